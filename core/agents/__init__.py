@@ -1,0 +1,1 @@
+"""One file a role, and the runner that they share."""

@@ -1,0 +1,1 @@
+"""Checks of claims against the passages they cite."""

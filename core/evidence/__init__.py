@@ -1,0 +1,1 @@
+"""Passages, their ranking, and the ledger of what a run has seen."""

@@ -1,0 +1,71 @@
+"""Runs and conversations, as the service shows them."""
+
+from datetime import datetime
+from typing import Literal
+
+from core.schemas.events import Usage
+from core.schemas.query import Plan, Query
+from core.schemas.record import Record
+from core.schemas.report import Report
+
+RunStatus = Literal[
+    "queued",
+    "running",
+    "needs_review",
+    "needs_answer",
+    "needs_key",
+    "completed",
+    "partial",
+    "stopped",
+    "no_evidence",
+    "failed",
+]
+
+
+class Upload(Record):
+    name: str
+    content: bytes
+
+
+class Run(Record):
+    """One turn of a conversation."""
+
+    id: str
+    conversation_id: str
+    query: Query
+    status: RunStatus
+    created: datetime
+    finished: datetime | None = None
+    message: str = ""
+    """The error, the clarifying question, or why the run is partial."""
+    files: tuple[str, ...] = ()
+    plan: Plan | None = None
+    """While the run needs review, the plan to review; afterwards, the approved one."""
+    report: Report | None = None
+    usage: Usage = Usage()
+    queue_place: int | None = None
+    share_token: str | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+
+class Conversation(Record):
+    """A line of History. Status and counts are those of its latest run."""
+
+    id: str
+    title: str
+    updated: datetime
+    status: RunStatus
+    turns: int
+    verified: int = 0
+    claims: int = 0
+
+
+class Readiness(Record):
+    """Whether a model or source can be used, and if not, what to set."""
+
+    name: str
+    ready: bool
+    detail: str

@@ -1,0 +1,1 @@
+"""Where evidence comes from: files, search, pages and data services."""

@@ -1,0 +1,1 @@
+"""The pipeline, its reflexion loop, and durable runs."""

@@ -1,0 +1,43 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+KEPT = ("FOOTNOTE_TEST_", "FOOTNOTE_CHROMIUM")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(tmp_path, monkeypatch):
+    """Each test has its own data folder, and none sees the developer's keys or settings."""
+    for name in list(os.environ):
+        ours = name.startswith("FOOTNOTE_") and not name.startswith(KEPT)
+        if ours or name.endswith(("_API_KEY", "_BASE_URL")) or name == "LOGFIRE_TOKEN":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("FOOTNOTE_DATA_DIR", str(tmp_path / "data"))
+    # No test may reach a real search service by default.
+    monkeypatch.setenv("FOOTNOTE_WEB", "false")
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+def missing(reason):
+    """Skip on a developer's machine; fail in CI, where everything must be there."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = (os.environ.get("FOOTNOTE_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None) or missing("Chromium is not installed")
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    return os.environ.get("FOOTNOTE_TEST_POSTGRES_URL") or missing("FOOTNOTE_TEST_POSTGRES_URL is not set")
