@@ -1,0 +1,34 @@
+"""A report as a file to download. A new format is one module and one line in `FORMATS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.export.csv import claims_csv, metrics_csv, sources_csv, table_csv
+from core.export.json import report_json
+from core.export.markdown import report_markdown
+from core.export.word import report_word
+from core.schemas.report import Report
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffix: str
+    """Ends the file's name."""
+    mime: str
+    render: Callable[[Report], bytes]
+
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+FORMATS = {
+    "markdown": Format("Markdown", ".md", "text/markdown", report_markdown),
+    "word": Format("Word", ".docx", _WORD, report_word),
+    "metrics": Format("Metrics (CSV)", "-metrics.csv", "text/csv", metrics_csv),
+    "claims": Format("Claims (CSV)", "-claims.csv", "text/csv", claims_csv),
+    "sources": Format("Sources (CSV)", "-sources.csv", "text/csv", sources_csv),
+    "json": Format("JSON", ".json", "application/json", report_json),
+}
+
+SITE_TABLE = Format("Table (CSV)", "-table.csv", "text/csv", table_csv)
+"""Worth offering only for a report that has rows."""

@@ -1,0 +1,47 @@
+"""The parts of a written document, before they become Markdown or Word. All text in them is plain."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    style: Literal["plain", "strong", "aside", "flag", "link", "note"] = "plain"
+    """A flag warns of a claim that is not verified. A link's text is its address, a note's its number."""
+
+
+Line = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    line: Line
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: tuple[str, ...]
+    rows: tuple[tuple[Line, ...], ...]
+    numeric: tuple[int, ...] = ()
+    """The columns to align right."""
+
+
+@dataclass(frozen=True)
+class Footnotes:
+    notes: tuple[tuple[int, Line], ...]
+
+
+Part = Heading | Paragraph | Bullets | Grid | Footnotes
