@@ -41,6 +41,8 @@ class Task(Record):
     question: str
     search: str = ""
     """Keywords for the first search; the question itself when empty."""
+    section: str = ""
+    """The heading under which its findings are written up; several tasks may share one."""
     needs: tuple[int, ...] = ()
     status: TaskStatus = "waiting"
 

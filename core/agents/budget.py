@@ -1,0 +1,51 @@
+"""What a run may spend, and how fast a model may be asked."""
+
+import threading
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from core.schemas.errors import LimitReached
+from core.schemas.events import Usage
+from core.settings import Settings
+
+
+@dataclass
+class Budget:
+    settings: Settings
+    spent: Usage = field(default_factory=Usage)
+    """By this attempt. Steps recalled from an earlier one are free, so a retry can get further."""
+    tool_rounds: int = 1000
+    """Requests left over for tool calls once each planned agent has had its own."""
+
+    def begin_request(self) -> None:
+        limits, spent = self.settings, self.spent
+        if spent.requests >= limits.run_requests:
+            raise limit_reached(f"{limits.run_requests} model requests", "RUN_REQUESTS")
+        if spent.input_tokens + spent.output_tokens >= limits.run_tokens:
+            raise limit_reached(f"{limits.run_tokens:,} tokens", "RUN_TOKENS")
+        if (spent.cost or 0) >= limits.run_cost:
+            raise limit_reached(f"${limits.run_cost:g}", "RUN_COST")
+        self.spent += Usage(requests=1)
+
+
+def limit_reached(limit: str, setting: str) -> LimitReached:
+    return LimitReached(f"The run reached its limit of {limit} (FOOTNOTE_{setting}).")
+
+
+_slots: defaultdict[str, deque[float]] = defaultdict(deque)
+_slots_lock = threading.Lock()
+
+
+def seconds_until_slot(quota: str, per_minute: float) -> float:
+    """Book a request against a quota that all runs of this process share, and say how long to wait.
+
+    Providers count requests in a sliding minute, so a burst up to the quota goes out at once.
+    """
+    burst = max(1, int(per_minute))
+    window = 60 * burst / per_minute
+    with _slots_lock:
+        now, booked = time.monotonic(), _slots[quota]
+        slot = max(now, booked.popleft() + window) if len(booked) >= burst else now
+        booked.append(slot)
+    return slot - now

@@ -1,0 +1,98 @@
+"""The ledger holds all that a run may cite or open. Models only ever name its entries by label."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from core.evidence.terms import terms
+from core.schemas.evidence import Excerpt
+from core.schemas.journal import Journal
+
+
+def _label_number(label: str) -> int:
+    found = re.fullmatch(r"\W*[A-Za-z]?(\d{1,5})\W*", label)
+    return int(found[1]) if found else 0
+
+
+class Ledger:
+    def __init__(self, journal: Journal, earlier: Iterable[Excerpt] = ()) -> None:
+        self._journal = journal
+        self._excerpts = {excerpt.passage.id: excerpt for excerpt in earlier}
+        self._addresses: list[str] = []
+        self._address_numbers: dict[str, int] = {}
+
+    def add(self, excerpts: Iterable[Excerpt]) -> None:
+        new = {e.passage.id: e for e in excerpts if e.passage.id not in self._excerpts}
+        self._excerpts.update(new)
+        self._journal.keep(new.values())
+
+    def get(self, passage_ids: Iterable[str]) -> list[Excerpt]:
+        return [self._excerpts[id_] for id_ in dict.fromkeys(passage_ids) if id_ in self._excerpts]
+
+    def allow(self, url: str) -> str:
+        """Label an address that came from the user, a search result or a page's links."""
+        if url not in self._address_numbers:
+            self._addresses.append(url)
+            self._address_numbers[url] = len(self._addresses)
+        return f"A{self._address_numbers[url]}"
+
+    def address(self, label: str) -> str | None:
+        """A model can pick an address but not spell one, so it cannot smuggle data out in it."""
+        number = _label_number(label)
+        return self._addresses[number - 1] if 0 < number <= len(self._addresses) else None
+
+
+class Handout:
+    """The passages that one agent was shown, labelled P1, P2 and so on. It can cite no others."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.passage_ids: list[str] = []
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return self._ledger.get(self.passage_ids)
+
+    def label(self, excerpt: Excerpt) -> str:
+        if excerpt.passage.id not in self.passage_ids:
+            self._ledger.add([excerpt])
+            self.passage_ids.append(excerpt.passage.id)
+        return f"P{self.passage_ids.index(excerpt.passage.id) + 1}"
+
+    def show(self, excerpts: Iterable[Excerpt], room: int) -> str:
+        """Set out the passages, best first, as far as `room` characters allow."""
+        shown: list[str] = []
+        for excerpt in excerpts:
+            content = re.sub(r"(?i)<(?=\s*/?\s*passage)", "‹", excerpt.passage.content)
+            origin = _origin(excerpt)
+            if shown and len(content) + len(origin) > room:
+                continue
+            shown.append(
+                f'<passage id="{self.label(excerpt)}" from="{origin}">\n{content[:room]}\n</passage>'
+            )
+            room -= len(shown[-1])
+        return "\n".join(shown)
+
+    def resolve(self, labels: Iterable[str]) -> tuple[str, ...]:
+        """Passage ids for the labels. A label that was never handed out names nothing."""
+        numbers = (_label_number(part) for label in labels for part in re.split(r"[,;]", label))
+        return tuple(
+            dict.fromkeys(self.passage_ids[n - 1] for n in numbers if 0 < n <= len(self.passage_ids))
+        )
+
+    def closest(self, text: str) -> tuple[str, ...]:
+        """The passage sharing most words with a sentence, for models too small to cite reliably."""
+        words = set(terms(text))
+        shared = {e.passage.id: len(words.intersection(terms(e.passage.content))) for e in self.excerpts}
+        best = max(shared, key=shared.__getitem__, default=None)
+        return (best,) if best and shared[best] else ()
+
+
+def _origin(excerpt: Excerpt) -> str:
+    source, passage = excerpt.source, excerpt.passage
+    parts: Sequence[object] = (
+        source.entity or source.title,
+        source.published,
+        passage.page and f"page {passage.page}",
+        *(heading for heading in passage.headings[-2:] if heading.casefold() not in source.title.casefold()),
+    )
+    return re.sub(r'["<>\s]+', " ", ", ".join(str(part)[:90] for part in parts if part))

@@ -1,0 +1,126 @@
+"""Everything a run can read: the uploads, earlier turns' evidence and the web."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from core.evidence.passages import cut
+from core.evidence.ranking import Index
+from core.schemas.errors import SourceFailed
+from core.schemas.evidence import Document, Excerpt, Failure, Hit, Passage, Reading
+from core.sources.web import Web
+
+PAGES_A_SEARCH = 3
+PASSAGES_A_SEARCH = 8
+
+
+@dataclass(frozen=True)
+class Found:
+    excerpts: Sequence[Excerpt] = ()
+    unread: Sequence[Hit] = ()
+
+
+class Library:
+    def __init__(
+        self,
+        files: Sequence[Document] = (),
+        earlier: Iterable[Excerpt] = (),
+        web: Web | None = None,
+        on_failure: Callable[[Failure], None] = lambda _: None,
+    ) -> None:
+        self.files, self.web = files, web
+        self.searches: list[str] = []
+        self.failures: list[Failure] = []
+        self._on_failure = on_failure
+        uploaded = {file.source.id for file in files}
+        self._held = [*files, *_documents(e for e in earlier if e.source.id not in uploaded)]
+        self._index: asyncio.Future[Index] | None = None
+        self._pages: dict[str, Document] = {}
+
+    def fail(self, failure: Failure) -> None:
+        if failure not in self.failures:
+            self.failures.append(failure)
+            self._on_failure(failure)
+
+    def hold(self, documents: Sequence[Document]) -> None:
+        """Treat pages that the user named like uploads: every search looks in them."""
+        if documents:
+            self._held, self._index = [*self._held, *documents], None
+
+    async def search_held(self, query: str) -> list[Excerpt]:
+        self.searches.append(query)
+        if not self._held:
+            return []
+        self._index = self._index or asyncio.ensure_future(asyncio.to_thread(Index, self._held))
+        index = await asyncio.shield(self._index)
+        return await asyncio.to_thread(index.search, query, PASSAGES_A_SEARCH)
+
+    async def search_web(self, keywords: str, question: str = "") -> Found:
+        """Search, read the best pages, and rank their passages against the question."""
+        if self.web is None:
+            return Found()
+        self.searches.append(keywords)
+        results = await self.web.search(keywords)
+        for failure in results.failures:
+            self.fail(failure)
+        hits: Sequence[Hit] = results.hits
+        pages: list[Document] = []
+        while hits and not pages:
+            batch, hits = hits[:PAGES_A_SEARCH], hits[PAGES_A_SEARCH:]
+            pages = await self.read_all(hit.url for hit in batch)
+        return Found(await rank(pages, f"{question} {keywords}"), hits)
+
+    async def read(self, url: str) -> Document:
+        if self.web is None:
+            raise SourceFailed("The web is switched off for this run.")
+        if url not in self._pages:
+            try:
+                self._pages[url] = await into_document(await self.web.read(url))
+            except SourceFailed as error:
+                self.fail(Failure(name=url, reason=str(error)))
+                raise
+        return self._pages[url]
+
+    async def read_all(self, urls: Iterable[str]) -> list[Document]:
+        """The pages that could be read. The others are noted as failures."""
+
+        async def attempt(url: str) -> Document | None:
+            try:
+                return await self.read(url)
+            except SourceFailed:
+                return None
+
+        return [page for page in await asyncio.gather(*map(attempt, urls)) if page]
+
+
+async def into_document(reading: Reading) -> Document:
+    return await asyncio.to_thread(cut, reading)
+
+
+async def rank(documents: Sequence[Document], query: str) -> list[Excerpt]:
+    if not documents:
+        return []
+    return await asyncio.to_thread(lambda: Index(documents).search(query, PASSAGES_A_SEARCH))
+
+
+def whole(document: Document) -> list[Excerpt]:
+    return [Excerpt(passage=passage, source=document.source) for passage in document.passages]
+
+
+def interleave(*rankings: Sequence[Excerpt]) -> list[Excerpt]:
+    """Merge by rank, since scores from different indexes do not compare. Copies of a text count once."""
+    merged: dict[str, Excerpt] = {}
+    for excerpt in chain.from_iterable(zip_longest(*rankings)):
+        if excerpt:
+            merged.setdefault(f"{excerpt.source.entity}{excerpt.passage.content}", excerpt)
+    return list(merged.values())
+
+
+def _documents(excerpts: Iterable[Excerpt]) -> list[Document]:
+    passages: dict[str, dict[str, Passage]] = {}
+    sources = {}
+    for excerpt in excerpts:
+        sources[excerpt.source.id] = excerpt.source
+        passages.setdefault(excerpt.source.id, {})[excerpt.passage.id] = excerpt.passage
+    return [Document(source=sources[id_], passages=tuple(held.values())) for id_, held in passages.items()]
