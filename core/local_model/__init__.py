@@ -1,0 +1,1 @@
+"""A small language model that runs inside this process, for when there is no key."""
