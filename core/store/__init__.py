@@ -1,0 +1,1 @@
+"""Tables, migrations and queries, on SQLite or PostgreSQL. Each query takes an open connection."""

@@ -1,0 +1,125 @@
+"""Connecting, transactions and migrations."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from filelock import FileLock
+from sqlalchemy.dialects import postgresql, sqlite
+
+from core.schemas.errors import FootnoteError
+from core.settings import Settings
+
+_MIGRATION_LOCK = 0x466F6F74
+_WAIT_SECONDS = 30
+
+
+class Database:
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+        self.is_sqlite = engine.dialect.name == "sqlite"
+        # SQLite has one writer and makes the others sleep and try again; a lock hands over at once.
+        self._turn: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+
+    def read(self) -> sa.Connection:
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        with self._turn, self.engine.begin() as db:
+            if self.is_sqlite:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            yield db
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def open_database(settings: Settings) -> Database:
+    """Connect, and bring the tables up to date. Several processes may do so at once."""
+    url = database_url(settings)
+    place = url.database if url.drivername == "sqlite" else url.set(query={}).render_as_string()
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        database = Database(connect(url))
+        _migrate(database)
+    except OSError as error:
+        raise FootnoteError(
+            f"Cannot write to {error.filename}: {error.strerror}. Set FOOTNOTE_DATA_DIR to a writable folder."
+        ) from None
+    except (sa.exc.DBAPIError, sqlite3.Error) as error:
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        raise FootnoteError(
+            f"Cannot open the database {place}: {cause}. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
+        ) from None
+    except CommandError:
+        raise FootnoteError(
+            f"The database {place} was written by a newer Footnote. Upgrade, or restore an earlier backup."
+        ) from None
+    return database
+
+
+def database_url(settings: Settings) -> sa.URL:
+    if settings.database_url is None:
+        return sa.URL.create("sqlite", database=str(settings.data_dir.resolve() / "footnote.db"))
+    wrong = FootnoteError(
+        "FOOTNOTE_DATABASE_URL must look like postgresql://user:password@host/name or sqlite:///path/to/file.db."
+    )
+    try:
+        url = sa.make_url(settings.database_url.get_secret_value())
+    except (sa.exc.ArgumentError, ValueError):
+        raise wrong from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return sa.URL.create("sqlite", database=str(Path(url.database).resolve()))
+    raise wrong
+
+
+def connect(url: sa.URL) -> sa.Engine:
+    # Parameters hold questions and documents, which do not belong in an error log.
+    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10}
+    if url.drivername != "sqlite":
+        engine = sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10}, **options)
+        sa.event.listen(engine, "connect", _prepare_postgresql)
+        return engine
+    # Changing the journal mode fails at once, without waiting, while another process does the same.
+    with FileLock(f"{url.database}.lock"), closing(sqlite3.connect(str(url.database), _WAIT_SECONDS)) as file:
+        file.execute("PRAGMA journal_mode=WAL")
+    engine = sa.create_engine(
+        url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": "IMMEDIATE"}, **options
+    )
+    sa.event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON")
+
+
+def _prepare_postgresql(connection: Any, _: object) -> None:
+    # A frozen worker must not keep the row lock of a run that another worker is taking over.
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{_WAIT_SECONDS}s'")
+    connection.commit()
+
+
+def _migrate(database: Database) -> None:
+    config = Config()
+    config.set_main_option("script_location", "core.store:migrations")
+    with database.write() as db:
+        if not database.is_sqlite:
+            db.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        config.attributes["connection"] = db
+        command.upgrade(config, "head")
+
+
+def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes an ON CONFLICT clause, which both databases spell alike."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)

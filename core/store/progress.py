@@ -1,0 +1,112 @@
+"""What a run writes as it works: events, ledger and finished steps."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from core.schemas.events import Event, Usage
+from core.schemas.evidence import Excerpt
+from core.schemas.record import content_id
+from core.store.attempts import Attempt, is_current
+from core.store.columns import as_json
+from core.store.database import upsert
+from core.store.tables import events, ledger, runs, steps
+
+_KEYS_PER_QUERY = 5000
+
+
+class Superseded(Exception):
+    """The run was deleted, or belongs to a later attempt."""
+
+
+class EventRow(NamedTuple):
+    key: str
+    json: str
+    usage: Usage | None = None
+
+    @classmethod
+    def of(cls, event: Event) -> "EventRow":
+        usage = Usage.model_validate(event.data) if event.kind == "agent_finished" else None
+        return cls(content_id(event.key), as_json(event), usage)
+
+
+def append(
+    db: sa.Connection,
+    attempt: Attempt,
+    new_events: Sequence[EventRow],
+    excerpts: Sequence[tuple[str, str]] = (),
+    results: Sequence[tuple[str, str]] = (),
+) -> Usage:
+    """Store events, (passage id, JSON) and (step, result) pairs, each once. Returns the usage added.
+
+    The run's row stays locked until the commit, so positions become visible in order and a reader that
+    asks for what follows a position misses nothing.
+    """
+    locked = sa.select(runs.c.last_position, runs.c.usage).where(is_current(attempt)).with_for_update()
+    run, run_id = db.execute(locked).first(), attempt.run_id
+    if run is None:
+        raise Superseded
+    unseen = _unseen(db, run_id, new_events)
+    if unseen:
+        rows = [
+            {"run_id": run_id, "position": position, "key": event.key, "event": event.json}
+            for position, event in enumerate(unseen, run.last_position + 1)
+        ]
+        db.execute(events.insert(), rows)
+    if excerpts:
+        start = db.scalar(sa.select(sa.func.max(ledger.c.position)).where(ledger.c.run_id == run_id)) or 0
+        rows = [
+            {"run_id": run_id, "passage_id": passage_id, "position": position, "excerpt": json}
+            for position, (passage_id, json) in enumerate(excerpts, start + 1)
+        ]
+        db.execute(upsert(db, ledger).on_conflict_do_nothing(), rows)
+    if results:
+        insert = upsert(db, steps)
+        replace = insert.on_conflict_do_update(
+            index_elements=steps.primary_key, set_={"result": insert.excluded.result}
+        )
+        db.execute(replace, [{"run_id": run_id, "name": n, "result": r} for n, r in dict(results).items()])
+    added = sum((event.usage for event in unseen if event.usage), Usage())
+    totals = {
+        "last_position": run.last_position + len(unseen),
+        "usage": as_json(Usage.model_validate_json(run.usage) + added),
+        **({"crashes": 0} if results else {}),
+    }
+    db.execute(runs.update().where(runs.c.id == run_id), totals)
+    return added
+
+
+def _unseen(db: sa.Connection, run_id: str, batch: Sequence[EventRow]) -> list[EventRow]:
+    unseen: dict[str, EventRow] = {}
+    for event in batch:
+        unseen.setdefault(event.key, event)
+    keys = list(unseen)
+    for start in range(0, len(keys), _KEYS_PER_QUERY):
+        among = events.c.key.in_(keys[start : start + _KEYS_PER_QUERY])
+        for key in db.scalars(sa.select(events.c.key).where(events.c.run_id == run_id, among)):
+            del unseen[key]
+    return list(unseen.values())
+
+
+def events_after(db: sa.Connection, run_id: str, position: int) -> list[Event]:
+    later = sa.select(events.c.position, events.c.event).where(
+        events.c.run_id == run_id, events.c.position > position
+    )
+    return [
+        Event.model_validate_json(row.event).model_copy(update={"position": row.position})
+        for row in db.execute(later.order_by(events.c.position))
+    ]
+
+
+def finished_steps(db: sa.Connection, run_id: str) -> dict[str, str]:
+    return {row.name: row.result for row in db.execute(sa.select(steps).where(steps.c.run_id == run_id))}
+
+
+def evidence(db: sa.Connection, conversation_id: str) -> tuple[Excerpt, ...]:
+    """The ledgers of all the conversation's runs, in the order found, each passage once."""
+    found = sa.select(ledger.c.passage_id, ledger.c.excerpt).join(runs)
+    rows = db.execute(
+        found.where(runs.c.conversation_id == conversation_id).order_by(runs.c.turn, ledger.c.position)
+    )
+    return tuple(map(Excerpt.model_validate_json, {row.passage_id: row.excerpt for row in rows}.values()))

@@ -1,0 +1,109 @@
+"""The DBOS queue. Each attempt at a run is one workflow, whose input is the run's id.
+
+The runs table says what has to be done and the journal what has been done, so a workflow holds nothing
+that could be lost: `recovery` replaces any that is missing or has died.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+from dbos import DBOS, DBOSClient, SetEnqueueOptions, SetWorkflowID
+
+from core.store.attempts import CHECKPOINT_VERSION, Attempt
+from core.store.database import connect
+
+_APPLICATION = "footnote"
+_QUEUE = "runs"
+_POLL_SECONDS = 0.25
+# DBOS frees a slot only after it has recorded that the workflow ended.
+_SLOT_FREED_SECONDS = 0.03
+
+
+class Workflow(NamedTuple):
+    state: Literal["waiting", "executing", "over"]
+    worker_id: str | None
+
+
+class RunQueue:
+    """One for each process, because DBOS is a singleton. Create it on a thread with no event loop."""
+
+    def __init__(
+        self, url: sa.URL, worker_id: str, slots: int, execute: Callable[[Attempt], Awaitable[None]]
+    ) -> None:
+        """With no `slots`, the process executes only what it passes to `start_here`."""
+        if url.drivername == "sqlite":
+            # A file of its own, so that the queue's writes do not wait for those of the runs.
+            url = url.set(database=str(Path(str(url.database)).with_suffix(".queue.db")))
+        self._engine = connect(url)
+        self._slots = slots
+        address = url.render_as_string(hide_password=False)
+        DBOS(
+            config={
+                "name": _APPLICATION,
+                "system_database_url": address,
+                "system_database_engine": self._engine,
+                "application_version": f"checkpoints-{CHECKPOINT_VERSION}",
+                "executor_id": worker_id,
+                "use_listen_notify": False,
+                "log_level": "ERROR",
+            }
+        )
+
+        @DBOS.workflow(name="run")
+        async def run(run_id: str) -> None:
+            await execute(Attempt(run_id, int(str(DBOS.workflow_id).rpartition("-")[2])))
+            asyncio.get_running_loop().call_later(_SLOT_FREED_SECONDS, self._wake)
+
+        self._run = run
+        DBOS.listen_queues([_QUEUE] if slots else [])
+        if slots:
+            self._register(address)
+        DBOS.launch()
+
+    def _register(self, address: str) -> None:
+        """Before the launch, or DBOS would take a second to notice the queue."""
+        DBOS.migrate(address)
+        client = DBOSClient(system_database_engine=self._engine, application_name=_APPLICATION)
+        client.register_queue(_QUEUE, worker_concurrency=self._slots, polling_interval_sec=_POLL_SECONDS)
+        client.destroy()
+
+    def enqueue(self, attempt: Attempt, *, resumed: bool = False) -> None:
+        """For any worker. Doing it twice is harmless. A resumed run goes before new ones."""
+        with SetWorkflowID(_workflow_id(attempt)), SetEnqueueOptions(priority=1 if resumed else 2):
+            DBOS.enqueue_workflow(_QUEUE, self._run, attempt.run_id)
+        self._wake()
+
+    def start_here(self, attempt: Attempt) -> None:
+        with SetWorkflowID(_workflow_id(attempt)):
+            DBOS.start_workflow(self._run, attempt.run_id)
+
+    def workflows(self) -> dict[Attempt, Workflow]:
+        found = {}
+        for workflow in DBOS.list_workflows(load_input=False, load_output=False):
+            run_id, _, number = workflow.workflow_id.rpartition("-")
+            state = _STATES.get(workflow.status, "over")
+            found[Attempt(run_id, int(number))] = Workflow(state, workflow.executor_id)
+        return found
+
+    def forget(self, finished: list[Attempt]) -> None:
+        if finished:
+            DBOS.delete_workflows([_workflow_id(attempt) for attempt in finished])
+
+    def close(self) -> None:
+        self._slots = 0
+        DBOS.destroy(destroy_registry=True)
+        self._engine.dispose()
+
+    def _wake(self) -> None:
+        if self._slots:
+            DBOS.wake_queue(_QUEUE)
+
+
+_STATES: dict[str, Literal["waiting", "executing", "over"]] = {"ENQUEUED": "waiting", "PENDING": "executing"}
+
+
+def _workflow_id(attempt: Attempt) -> str:
+    return f"{attempt.run_id}-{attempt.number}"
