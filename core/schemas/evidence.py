@@ -33,6 +33,8 @@ class Source(Record):
     fiscal_year_end: date | None = None
     """The last day of the fiscal year that the document reports on or falls in."""
     credibility: Credibility = Credibility()
+    caveats: tuple[str, ...] = ()
+    """What could not be read, such as scanned pages."""
 
 
 class Block(Record):
