@@ -44,6 +44,8 @@ class Choice:
 
     def output(self, kind: type[Output], with_tools: bool = False) -> OutputSpec[Output]:
         """The strictest way of asking this model for a `kind`."""
+        if kind is str:
+            return kind
         native = self.model.profile.get("supports_json_schema_output", False)
         if native and (self.tools_with_schema or not with_tools):
             return NativeOutput(kind)

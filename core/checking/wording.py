@@ -1,0 +1,176 @@
+"""What code can tell about a claim's wording, and how that and a model's opinion become a verdict."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from core.checking.quotes import closest_sentences
+from core.evidence.sentences import sentences
+from core.evidence.terms import terms
+from core.schemas.claims import Confidence, FigureCheck, Verdict
+from core.schemas.evidence import Excerpt
+from core.schemas.record import content_id
+
+Support = Literal["supported", "partly", "contradicted", "absent"]
+
+# Shares of a claim's words that its passages hold.
+UNRELATED = 0.3
+CLOSE = 0.75
+# The local model's log-odds count this much beside that share. docs/claim-check.md says how they were set.
+BELIEF_WEIGHT = 0.15
+VERIFIED_SCORE = 0.65
+DOUBTFUL_SCORE = 0.5
+EVIDENCE_CHARACTERS = 600
+
+# Words that only frame a figure. Once the figure check has matched, it has accounted for them.
+_FRAMING = frozenset(
+    terms("""according amount approximately around billion bn came cent change company compared dollar down
+    end euro eur fiscal figure fy gbp had k level m million nearly over per percent percentage period point pound
+    posted previous prior q1 q2 q3 q4 quarter reach recorded reported respectively roughly stood thousand total
+    totaled totalled trillion under up us usd value versus year rose fell grew increase decrease decline
+    drop growth higher lower january february march april june july august september october november december""")
+)
+_NEGATION = re.compile(
+    r"\b(?:not(?! only| just)|no(?!\. ?\d)|never|neither|cannot)\b|n['’]t\b", re.IGNORECASE
+)
+_OPPOSITES = [
+    (frozenset(terms(one)), frozenset(terms(other)))
+    for one, other in (
+        (
+            "rose rise risen grew grow increase climbed raised",
+            "fell fall fallen shrank decrease decline drop reduced",
+        ),
+        ("higher more above", "lower less fewer below"),
+        ("largest biggest highest", "smallest lowest"),
+        ("improved strengthened", "worsened weakened deteriorated"),
+        ("profit gain surplus", "loss deficit"),
+        ("won", "lost"),
+        ("bought acquired", "sold divested"),
+        ("approved accepted", "rejected denied"),
+        ("before", "after"),
+    )
+]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A claim whose figures have been checked, and whose wording has not."""
+
+    text: str
+    excerpts: tuple[Excerpt, ...]
+    figures: FigureCheck
+
+    @property
+    def id(self) -> str:
+        return content_id(self.text, *(excerpt.passage.id for excerpt in self.excerpts))
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    confidence: Confidence
+    reason: str
+
+
+class Overlap(NamedTuple):
+    share: float
+    """Of the claim's words, how many its passages hold."""
+    evidence: str
+    """The sentences closest to the claim."""
+    objection: str
+    """A difference that shared words would hide, if there is one."""
+
+
+def origin(excerpt: Excerpt) -> str:
+    """What a passage is about without saying so: a filing says "we" for its issuer."""
+    return ", ".join((excerpt.source.entity or excerpt.source.title, *excerpt.passage.headings[-2:]))
+
+
+def is_verbatim(draft: Draft) -> bool:
+    """Only a whole sentence counts, since a part can leave out "critics say" or "it is false that"."""
+    wanted = _bare(draft.text)
+    return any(
+        _bare(part) == wanted for excerpt in draft.excerpts for part in sentences(excerpt.passage.text)
+    )
+
+
+def _bare(sentence: str) -> str:
+    return " ".join(sentence.casefold().split()).rstrip(".。")
+
+
+def overlap(draft: Draft) -> Overlap:
+    text = "\n\n".join(excerpt.passage.content for excerpt in draft.excerpts)
+    origins = "; ".join(dict.fromkeys(origin(excerpt) for excerpt in draft.excerpts))
+    wanted, stated, implied = set(terms(draft.text)), set(terms(text)), set(terms(origins))
+    if draft.figures.status == "match":
+        wanted = {term for term in wanted - _FRAMING if not term[0].isdigit()}
+    held = wanted & (stated | implied)
+    share = len(held) / len(wanted) if wanted else float(draft.figures.status == "match")
+    closest = closest_sentences(draft.text, text, most=2, room=EVIDENCE_CHARACTERS)
+    evidence = " ".join(" ".join(closest).split())
+    if held - stated:
+        evidence = f"({origins[:120]}) {evidence}"
+    return Overlap(share, evidence, _objection(draft.text, closest, wanted - held))
+
+
+def _objection(claim: str, closest: list[str], missing: set[str]) -> str:
+    wanted, stated = set(terms(claim)), set(terms(" ".join(closest)))
+    negated = {word for sentence in closest for word in _negated(sentence)}
+    if (_negated(claim) & stated and not negated) or (negated & wanted and not _negated(claim)):
+        return "one of the claim and its passage is negated and the other is not"
+    for pair in _OPPOSITES:
+        for ours, theirs in (pair, pair[::-1]):
+            if wanted & ours and stated & theirs and not stated & ours and not wanted & theirs:
+                return "the passage uses a word of the opposite meaning"
+    names = re.findall(r"(?<=\s)[A-ZÀ-Þ][\w&-]+(?:\s[A-ZÀ-Þ][\w&-]+)*", claim)
+    unknown = next((name for name in names if terms(name) and missing.issuperset(terms(name))), None)
+    return f'the passage does not mention "{unknown}"' if unknown else ""
+
+
+def _negated(sentence: str) -> set[str]:
+    """The first two content words after each negation."""
+    return {word for match in _NEGATION.finditer(sentence) for word in terms(sentence[match.end() :])[:2]}
+
+
+def by_overlap(draft: Draft, found: Overlap, why_no_model: str) -> Ruling:
+    """Shared words cannot show that the sense is the same, so alone they verify nothing."""
+    matched = draft.figures.status == "match"
+    if found.objection:
+        return Ruling("needs_context", "low", f"{why_no_model}, and {found.objection}.")
+    held = f"the passage holds {found.share:.0%} of the claim's {'other ' * matched}words"
+    if matched and found.share >= CLOSE:
+        return Ruling("verified", "medium", f"{why_no_model}; {held}.")
+    related = matched or found.share >= UNRELATED
+    return Ruling("needs_context" if related else "unverified", "low", f"{why_no_model}; {held}.")
+
+
+def by_belief(found: Overlap, belief: float) -> Ruling:
+    """Never of high confidence: the local model is wrong too often for that."""
+    bounded = min(max(belief, 0.01), 0.99)
+    score = found.share + BELIEF_WEIGHT * math.log(bounded / (1 - bounded))
+    basis = f"The passage holds {found.share:.0%} of the claim's words, and the local model"
+    if score < DOUBTFUL_SCORE:
+        return Ruling("unverified", "low", f"{basis} finds too little support.")
+    if score < VERIFIED_SCORE:
+        return Ruling("needs_context", "low", f"{basis} is unsure that it says the same.")
+    if found.objection:
+        return Ruling("needs_context", "low", f"The wording is close, but {found.objection}.")
+    sure = found.share >= CLOSE and belief >= 0.8
+    return Ruling("verified", "medium" if sure else "low", f"{basis} puts support at {belief:.0%}.")
+
+
+def by_judgement(found: Overlap, support: Support, why: str) -> Ruling:
+    """Confidence is high where shared words agree with the model."""
+    detail = f": {why.rstrip('.')}." if why else "."
+    match support:
+        case "supported":
+            agreed = found.share >= DOUBTFUL_SCORE and not found.objection
+            return Ruling("verified", "high" if agreed else "medium", "The passage supports the wording.")
+        case "partly":
+            return Ruling("needs_context", "medium", f"The passage supports only part of it{detail}")
+        case "contradicted":
+            confidence: Confidence = "high" if found.objection else "medium"
+            return Ruling("unverified", confidence, f"The passage says otherwise{detail}")
+        case "absent":
+            confidence = "high" if found.share < DOUBTFUL_SCORE else "medium"
+            return Ruling("unverified", confidence, f"The passage does not say this{detail}")
