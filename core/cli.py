@@ -1,0 +1,158 @@
+"""The `footnote` command. Each command imports what it needs when it runs, so all of them start quickly."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from core.commands.terminal import note, show
+from core.schemas.errors import FootnoteError
+
+app = typer.Typer(
+    help="Research reports in which every claim opens its passage and every figure is checked.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+team = typer.Typer(help="Look at agent teams.", no_args_is_help=True)
+app.add_typer(team, name="team")
+
+Files = Annotated[list[Path] | None, typer.Option("--file", "-f", help="A source file. May be repeated.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command()
+def serve(
+    host: Annotated[str | None, typer.Option(help="Where to listen.", show_default="127.0.0.1")] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, show_default="8501")] = None,
+) -> None:
+    """Run the app."""
+    from core.commands import processes
+
+    processes.serve(host, port)
+
+
+@app.command()
+def worker() -> None:
+    """Take runs from the queue until interrupted."""
+    from core.commands import processes
+
+    processes.work()
+
+
+@app.command()
+def ask(
+    question: Annotated[str, typer.Argument(show_default=False)] = "",
+    files: Files = None,
+    depth: Literal["quick", "standard", "deep"] = "standard",
+    focus: Annotated[
+        list[str] | None, typer.Option(help="An area to concentrate on. May be repeated.")
+    ] = None,
+    no_web: Annotated[bool, typer.Option("--no-web", help="Use only the files.")] = False,
+    team: Annotated[str | None, typer.Option(help="A preset's name, or a TOML file.")] = None,
+    recency: Annotated[
+        Literal["day", "week", "month", "year"] | None, typer.Option(help="Newest pages only.")
+    ] = None,
+    domain: Annotated[list[str] | None, typer.Option(help="Search only here. May be repeated.")] = None,
+    exclude_domain: Annotated[
+        list[str] | None, typer.Option(help="Never search here. May be repeated.")
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ignore cached searches and pages.")] = False,
+    house_style: Annotated[str, typer.Option(help="Guidelines for the writer.", show_default=False)] = "",
+    conversation: Annotated[str | None, typer.Option(help="Ask a follow-up in this conversation.")] = None,
+    resume: Annotated[str | None, typer.Option(help="Go on with this run, instead of asking.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Research a question and print a cited, checked report."""
+    from core.commands import inputs, research
+    from core.schemas.query import Query, SearchFilters
+
+    if resume:
+        if question:
+            raise typer.BadParameter("Give a question or --resume, not both.")
+        raise typer.Exit(research.resume(resume, as_json))
+    query = Query(
+        text=question,
+        depth=depth,
+        focus=tuple(focus or ()),
+        web=not no_web,
+        filters=SearchFilters(
+            recency=recency, include_domains=tuple(domain or ()), exclude_domains=tuple(exclude_domain or ())
+        ),
+        fresh=fresh,
+        team=inputs.team_definition(team) if team else None,
+        house_style=house_style,
+    )
+    raise typer.Exit(research.ask(query, inputs.uploads(files or []), conversation, as_json))
+
+
+@app.command()
+def check(
+    draft: Annotated[Path, typer.Argument(help="A draft, or a .jsonl file of {claim, evidence} lines.")],
+    files: Files = None,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Check by code alone.")] = False,
+    csv: Annotated[Path | None, typer.Option(help="Also write a draft's claims to this CSV file.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Check each claim of a draft against its sources."""
+    from core.commands import checks
+
+    if draft.suffix.lower() not in (".jsonl", ".ndjson"):
+        checks.check_draft(draft, files or [], use_model=not no_model, csv=csv, as_json=as_json)
+    elif files or csv:
+        raise typer.BadParameter("--file and --csv go with a draft. Pairs bring their own evidence.")
+    else:
+        checks.check_pairs(draft, use_model=not no_model, as_json=as_json)
+
+
+@app.command()
+def read(file_or_url: str, as_json: Json = False) -> None:
+    """Show a file or page as Footnote reads it."""
+    from core.commands import reading
+
+    reading.read(file_or_url, as_json)
+
+
+@app.command()
+def find(
+    question: str,
+    files: Files = None,
+    top: Annotated[int, typer.Option(min=1, help="How many passages.")] = 5,
+    as_json: Json = False,
+) -> None:
+    """Find the passages that best answer a question, with no language model."""
+    from core.commands import reading
+
+    reading.find(question, files or [], top, as_json)
+
+
+@team.command("show")
+def show_team(name_or_file: str) -> None:
+    """Print a team as a Mermaid graph."""
+    from core.commands import inputs
+    from core.teams import mermaid, parse_team
+
+    show(mermaid(parse_team(inputs.team_definition(name_or_file))))
+
+
+def main() -> None:
+    try:
+        app(prog_name="footnote")
+    except FootnoteError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except Exception as error:
+        if os.environ.get("FOOTNOTE_TRACEBACK"):
+            raise
+        from core.redaction import Redactor
+        from core.settings import load_settings
+
+        cause = Redactor.of(load_settings())(f"{type(error).__name__}: {error}").partition("\n")[0]
+        note(f"Error: something unexpected went wrong ({cause}). Set FOOTNOTE_TRACEBACK=1 to see where.")
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the commands in `core.cli` do, and how they print it."""

@@ -1,0 +1,78 @@
+"""`footnote ask`. The run is stored like any other, but only this process executes it."""
+
+import signal
+import time
+from collections.abc import Sequence
+from contextlib import closing
+
+from core.commands.progress import Narrator, announce_models, spent
+from core.commands.terminal import note, show, show_json
+from core.export.json import run_json
+from core.export.markdown import report_markdown
+from core.schemas.query import Query
+from core.schemas.runs import Run, Upload
+from core.service import Service
+from core.settings import load_settings
+from core.workflow.intake import check_request
+
+OWNER = "command-line"
+INTERRUPTED = 130
+_POLL_SECONDS = 0.1
+
+
+def ask(query: Query, uploads: Sequence[Upload], conversation_id: str | None, as_json: bool) -> int:
+    """Returns the exit code."""
+    check_request(query)
+    with closing(Service(load_settings(), shares_queue=False)) as service:
+        announce_models(service.settings)
+        run = service.ask(OWNER, query, uploads, conversation_id)
+        return _conclude(_follow(service, run), as_json)
+
+
+def resume(run_id: str, as_json: bool) -> int:
+    with closing(Service(load_settings(), shares_queue=False)) as service:
+        service.start()
+        # A run whose command was killed still counts as running, until this worker notices.
+        run = _follow(service, service.run(OWNER, run_id))
+        if run.status != "completed":
+            told = service.events(OWNER, run_id)
+            run = _follow(service, service.retry(OWNER, run_id), told[-1].position if told else 0)
+        return _conclude(run, as_json)
+
+
+def _follow(service: Service, run: Run, position: int = 0) -> Run:
+    """Tell the run's events until it ends. Ctrl-C stops it and keeps what it found; a second one leaves."""
+    note(f"Run {run.id} in conversation {run.conversation_id}")
+    signals: list[int] = []
+    usual = {
+        s: signal.signal(s, lambda number, _: signals.append(number)) for s in (signal.SIGINT, signal.SIGTERM)
+    }
+    narrator, stopping = Narrator(run.created.timestamp()), False
+    try:
+        while len(signals) < 2:
+            if signals and not stopping:
+                note("Stopping. Press Ctrl-C again to leave without a report.")
+                service.stop(OWNER, run.id)
+                stopping = True
+            run = service.run(OWNER, run.id)
+            for event in service.events(OWNER, run.id, position):
+                narrator.tell(event)
+                position = event.position
+            if not run.active:
+                return run
+            time.sleep(_POLL_SECONDS)
+        raise SystemExit(INTERRUPTED)
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+def _conclude(run: Run, as_json: bool) -> int:
+    if as_json:
+        show_json(run_json(run))
+    elif run.report:
+        show(report_markdown(run.report).decode().rstrip())
+    note(f"{run.status.replace('_', ' ').capitalize()} ({spent(run.usage)}). {run.message}".rstrip())
+    if run.status in ("failed", "stopped", "partial"):
+        note(f"To go on from here: footnote ask --resume {run.id}")
+    return {"completed": 0, "partial": 0, "stopped": INTERRUPTED}.get(run.status, 1)
