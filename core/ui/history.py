@@ -1,0 +1,111 @@
+"""The History page: search, filter, open, rename and delete past conversations."""
+
+import streamlit as st
+
+from core.schemas.runs import Conversation
+from core.service import get_service
+from core.ui.gate import Visitor
+from core.ui.markup import plain
+from core.ui.navigation import RESEARCH, explained
+from core.ui.wording import RUNS, count, dotted, moment, shorten, verified
+
+PAGE_SIZE = 15
+
+
+def show_history(visitor: Visitor) -> None:
+    with st.container(horizontal=True):
+        search = st.text_input(
+            "Search",
+            type="search",
+            live=True,
+            placeholder="Search your reports",
+            label_visibility="collapsed",
+            key="search",
+            bind="query-params",
+        )
+        status = st.selectbox(
+            "Status",
+            RUNS,
+            index=None,
+            format_func=lambda status: RUNS[status].text,
+            placeholder="Any status",
+            label_visibility="collapsed",
+            width=180,
+            key="status",
+            bind="query-params",
+        )
+    # A new search starts on its first page.
+    page_key = f"page-{search}-{status}"
+    page = st.session_state.get(page_key, 1)
+    conversations, total = get_service().history(visitor.owner, search, status, page - 1, PAGE_SIZE)
+    if not conversations and page > 1:
+        st.session_state[page_key] = page - 1
+        st.rerun()
+    if not conversations:
+        _show_nothing(filtered=bool(search or status))
+        return
+    st.caption(count(total, "conversation"))
+    with st.container(gap="xsmall"):
+        for conversation in conversations:
+            _show_line(visitor, conversation)
+    if total > PAGE_SIZE:
+        st.pagination(-(-total // PAGE_SIZE), key=page_key)
+
+
+def _show_nothing(filtered: bool) -> None:
+    if filtered:
+        st.info("Nothing matches. Try fewer words, or any status.", icon=":material/search_off:")
+    else:
+        st.info("Your reports will be kept here, and only you can see them.", icon=":material/history:")
+        st.page_link(RESEARCH, label="Ask your first question", icon=":material/add_circle:")
+
+
+def _show_line(visitor: Visitor, conversation: Conversation) -> None:
+    key = conversation.id
+    with st.container(
+        border=True, horizontal=True, wrap=False, vertical_alignment="center", key=f"line-{key}"
+    ):
+        with st.container(gap="xxsmall"):
+            if st.button(
+                f"**{plain(shorten(conversation.title, 160))}**",
+                type="tertiary",
+                wrap=False,
+                key=f"open-{key}",
+            ):
+                st.switch_page(RESEARCH, query_params={"conversation": key})
+            labels = [RUNS[conversation.status]] if conversation.status != "completed" else []
+            labels += [verified(conversation.verified, conversation.claims)] if conversation.claims else []
+            details = dotted(
+                moment(conversation.updated), conversation.turns > 1 and count(conversation.turns, "turn")
+            )
+            st.markdown(f"{' '.join(label.badge for label in labels)} :small[:gray[{details}]]")
+        action = st.menu_button(
+            ":material/more_vert:", ["Rename", "Delete"], type="tertiary", key=f"menu-{key}"
+        )
+    if action == "Rename":
+        _rename(visitor, conversation)
+    elif action == "Delete":
+        _delete(visitor, conversation)
+
+
+@st.dialog("Rename")
+def _rename(visitor: Visitor, conversation: Conversation) -> None:
+    with st.form("rename", border=False):
+        title = st.text_input("Title", conversation.title)
+        if st.form_submit_button("Save", type="primary"):
+            with explained():
+                get_service().rename(visitor.owner, conversation.id, title)
+                st.rerun()
+
+
+@st.dialog("Delete this conversation?")
+def _delete(visitor: Visitor, conversation: Conversation) -> None:
+    st.markdown(f"**{plain(shorten(conversation.title, 160))}**")
+    st.write("Its reports, uploaded files and share links go with it. This cannot be undone.")
+    row = st.container(horizontal=True)
+    if row.button("Delete for good", type="primary"):
+        with explained():
+            get_service().delete(visitor.owner, conversation.id)
+            st.rerun()
+    if row.button("Keep it"):
+        st.rerun()

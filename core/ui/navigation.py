@@ -1,0 +1,84 @@
+"""The pages, the sidebar, and the addresses that lead from one page to another."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+import streamlit as st
+
+from core.schemas.errors import FootnoteError
+from core.schemas.runs import Run
+from core.service import get_service
+from core.ui.gate import Visitor, enter
+from core.ui.markup import asset, plain
+from core.ui.wording import shorten
+
+RESEARCH = "pages/research.py"
+TRACE = "pages/trace.py"
+HISTORY = "pages/history.py"
+CHECK = "pages/check.py"
+TEAMS = "pages/teams.py"
+SETTINGS = "pages/settings.py"
+SHARED = "pages/shared.py"
+RECENT = 8
+
+_LOGO, _ICON, _STYLE = asset("logo.svg"), asset("icon.svg"), asset("page.css")
+
+
+def navigate() -> None:
+    pages = [
+        st.Page(RESEARCH, title="Research", icon=":material/add_circle:", default=True),
+        st.Page(HISTORY, title="History", icon=":material/history:"),
+        st.Page(TRACE, title="Trace", icon=":material/view_timeline:"),
+        st.Page(CHECK, title="Check a draft", icon=":material/fact_check:"),
+        st.Page(TEAMS, title="Teams", icon=":material/groups:"),
+        st.Page(SETTINGS, title="Settings", icon=":material/settings:"),
+        st.Page(SHARED, title="Shared report", visibility="hidden"),
+    ]
+    st.navigation(pages).run()
+
+
+def open_page(title: str, *, wide: bool = False) -> Visitor:
+    """The first line of every page: its frame, and the gate."""
+    st.set_page_config(f"{title} · Footnote", _ICON, "wide" if wide else "centered", 260)
+    st.logo(_LOGO, icon_image=_ICON)
+    st.html(f"<style>{_STYLE}</style>")
+    visitor = enter()
+    with st.sidebar:
+        _show_recent(visitor)
+        if visitor.account:
+            st.caption(plain(visitor.account))
+            st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
+    return visitor
+
+
+def _show_recent(visitor: Visitor) -> None:
+    conversations, _ = get_service().history(visitor.owner, page_size=RECENT)
+    if conversations:
+        st.caption("Recent")
+    with st.container(gap="xxsmall"):
+        for conversation in conversations:
+            label = plain(shorten(conversation.title, 80))
+            if st.button(label, type="tertiary", size="small", wrap=False, key=f"recent-{conversation.id}"):
+                st.switch_page(RESEARCH, query_params={"conversation": conversation.id})
+
+
+def go_to(run: Run) -> NoReturn:
+    st.switch_page(RESEARCH, query_params={"conversation": run.conversation_id})
+
+
+def not_found(what: str) -> NoReturn:
+    """Another visitor's id gets the same words as one that never existed."""
+    st.title(f"No such {what}", anchor=False)
+    st.write("It was deleted, or it belongs to someone else. To show a colleague a report, use **Share**.")
+    st.page_link(HISTORY, label="Open your history", icon=":material/history:")
+    st.stop()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Shows why an action was refused where it was tried, and lets the page go on."""
+    try:
+        yield
+    except FootnoteError as error:
+        st.error(plain(str(error)), icon=":material/error:")

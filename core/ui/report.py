@@ -1,0 +1,140 @@
+"""A report on the page, in reading order: the answer first, then what it rests on."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.export import FORMATS, SITE_TABLE
+from core.export.outline import placed_claims
+from core.schemas.claims import Claim, Metric
+from core.schemas.report import Debate, Report
+from core.ui import markup, tables
+from core.ui.appendix import show_appendix
+from core.ui.charts import show_charts
+from core.ui.evidence import Evidence, as_claim
+from core.ui.markup import plain, tag
+from core.ui.prose import bullets, headed, paragraphs
+from core.ui.wording import VERDICTS, Label, dotted, moment, verified
+
+RULINGS = {
+    "upheld": Label("Upheld", "green"),
+    "rejected": Label("Rejected", "red"),
+    "open": Label("Stays open", "orange"),
+}
+
+
+def evidence_of(report: Report, key: str, challenge: Callable[[Claim], None] | None = None) -> Evidence:
+    return Evidence(
+        key,
+        claims={claim.id: claim for _, claim in reversed(placed_claims(report))},
+        excerpts=report.excerpts,
+        metrics={as_claim(metric).id: metric for metric in _all_metrics(report)},
+        challenge=challenge,
+    )
+
+
+def show_answer(report: Report, evidence: Evidence) -> None:
+    """The title, how far to trust the report and who wrote it, any warnings, and the summary."""
+    st.header(plain(report.title or report.plan.question), anchor=False)
+    claims = len(report.claims)
+    tally = verified(report.quality.verified, claims) if claims else Label("Not checked", "orange")
+    byline = dotted(
+        report.version > 1 and f"Version {report.version}",
+        report.models and f"Written by {report.models[0]}",
+        moment(report.created),
+    )
+    facts = [tag("p.byline", tally.chip, tag("span.note", byline))]
+    if report.path:
+        facts.append(path_line(report.path))
+    markup.show(facts, key=f"{evidence.key}-byline")
+    if report.warnings:
+        st.warning("\n\n".join(map(plain, report.warnings)), icon=":material/warning:")
+    evidence.show([*paragraphs(report.summary, "prose.lead"), *_unchecked(report)], "summary")
+
+
+def show_body(report: Report, evidence: Evidence) -> None:
+    debates = headed("Debate", map(_debate, report.debates))
+    asked_for_debate = report.plan.route == "debate"
+    evidence.show(
+        [
+            *(debates if asked_for_debate else ()),
+            *headed("Comparison", tables.matrix(report)),
+            *headed("Found on the site", tables.site_rows(report)),
+            *(block for part in report.sections for block in headed(part.heading, paragraphs(part.claims))),
+            *headed("Where sources disagree", (tables.conflict_panel(c, report) for c in report.conflicts)),
+            *(() if asked_for_debate else debates),
+        ],
+        "sections",
+    )
+    if report.metrics:
+        st.subheader("Metrics", anchor=False)
+        show_charts(_all_metrics(report))
+        tables.show_metrics(report.metrics, evidence)
+    evidence.show(
+        [
+            *headed("Insights", bullets(report.insights)),
+            *headed("Recommendations", bullets(report.recommendations)),
+            *headed("Conclusion", paragraphs(report.conclusion)),
+            *headed("Gaps", _list(report.gaps)),
+            *headed("Sources that failed", _list(f"{f.name}: {f.reason}" for f in report.failures)),
+        ],
+        "closing",
+    )
+    show_appendix(report, evidence)
+
+
+def show_downloads(report: Report, key: str) -> None:
+    name = "-".join(re.findall(r"[^\W_]+", report.title.lower()))[:60].strip("-") or "report"
+    with (
+        st.popover("Download", icon=":material/download:", key=f"{key}-downloads"),
+        st.container(gap="xsmall"),
+    ):
+        for kind in (*FORMATS.values(), *([SITE_TABLE] if report.rows else [])):
+            st.download_button(
+                kind.label,
+                partial(kind.render, report),
+                file_name=name + kind.suffix,
+                mime=kind.mime,
+                on_click="ignore",
+                width="stretch",
+                key=f"{key}{kind.suffix}",
+            )
+
+
+def path_line(path: Iterable[str]) -> Markup:
+    return tag("p.note.path", "Path: ", " → ".join(path))
+
+
+def _all_metrics(report: Report) -> list[Metric]:
+    return [*report.metrics, *(side for conflict in report.conflicts for side in conflict.sides)]
+
+
+def _unchecked(report: Report) -> list[Markup]:
+    if not report.unchecked_answer:
+        return []
+    note = tag(
+        "p.note", Label("Unchecked", "orange").chip, " The team's own words, checked against no source."
+    )
+    return [tag("section.panel", tag("p.prose.typed", report.unchecked_answer, dir="auto"), note)]
+
+
+def _list(lines: Iterable[str]) -> list[Markup]:
+    items = [tag("li", line, dir="auto") for line in lines]
+    return [tag("ul.prose", *items)] if items else []
+
+
+def _debate(debate: Debate) -> Markup:
+    sides = (
+        tag("div", tag("strong", name), *(paragraphs(claims) or [tag("p.note", "Found no evidence.")]))
+        for name, claims in (("For", debate.case_for), ("Against", debate.case_against))
+    )
+    ruling = tag(
+        "div.ruled",
+        tag("strong", "Ruling "),
+        RULINGS[debate.ruling].chip,
+        tag("p.prose", tag("em", debate.reasoning), " ", VERDICTS[None].chip),
+    )
+    return tag("section.panel.debate", tag("h4", debate.motion), tag("div.sides", *sides), ruling)

@@ -1,0 +1,63 @@
+"""A lane for each agent, showing what ran at the same time."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from core.ui.activity import Activity, Entry
+from core.ui.markup import tag
+from core.ui.wording import dotted, duration, shorten
+
+ROW_REM = 1.1
+# Bars closer together than this share of the width cannot be told apart, and are drawn as one.
+FINEST = 0.004
+
+
+def timeline(activity: Activity, now: float) -> list[Markup]:
+    if not activity.lanes:
+        return []
+    length = max(now - activity.first, 0.1)
+    lanes = [_lane(agent, entries, activity.first, length) for agent, entries in activity.lanes.items()]
+    ticks = (tag("span", duration(length * step / 2)) for step in range(3))
+    return [*lanes, tag("div.lane", tag("span"), tag("div.axis.note", *ticks))]
+
+
+def _lane(agent: str, entries: Iterable[Entry], first: float, length: float) -> Markup:
+    bars: list[Markup] = []
+    row_ends: list[float] = []
+    for entry in entries:
+        start = (entry.event.at - first) / length
+        end = min((_end(entry, first + length) - first) / length, 1)
+        state = _state(entry)
+        if (
+            state == "done"
+            and end - start < FINEST
+            and any(start < edge and edge - FINEST < start for edge in row_ends)
+        ):
+            continue
+        # Work that overlaps in one lane, such as sections written at once, is stacked.
+        row = next((i for i, edge in enumerate(row_ends) if edge <= start + FINEST), len(row_ends))
+        row_ends[row : row + 1] = [max(end, start + FINEST)]
+        bars.append(
+            tag(
+                f"span.bar.{state}",
+                style=f"left:{start:.2%};width:{end - start:.2%};top:{0.15 + row * ROW_REM:.2f}rem",
+                title=dotted(shorten(entry.event.text, 80), duration((end - start) * length)),
+            )
+        )
+    track = tag("div.track", *bars, style=f"height:{len(row_ends) * ROW_REM + 0.05:.2f}rem")
+    return tag("div.lane", tag("span", agent, title=agent), track)
+
+
+def _end(entry: Entry, now: float) -> float:
+    if entry.event.kind == "wait":
+        return entry.event.at + float(entry.event.data.get("seconds") or 0)
+    return entry.end.at if entry.end else now
+
+
+def _state(entry: Entry) -> str:
+    if entry.event.kind == "wait":
+        return "waiting"
+    if entry.end is None:
+        return "running"
+    return "failed" if entry.end.text else "done"

@@ -1,0 +1,12 @@
+"""The visitor's own key and house style, and the state of models and sources."""
+
+import streamlit as st
+
+from core.ui.navigation import open_page
+from core.ui.settings import show_house_style, show_own_key, show_status
+
+visitor = open_page("Settings")
+st.title("Settings", anchor=False)
+show_own_key(visitor.visit)
+show_house_style(visitor)
+show_status(visitor)
