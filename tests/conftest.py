@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.simulator import Simulator
+
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -25,6 +27,15 @@ def own_environment(tmp_path, monkeypatch):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A simulated hosted model, which the real OpenAI client reaches on loopback."""
+    with Simulator() as simulator:
+        for name, value in (simulator.environment() | {"FOOTNOTE_RETRY_SECONDS": "0.01"}).items():
+            monkeypatch.setenv(name, value)
+        yield simulator
 
 
 def missing(reason):

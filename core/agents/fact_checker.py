@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 from pydantic_ai import Agent, RunContext
@@ -56,16 +56,16 @@ async def judge(crew: Crew, drafts: Sequence[Draft], step: str, lane: str) -> li
 
     task = f"Judge the wording of {len(drafts)} claim{'s' * (len(drafts) > 1)}"
     assignment = Assignment(fact_checker, prompt, Judgements, "fact_checker", task, room=ROOM)
-    answer = await carry_out(assignment, _desk(crew, lane, step, drafts))
+    answer = await carry_out(assignment, _desk(crew, lane, step, *(draft.id for draft in drafts)))
     by_number = {
         said.claim: said.model_copy(update={"why": plain(said.why)[:200]}) for said in answer.judgements
     }
     return [by_number.get(number) for number in range(1, len(drafts) + 1)]
 
 
-def _desk(crew: Crew, lane: str, step: str, drafts: Sequence[Draft]) -> Desk:
+def _desk(crew: Crew, lane: str, step: str, *content: str) -> Desk:
     """Named by content, so that a resumed run never recalls a verdict on other claims."""
-    return Desk.of(crew, lane, f"{step}-{content_id(*(draft.id for draft in drafts))}")
+    return Desk.of(crew, lane, f"{step}-{content_id(*content)}")
 
 
 def _set_out(drafts: Sequence[Draft], room: int) -> str:
@@ -183,4 +183,4 @@ async def belief(crew: Crew, draft: Draft, evidence: str, step: str, lane: str) 
         max_tokens=1,
         history=_examples(),
     )
-    return float(await carry_out(assignment, _desk(crew, lane, step, [draft])))
+    return float(await carry_out(assignment, _desk(crew, lane, step, draft.id, prompt)))

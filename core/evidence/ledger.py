@@ -58,6 +58,9 @@ class Handout:
             self.passage_ids.append(excerpt.passage.id)
         return f"P{self.passage_ids.index(excerpt.passage.id) + 1}"
 
+    def labels(self, passage_ids: Iterable[str]) -> list[str]:
+        return [self.label(excerpt) for excerpt in self._ledger.get(passage_ids)]
+
     def show(self, excerpts: Iterable[Excerpt], room: int) -> str:
         """Set out the passages, best first, as far as `room` characters allow."""
         shown: list[str] = []

@@ -9,10 +9,12 @@ from core.evidence.passages import cut
 from core.evidence.ranking import Index
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Document, Excerpt, Failure, Hit, Passage, Reading
+from core.sources.copies import fingerprint, near_copies
 from core.sources.web import Web
 
 PAGES_A_SEARCH = 3
 PASSAGES_A_SEARCH = 8
+SPREADSHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ class Library:
         self._index: asyncio.Future[Index] | None = None
         self._pages: dict[str, Document] = {}
 
+    @property
+    def spreadsheets(self) -> list[Document]:
+        """A report's tables are read as passages; a spreadsheet's are too long for that, and are queried."""
+        return [
+            file for file in self.files if file.tables and file.source.title.lower().endswith(SPREADSHEETS)
+        ]
+
     def fail(self, failure: Failure) -> None:
         if failure not in self.failures:
             self.failures.append(failure)
@@ -47,6 +56,12 @@ class Library:
         """Treat pages that the user named like uploads: every search looks in them."""
         if documents:
             self._held, self._index = [*self._held, *documents], None
+
+    def beginnings(self) -> list[Excerpt]:
+        """For a request such as "summarise this", whose words say nothing about what to look for."""
+        return interleave(*(whole(document)[:PASSAGES_A_SEARCH] for document in self._held))[
+            :PASSAGES_A_SEARCH
+        ]
 
     async def search_held(self, query: str) -> list[Excerpt]:
         self.searches.append(query)
@@ -69,7 +84,9 @@ class Library:
         while hits and not pages:
             batch, hits = hits[:PAGES_A_SEARCH], hits[PAGES_A_SEARCH:]
             pages = await self.read_all(hit.url for hit in batch)
-        return Found(await rank(pages, f"{question} {keywords}"), hits)
+        return Found(
+            await rank(await asyncio.to_thread(_without_copies, pages), f"{question} {keywords}"), hits
+        )
 
     async def read(self, url: str) -> Document:
         if self.web is None:
@@ -102,6 +119,13 @@ async def rank(documents: Sequence[Document], query: str) -> list[Excerpt]:
     if not documents:
         return []
     return await asyncio.to_thread(lambda: Index(documents).search(query, PASSAGES_A_SEARCH))
+
+
+def _without_copies(pages: Sequence[Document]) -> list[Document]:
+    prints = [fingerprint(" ".join(passage.text for passage in page.passages)) for page in pages]
+    return [
+        page for n, page in enumerate(pages) if not any(near_copies(prints[n], other) for other in prints[:n])
+    ]
 
 
 def whole(document: Document) -> list[Excerpt]:

@@ -1,0 +1,157 @@
+"""The data analyst names metrics, formulas, insights and recommendations. Code does the arithmetic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+from pydantic_ai import Agent
+
+from core.agents.crew import Crew, Desk
+from core.agents.runner import Assignment, carry_out
+from core.agents.statements import (
+    GROUND_RULES,
+    Cited,
+    Statement,
+    at_most,
+    attribute,
+    brief,
+    listed,
+    plain,
+    take,
+)
+from core.agents.tools import analysis_tools
+from core.agents.writer import Commission
+from core.checking.formulas import Formula
+from core.checking.metrics import candidate_figures
+from core.evidence.terms import terms
+from core.schemas.claims import Metric
+from core.schemas.evidence import Excerpt
+from core.schemas.query import Plan
+from core.schemas.record import content_id
+
+INSTRUCTIONS = f"""\
+You are the data analyst of a research team.
+`metrics`: the figures that matter to the question, exactly as a passage gives them. `unit` includes \
+the scale ("USD million", "%"). `basis` is empty unless the figure is adjusted, pro forma, guidance or in \
+real terms. Where sources differ, list each. Use any entity and measure names that you are given word for word.
+`calculations`: what must be worked out. The formula names your metrics by position, m1, m2 and so on, \
+for example "m1 / ((m2 + m3) / 2)". Scales are handled for you, and so is the factor 100 when the unit is %. \
+Use the question's definition if it gives one. Convert a currency only with a rate that is one of your metrics.
+`insights`: up to 3 things that the findings show when taken together. `recommendations`: up to 3 next \
+steps for the reader, each citing the passages that it rests on. Follow any house style and corrections.
+{GROUND_RULES}"""
+
+
+class Figure(BaseModel):
+    entity: str = at_most(characters=80)
+    name: str = at_most(characters=80)
+    value: float
+    unit: str = at_most(characters=30)
+    period: str = at_most(characters=40)
+    basis: str = at_most(characters=20)
+    passage: str = at_most(characters=6)
+
+
+class Calculation(BaseModel):
+    entity: str = at_most(characters=80)
+    name: str = at_most(characters=80)
+    formula: str = at_most(characters=200)
+    unit: str = at_most(characters=30)
+    period: str = at_most(characters=40)
+    defined_in_question: bool
+
+
+class Workings(BaseModel):
+    metrics: list[Figure] = at_most(items=24)
+    calculations: list[Calculation] = at_most(items=8)
+    insights: list[Statement] = at_most(items=3)
+    recommendations: list[Statement] = at_most(items=3)
+
+
+class Remarks(BaseModel):
+    main_point: str = at_most(characters=200)
+    next_step: str = at_most(characters=160)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Nothing here is checked yet."""
+
+    metrics: Sequence[tuple[Metric, tuple[str, ...]]] = ()
+    """Each with the ids of its passages."""
+    formulas: Sequence[Formula] = ()
+    insights: Sequence[Cited] = ()
+    recommendations: Sequence[Cited] = ()
+
+
+analyst = Agent(name="analyst", instructions=INSTRUCTIONS, deps_type=Desk)
+small_analyst = Agent(
+    name="analyst",
+    instructions="Give the main point of the facts in one sentence. "
+    "Then say in one sentence what the reader should look into next. Reply in JSON.",
+)
+
+
+async def analyse(
+    crew: Crew, plan: Plan, findings: Sequence[Cited], background: Sequence[Excerpt], commission: Commission
+) -> Analysis:
+    """`background` holds passages that ranked well but that no finding cites."""
+    desk = Desk.of(crew, "Data analyst", f"analysis-{content_id(repr(findings), repr(commission))}")
+    cited = crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)
+    if crew.small("analyst"):
+        return await _analyse_simply(desk, plan.question, findings, cited)
+    excerpts = {excerpt.passage.id: excerpt for excerpt in (*cited, *background)}.values()
+
+    def prompt(room: int) -> str:
+        return brief(
+            passages=desk.handout.show(excerpts, room * 3 // 4),
+            findings=listed(findings, desk.handout, room // 4),
+            question=commission.question,
+            entities=plan.entities,
+            measures=plan.measures,
+            house_style=commission.house_style,
+            corrections=commission.corrections,
+        )
+
+    task = "Find the metrics and what they show"
+    workings = await carry_out(
+        Assignment(analyst, prompt, Workings, "analyst", task, analysis_tools(crew)), desk
+    )
+    return Analysis(
+        [
+            (Metric(**figure.model_dump(exclude={"passage"})), desk.handout.resolve([figure.passage]))
+            for figure in workings.metrics
+        ],
+        [Formula(**calculation.model_dump()) for calculation in workings.calculations],
+        take(workings.insights, desk.handout),
+        take(workings.recommendations, desk.handout),
+    )
+
+
+async def _analyse_simply(
+    desk: Desk, question: str, findings: Sequence[Cited], cited: Sequence[Excerpt]
+) -> Analysis:
+    """A small model miscopies figures, so code lists the ones that the question names."""
+
+    def prompt(room: int) -> str:
+        desk.handout.labels(excerpt.passage.id for excerpt in cited)
+        return brief(facts=" ".join(finding.text for finding in findings)[:room])
+
+    task = "Say what the findings show"
+    remarks = await carry_out(
+        Assignment(small_analyst, prompt, Remarks, "analyst", task, max_tokens=130, room=900), desk
+    )
+    asked = set(terms(question))
+    metrics = [
+        (metric, (excerpt.passage.id,))
+        for excerpt in cited
+        if excerpt.passage.table
+        for metric in candidate_figures(excerpt)
+        if (name := set(terms(metric.name))) and name <= asked
+    ]
+    next_step = Cited(plain(remarks.next_step), tuple(desk.handout.passage_ids))
+    return Analysis(
+        metrics[:12],
+        insights=attribute(remarks.main_point, desk.handout)[:1],
+        recommendations=[next_step] if next_step.text.endswith(".") else [],
+    )

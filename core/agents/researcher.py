@@ -1,0 +1,114 @@
+"""A researcher answers one sub-question, starting from passages that code has already ranked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ValidationError
+from pydantic_ai import Agent
+from pydantic_core import from_json
+
+from core.agents.crew import Desk
+from core.agents.runner import Assignment, carry_out
+from core.agents.statements import (
+    GROUND_RULES,
+    Answer,
+    Cited,
+    Statement,
+    at_most,
+    attribute,
+    brief,
+    distinct,
+    plain,
+    take,
+)
+from core.agents.tools import addresses, research_tools
+from core.evidence.library import Found
+
+MOST_FINDINGS = 5
+
+INSTRUCTIONS = f"""\
+You are a researcher. Answer your sub-question with up to {MOST_FINDINGS} findings, the most useful first.
+If the passages in hand are enough, answer at once. If not, and you have tools, search with other \
+words or open an address, then answer. If nothing answers it, return no findings. Where sources \
+disagree, report each. `leads` are questions that the findings raise.
+{GROUND_RULES}"""
+
+
+class Findings(BaseModel):
+    findings: list[Statement] = at_most(items=MOST_FINDINGS)
+    leads: list[str] = at_most(items=1)
+
+
+@dataclass(frozen=True)
+class Research:
+    findings: Sequence[Cited] = ()
+    lead: str = ""
+
+
+researcher = Agent(name="researcher", instructions=INSTRUCTIONS, deps_type=Desk)
+small_researcher = Agent(
+    name="researcher",
+    instructions="Answer the question in one full sentence, using only the passages. Reply in JSON.",
+    deps_type=Desk,
+)
+
+
+async def research(desk: Desk, question: str, overall: str, found: Found, known: Sequence[Cited]) -> Research:
+    """`known` holds the findings of the tasks that this one waited for."""
+    announce = _Announcer(desk)
+    if desk.crew.small("researcher"):
+
+        def short_prompt(room: int) -> str:
+            return brief(passages=desk.handout.show(found.excerpts, room), question=question)
+
+        answer = await carry_out(
+            Assignment(
+                small_researcher, short_prompt, Answer, "researcher", question, max_tokens=140, room=2600
+            ),
+            desk,
+        )
+        return Research(announce(attribute(answer.answer, desk.handout)))
+
+    def prompt(room: int) -> str:
+        return brief(
+            passages=desk.handout.show(found.excerpts, room) or "None found yet.",
+            addresses=addresses(desk, ((hit.url, hit.title) for hit in found.unread)),
+            overall_question=overall if overall != question else "",
+            already_found=[finding.text for finding in known],
+            your_sub_question=question,
+        )
+
+    tools = research_tools(desk.crew)
+    assignment = Assignment(
+        researcher, prompt, Findings, "researcher", question, tools, room=9000, watch=announce.streamed
+    )
+    output = await carry_out(assignment, desk)
+    findings = announce(distinct(take(output.findings[:MOST_FINDINGS], desk.handout)))
+    return Research(findings, plain(output.leads[0]) if output.leads else "")
+
+
+class _Announcer:
+    """Shows each finding in the trace as soon as the model has finished writing it."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._shown: set[str] = set()
+
+    def __call__(self, findings: Sequence[Cited]) -> list[Cited]:
+        """Announce the findings that have a passage, and return those."""
+        cited = [finding for finding in findings if finding.passage_ids]
+        for finding in cited:
+            if finding.text not in self._shown:
+                self._shown.add(finding.text)
+                excerpt = self._desk.crew.ledger.get(finding.passage_ids)[0]
+                self._desk.lane.emit(
+                    "finding", finding.text, source=excerpt.source.title, page=excerpt.passage.page
+                )
+        return cited
+
+    def streamed(self, text: str) -> None:
+        try:
+            written = from_json(text[: text.rfind("}") + 1], allow_partial=True)["findings"]
+            self(take(map(Statement.model_validate, written), self._desk.handout))
+        except (ValueError, ValidationError, LookupError, TypeError):
+            return  # Not findings, or not yet: the finished output is validated anyway.

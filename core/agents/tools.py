@@ -1,0 +1,194 @@
+"""The tools that agents may call. Each returns passages under labels, which the agent can then cite."""
+
+import asyncio
+import functools
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from datetime import date
+from typing import Concatenate, ParamSpec
+
+from pydantic_ai import RunContext, Tool
+
+from core.agents.crew import Crew, Desk
+from core.agents.statements import brief
+from core.checking import calculator
+from core.checking.formulas import statement
+from core.checking.metrics import candidate_figures
+from core.evidence.library import interleave, into_document, rank, whole
+from core.evidence.terms import terms
+from core.schemas.errors import FootnoteError, SourceFailed
+from core.schemas.evidence import Excerpt, Failure, Link, Reading
+from core.sources import sql
+from core.sources.data import sec, world_bank
+from core.sources.data import weather as open_meteo
+from core.sources.web import Web
+
+Arguments = ParamSpec("Arguments")
+Context = RunContext[Desk]
+
+SHOWN_ADDRESSES = 8
+
+
+def addresses(desk: Desk, links: Iterable[tuple[str, str]]) -> list[str]:
+    """Addresses that code took from a search or a page, each under the label that opens it."""
+    shown = list(links)[:SHOWN_ADDRESSES]
+    return [
+        f"{desk.crew.ledger.allow(url)} {' '.join(title.split())[:80]} ({url[:100]})" for url, title in shown
+    ]
+
+
+def _reply(desk: Desk, excerpts: Sequence[Excerpt], links: Iterable[tuple[str, str]] = ()) -> str:
+    room = min(7000, desk.crew.models.for_role("researcher").context_tokens // 3)
+    new = [excerpt for excerpt in excerpts if excerpt.passage.id not in desk.handout.passage_ids]
+    return brief(passages=desk.handout.show(new, room) or "Nothing new.", addresses=addresses(desk, links))
+
+
+def _tool(function: Callable[Concatenate[Context, Arguments], Awaitable[str]]) -> Tool[Desk]:
+    """A source's failure is told to the model, which can try another way."""
+
+    @functools.wraps(function)
+    async def reporting(context: Context, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> str:
+        try:
+            return await function(context, *arguments, **named)
+        except FootnoteError as error:
+            return f"Failed: {error}"
+
+    return Tool(reporting, takes_ctx=True)
+
+
+@_tool
+async def search(context: Context, keywords: str) -> str:
+    """Search the analyst's files and, if it is on, the web."""
+    desk, library = context.deps, context.deps.crew.library
+    known = len(library.failures)
+    held, online = await asyncio.gather(library.search_held(keywords), library.search_web(keywords))
+    reply = _reply(desk, interleave(held, online.excerpts), ((hit.url, hit.title) for hit in online.unread))
+    return "\n".join([reply, *(f"Failed: {failure.reason}" for failure in library.failures[known:])])
+
+
+@_tool
+async def read_page(context: Context, address: str, looking_for: str) -> str:
+    """Read a web page. `address` is a label such as A1, from a list of addresses that you were given."""
+    desk = context.deps
+    url = desk.crew.ledger.address(address)
+    if url is None:
+        return "Refused: only an address label that you were given, such as A1, can be opened."
+    page = await desk.crew.library.read(url)
+    excerpts = await rank([page], looking_for) or whole(page)
+    return _reply(desk, excerpts, _relevant(page.links, looking_for))
+
+
+def _relevant(links: Sequence[Link], looking_for: str) -> list[tuple[str, str]]:
+    words = set(terms(looking_for))
+    ranked = sorted(links, key=lambda link: -len(words.intersection(terms(link.text))))
+    return [(link.url, link.text) for link in ranked]
+
+
+async def _live(desk: Desk, service: str, fetch: Callable[[Web], Awaitable[Reading]]) -> str:
+    library = desk.crew.library
+    if library.web is None:
+        raise SourceFailed("The web is switched off for this run.")
+    try:
+        document = await into_document(await fetch(library.web))
+    except SourceFailed as error:
+        library.fail(Failure(name=service, reason=str(error)))
+        raise
+    return _reply(desk, whole(document), ((link.url, link.text) for link in document.links))
+
+
+@_tool
+async def company_financials(
+    context: Context,
+    company: str,
+    measures: list[str],
+    quarterly: bool = False,
+    first_year: int | None = None,
+) -> str:
+    """Reported figures of a US-listed company, by name or ticker, from SEC EDGAR."""
+    settings = context.deps.crew.settings
+    return await _live(
+        context.deps,
+        "SEC EDGAR",
+        lambda web: sec.company_financials(web, settings, company, measures, quarterly, first_year),
+    )
+
+
+@_tool
+async def company_filings(context: Context, company: str, form: str = "10-K", words: str = "") -> str:
+    """Addresses of a company's SEC filings, optionally those that contain some words."""
+    settings = context.deps.crew.settings
+    return await _live(
+        context.deps, "SEC EDGAR", lambda web: sec.filings(web, settings, company, form, words)
+    )
+
+
+@_tool
+async def country_indicator(
+    context: Context,
+    countries: list[str],
+    name: str,
+    first_year: int | None = None,
+    last_year: int | None = None,
+) -> str:
+    """A World Bank indicator, by plain name (GDP, inflation, population) or code."""
+    settings = context.deps.crew.settings
+    return await _live(
+        context.deps,
+        "World Bank",
+        lambda web: world_bank.indicator(web, settings, countries, name, first_year, last_year),
+    )
+
+
+@_tool
+async def exchange_rate(context: Context, currencies: list[str], first_year: int | None = None) -> str:
+    """Official yearly average rates against the US dollar, for currency codes such as EUR."""
+    settings = context.deps.crew.settings
+    return await _live(
+        context.deps,
+        "World Bank",
+        lambda web: world_bank.exchange_rate(web, settings, currencies, first_year),
+    )
+
+
+@_tool
+async def weather(context: Context, place: str, start: date | None = None, end: date | None = None) -> str:
+    """The weather now and the forecast, or the weather between two dates."""
+    settings = context.deps.crew.settings
+    return await _live(
+        context.deps, "Open-Meteo", lambda web: open_meteo.weather(web, settings, place, start, end)
+    )
+
+
+@_tool
+async def extract_figures(context: Context, passage: str) -> str:
+    """List the figures of a passage, such as P1, each with its name, unit and period."""
+    desk = context.deps
+    excerpts = desk.crew.ledger.get(desk.handout.resolve([passage]))
+    figures = [statement(metric) for excerpt in excerpts for metric in candidate_figures(excerpt)]
+    return "\n".join(figures[:60]) or "No figures."
+
+
+@_tool
+async def calculate(context: Context, expression: str) -> str:
+    """Work out arithmetic such as (1452.4 - 1146.2) / 1146.2."""
+    return f"{calculator.calculate(expression, {}):.10g}"
+
+
+@_tool
+async def query_tables(context: Context, select: str) -> str:
+    """Run one DuckDB SELECT over the analyst's spreadsheets. An empty query describes them."""
+    files = context.deps.crew.library.files
+    if not select.strip():
+        return await asyncio.to_thread(sql.describe, files)
+    result = await into_document(await asyncio.to_thread(sql.run_query, files, select))
+    return _reply(context.deps, whole(result))
+
+
+WEB_TOOLS = (read_page, company_financials, company_filings, country_indicator, exchange_rate, weather)
+
+
+def research_tools(crew: Crew) -> Sequence[Tool[Desk]]:
+    return (search, *WEB_TOOLS) if crew.library.web else (search,)
+
+
+def analysis_tools(crew: Crew) -> Sequence[Tool[Desk]]:
+    return (extract_figures, calculate, *([query_tables] if crew.library.spreadsheets else []))

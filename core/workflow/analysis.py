@@ -1,0 +1,130 @@
+"""Checks what the data analyst returned, and works out its formulas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.agents.analyst import Analysis
+from core.agents.statements import Cited
+from core.checking.figures import check_figures
+from core.checking.formulas import statement, work_out
+from core.checking.metrics import candidate_figures, check_metric, find_conflicts
+from core.checking.quotes import cite
+from core.evidence.ledger import Ledger
+from core.evidence.terms import terms
+from core.schemas.claims import Claim, Conflict, Metric, Verdict
+from core.schemas.errors import FootnoteError
+from core.schemas.evidence import Excerpt
+from core.schemas.record import content_id
+
+VERDICTS: dict[str, Verdict] = {"match": "verified", "mismatch": "unverified"}
+
+
+@dataclass(frozen=True)
+class CheckedAnalysis:
+    metrics: Sequence[Metric] = ()
+    conflicts: Sequence[Conflict] = ()
+    recommendations: Sequence[Claim] = ()
+    insights: Sequence[Cited] = ()
+    """Their wording is checked later, in one request with the summary."""
+    removed: Sequence[Claim] = ()
+
+    @property
+    def results(self) -> list[Cited]:
+        """The checked metrics as statements for the summary, calculated ones first."""
+        metrics = sorted(self.metrics, key=lambda metric: not metric.formula)
+        return [
+            Cited(statement(metric), tuple(citation.passage_id for citation in metric.citations))
+            for metric in metrics
+            if metric.verdict == "verified"
+        ]
+
+    def with_workings(self, cited: Cited) -> Cited:
+        """A statement that names a calculated measure also cites the calculation and its inputs."""
+        words = set(terms(cited.text))
+        ids = [
+            citation.passage_id
+            for metric in self.metrics
+            if metric.formula
+            and (set(terms(metric.name)) <= words or metric.citations[0].passage_id in cited.passage_ids)
+            for citation in metric.citations
+        ]
+        return (
+            Cited(cited.text, tuple(dict.fromkeys((*cited.passage_ids, *ids))))
+            if cited.passage_ids
+            else cited
+        )
+
+
+def check_analysis(analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt]) -> CheckedAnalysis:
+    metrics = [_checked(metric, ledger.get(passage_ids)) for metric, passage_ids in analysis.metrics]
+    wrong = [metric for metric in metrics if metric.verdict == "unverified"]
+    removed = [_claim(statement(m), m.reason).model_copy(update={"citations": m.citations}) for m in wrong]
+    kept = list(dict.fromkeys(metric for metric in metrics if metric not in wrong))
+    conflicts = _conflicts(kept, seen)
+    for formula in analysis.formulas:
+        try:
+            result, excerpt = work_out(formula, metrics)
+        except FootnoteError as error:
+            removed.append(_claim(f"Calculation of {formula.name} for {formula.period}.", str(error)))
+        else:
+            ledger.add([excerpt])
+            kept.append(result)
+    calculated = CheckedAnalysis(kept)
+    judgements = [judgement(calculated.with_workings(cited), ledger) for cited in analysis.recommendations]
+    return CheckedAnalysis(
+        kept,
+        conflicts,
+        [claim for claim in judgements if claim.figures != "mismatch"],
+        [calculated.with_workings(insight) for insight in analysis.insights],
+        [*removed, *(claim for claim in judgements if claim.figures == "mismatch")],
+    )
+
+
+def judgement(cited: Cited, ledger: Ledger) -> Claim:
+    """A judgement takes no verdict, but its figures are checked like any others."""
+    excerpts = ledger.get(cited.passage_ids)
+    check = check_figures(cited.text, excerpts)
+    return Claim(
+        id=content_id(cited.text, *cited.passage_ids),
+        text=cited.text,
+        citations=tuple(cite(cited.text, excerpt, check.figures) for excerpt in excerpts),
+        verdict="unverified" if check.status == "mismatch" else None,
+        reason=check.reason,
+        figures=check.status,
+        figure_details=check.figures,
+    )
+
+
+def _checked(metric: Metric, excerpts: Sequence[Excerpt]) -> Metric:
+    if not excerpts:
+        return metric.model_copy(update={"reason": "It cites no passage that was read."})
+    check = check_metric(metric, excerpts)
+    return metric.model_copy(
+        update={
+            "citations": tuple(cite(statement(metric), excerpt, check.figures) for excerpt in excerpts),
+            "verdict": VERDICTS.get(check.status, "needs_context"),
+            "figures": check.status,
+            "reason": check.reason,
+        }
+    )
+
+
+def _conflicts(metrics: Sequence[Metric], seen: Sequence[Excerpt]) -> list[Conflict]:
+    """The analyst agent may list only one side, so code looks for the other in what was read."""
+    verified = [metric for metric in metrics if metric.verdict == "verified"]
+    names = {frozenset(terms(metric.name)) for metric in verified}
+    cited = {citation.passage_id for metric in verified for citation in metric.citations}
+    others = [
+        _checked(candidate, [excerpt])
+        for excerpt in seen
+        if excerpt.passage.id not in cited
+        and any(name <= set(terms(excerpt.passage.content)) for name in names)
+        for candidate in candidate_figures(excerpt)
+        if frozenset(terms(candidate.name)) in names
+    ]
+    conflicts = find_conflicts([*verified, *(metric for metric in others if metric.verdict == "verified")])
+    return [conflict for conflict in conflicts if any(side in verified for side in conflict.sides)]
+
+
+def _claim(text: str, reason: str) -> Claim:
+    return Claim(id=content_id(text), text=text, verdict="unverified", reason=reason, figures="mismatch")

@@ -1,0 +1,129 @@
+"""Carries out a plan's tasks: independent ones at once, dependent ones when their input is ready."""
+
+import asyncio
+import re
+from collections.abc import Iterable, Sequence
+
+from core.agents.crew import Crew, Desk
+from core.agents.researcher import Research, research
+from core.agents.statements import Cited, distinct
+from core.evidence.library import Found, interleave
+from core.schemas.errors import ModelFailed
+from core.schemas.evidence import Excerpt
+from core.schemas.query import Plan, Task, TaskStatus
+from core.workflow.concurrency import abandon, together
+
+MOST_TASKS = 12
+
+
+class Investigation:
+    def __init__(
+        self, crew: Crew, plan: Plan, opening: "asyncio.Future[list[Excerpt]]", *, deep: bool
+    ) -> None:
+        """`opening` gives passages for the whole question, from a search that is already under way."""
+        self._crew, self._plan, self._opening, self._deep = crew, plan, opening, deep
+        self._running: dict[int, asyncio.Future[list[Cited]]] = {}
+        self._leads: dict[int, int] = {}
+        self.tasks: dict[int, Task] = {}
+        self.results: dict[int, Sequence[Cited]] = {}
+        self.errors: dict[int, ModelFailed] = {}
+        self.best_passages: dict[int, Sequence[Excerpt]] = {}
+
+    @property
+    def plan(self) -> Plan:
+        """The plan as it stands, with statuses and added tasks."""
+        return self._plan.model_copy(update={"tasks": tuple(self.tasks[id_] for id_ in sorted(self.tasks))})
+
+    @property
+    def headings(self) -> list[str]:
+        return list(dict.fromkeys(task.section for task in self.plan.tasks))
+
+    def start(self, tasks: Iterable[Task]) -> None:
+        for task in tasks:
+            self._set(task, "waiting")
+            self._running[task.id] = asyncio.ensure_future(self._follow(task))
+
+    def adopt(self, task: Task, findings: Sequence[Cited]) -> None:
+        """Take findings from an earlier report instead of researching."""
+        self._set(task, "done")
+        self.results[task.id] = findings
+        self._running[task.id] = asyncio.get_running_loop().create_future()
+        self._running[task.id].set_result(list(findings))
+
+    async def findings(self, heading: str | None = None) -> list[Cited]:
+        """Wait for one section's findings, or for all."""
+        ids = [id_ for id_ in self._running if heading in (None, self.tasks[id_].section)]
+        results = await together(asyncio.shield(self._running[id_]) for id_ in ids)
+        return distinct(finding for result in results for finding in result)
+
+    async def close(self) -> None:
+        await abandon(self._running.values())
+
+    def _set(self, task: Task, status: TaskStatus) -> None:
+        self.tasks[task.id] = task = task.model_copy(update={"status": status})
+        lane = self._crew.lane("Orchestrator", f"task-{task.id}")
+        lane.emit("task", task.question, key=status, **task.model_dump(mode="json"))
+
+    async def _follow(self, task: Task) -> list[Cited]:
+        """A task and, in a deep run, the lead that it turns up: the second wave."""
+        waited = await together(
+            asyncio.shield(self._running[id_]) for id_ in task.needs if id_ in self._running
+        )
+        result = await self._investigate(task, [finding for findings in waited for finding in findings])
+        # Numbered from its parent, so that a resumed run gives each lead the same id.
+        lead_id = max(planned.id for planned in self._plan.tasks) + task.id
+        if not (self._deep and result.lead and task in self._plan.tasks and lead_id <= MOST_TASKS):
+            return list(result.findings)
+        lead = Task(id=lead_id, question=result.lead, section=task.section, needs=(task.id,))
+        return [*result.findings, *(await self._investigate(lead, result.findings)).findings]
+
+    async def _investigate(self, task: Task, known: Sequence[Cited]) -> Research:
+        self._set(task, "running")
+        # A follow-up that the evidence in hand should answer goes to the web only if it does not.
+        reuse = self._plan.route == "answer" and task.id == 1
+        try:
+            result = await self._research(task, known, f"research-{task.id}", web=not reuse)
+            if reuse and not result.findings and self._crew.library.web:
+                result = await self._research(task, known, f"research-{task.id}-web", web=True)
+        except ModelFailed as error:
+            self.errors[task.id] = error
+            self._set(task, "failed")
+            return Research()
+        self.results[task.id] = result.findings
+        self._set(task, "done" if result.findings else "empty")
+        return result
+
+    async def _research(self, task: Task, known: Sequence[Cited], step: str, *, web: bool) -> Research:
+        crew = self._crew
+        desk = Desk.of(crew, f"Researcher {task.id}", step)
+        crew.lane("Orchestrator", f"{step}-handover").emit("handover", task.question, to=desk.lane.agent)
+        found = await self._first_passages(task, known, web)
+        self.best_passages[task.id] = found.excerpts[:2]
+        can_dig = crew.library.web and crew.models.for_role("researcher").tools
+        if not (found.excerpts or can_dig or crew.finished(step)):
+            return Research()
+        return await research(desk, task.question, self._plan.question, found, known)
+
+    async def _first_passages(self, task: Task, known: Sequence[Cited], web: bool) -> Found:
+        library = self._crew.library
+        keywords = " ".join([task.search or task.question, *_new_names(task, known)])
+        searching = asyncio.ensure_future(library.search_web(keywords, task.question) if web else _nothing())
+        try:
+            opening = await asyncio.shield(self._opening)
+            held = await library.search_held(f"{task.question} {keywords}" if task.search else keywords)
+            online = await searching
+        finally:
+            await abandon([searching])
+        computed = [excerpt for excerpt in opening if excerpt.source.kind in ("computed", "data")]
+        general = opening if task.id == 1 else []
+        return Found(interleave([*computed, *interleave(held, online.excerpts, general)]), online.unread)
+
+
+async def _nothing() -> Found:
+    return Found()
+
+
+def _new_names(task: Task, known: Sequence[Cited]) -> list[str]:
+    """What a dependent task was waiting to learn is usually a name, which its search then needs."""
+    names = re.findall(r"\b[A-Z][\w&-]{2,}", " ".join(finding.text for finding in known[:2]))
+    return [name for name in dict.fromkeys(names) if name not in task.question and name != "The"][:5]

@@ -1,0 +1,67 @@
+"""From a question to a checked report."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from core.agents.budget import Budget, limit_reached
+from core.agents.crew import Crew
+from core.agents.trace import Lane
+from core.evidence.ledger import Ledger
+from core.evidence.library import Library
+from core.llm import Models
+from core.schemas.errors import LimitReached
+from core.schemas.evidence import Failure
+from core.schemas.record import content_id
+from core.sources.web import Web
+from core.workflow.concurrency import abandon
+from core.workflow.inquiry import Inquiry
+from core.workflow.job import Job, Outcome, Stopped
+
+STOPPED = "The run was stopped before it finished."
+
+
+async def answer(job: Job) -> Outcome:
+    """Run the job to its end, or until it is stopped or reaches a limit, and keep what it has by then."""
+    async with _crew_for(job) as crew:
+        inquiry = Inquiry(job, crew)
+        working, stopping = asyncio.ensure_future(inquiry.run()), asyncio.ensure_future(job.stop.wait())
+        try:
+            done, _ = await asyncio.wait(
+                [working, stopping], timeout=job.settings.run_seconds, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            await abandon([working, stopping])
+        if working in done and not isinstance(working.exception(), LimitReached):
+            return working.result()
+        cause: BaseException = Stopped(STOPPED)
+        if not job.stop.is_set():
+            out_of_time = limit_reached(f"{job.settings.run_seconds:g} seconds", "RUN_SECONDS")
+            cause = (working.exception() if working in done else None) or out_of_time
+        report = await inquiry.salvage(f"This report is partial. {cause}")
+        if report is None:
+            raise cause
+        return Outcome(report, "stopped" if isinstance(cause, Stopped) else "partial", str(cause))
+
+
+@asynccontextmanager
+async def _crew_for(job: Job) -> AsyncIterator[Crew]:
+    settings, query, journal = job.settings, job.query, job.journal
+    cited = [excerpt for report in job.earlier for excerpt in report.excerpts.values()]
+    evidence = [*job.evidence, *cited]
+
+    def name_failure(failure: Failure) -> None:
+        lane = Lane(journal, "Search", f"failure-{content_id(failure.name, failure.reason)}")
+        lane.emit(
+            "failure",
+            failure.reason if failure.name in failure.reason else f"{failure.name}: {failure.reason}",
+        )
+
+    async with AsyncExitStack() as stack:
+        models = await stack.enter_async_context(Models(settings, job.api_key, query.model))
+        web = None
+        if query.web and settings.web:
+            web = await stack.enter_async_context(Web(settings, job.cache, query.fresh, query.filters))
+        library = Library(job.documents, evidence if job.earlier else (), web, name_failure)
+        quota = content_id(job.api_key) if job.api_key else ""
+        yield Crew(settings, models, journal, Ledger(journal, evidence), library, Budget(settings), quota)
