@@ -5,7 +5,7 @@ import re
 _END = re.compile(
     r"""(?P<stop>[.!?…])["'”’)\]*_]{0,4}(?:\[\^?\d{1,3}\]){0,5}(?=\s)  # with its closing marks and footnotes
       | [。！？।؟]["”’」』）]?
-      | \n[ \t\r]*(?=\n|[-*+•●▪◦·|]\s|[•●▪◦|]|\#{1,6}\s|\d{1,2}[.)]\s)  # a new paragraph, list item or row""",
+      | \n[ \t\r]*(?=\n|[-*+•●▪◦·|]\s|[•●▪◦|]|\#{1,6}\s|\d{1,2}[.)]\s)  # a paragraph, list item or row""",
     re.VERBOSE,
 )
 _NEXT = re.compile(r"\s+(\S[^\s.,]{0,20})")

@@ -6,10 +6,12 @@ from functools import lru_cache
 
 import Stemmer  # type: ignore[import-not-found]
 
-_STOP_WORDS = """a about all also am an and any are as at be been being both but by can could did do does doing
-    each for from had has have having he her here him his how i if in into is it its many may me might much my of
-    on or our s shall she should so some such t than that the their them then there these they this those to was
-    we were what when where whether which while who whom whose why will with would you your"""
+_STOP_WORDS = """
+a about all also am an and any are as at be been being both but by can could did do does doing each for
+from had has have having he her here him his how i if in into is it its many may me might much my of on
+or our s shall she should so some such t than that the their them then there these they this those to was
+we were what when where whether which while who whom whose why will with would you your
+"""
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 # Thai, Japanese and Chinese put no spaces between words, and Korean joins its particles to them.

@@ -1,28 +1,64 @@
-"""Reads a file, choosing the reader by its content."""
+"""Reads a file, choosing the reader by its content.
+
+Each reader is imported when it is needed, since their libraries are slow to load.
+"""
+
+from collections.abc import Sequence
 
 from charset_normalizer import from_bytes
 
 from core.schemas.errors import UnreadableFile
-from core.schemas.evidence import Reading, Source
+from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
-from core.sources.files.markdown import markdown_blocks
+from core.sources.files.formats import binary_format, text_format
+from core.sources.files.issuer import fiscal_year_end, issuer
+
+# Unicode, then what Windows saves in western Europe and America, Russia, Japan and China.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
 
 
 def read_file(name: str, content: bytes) -> Reading:
-    if b"%PDF-" in content[:1024]:
-        from core.sources.files.pdf import pdf_blocks
+    text = ""
+    kind = binary_format(name, content)
+    if kind is None:
+        decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
+        text = str(decoded)
+        kind = text_format(name, None if decoded is None else text)
+    match kind:
+        case "pdf":
+            from core.sources.files.pdf import read_pdf
 
-        blocks = pdf_blocks(name, content)
-    elif name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls")):
-        from core.sources.sheets import read_sheets
+            return _reading(name, content, *read_pdf(name, content))
+        case "word":
+            from core.sources.files.word import word_blocks
 
-        return read_sheets(name, content)
-    elif b"<html" in content[:1024].lower():
-        from core.sources.html import read_html
+            return _reading(name, content, word_blocks(name, content))
+        case "prose":
+            from core.sources.files.markdown import markdown_blocks
 
-        return read_html(content, None, name)
-    elif (text := from_bytes(content).best()) is not None:
-        blocks = markdown_blocks(str(text))
-    else:
-        raise UnreadableFile(f"{name} is in a format that Footnote does not read.")
-    return Reading(source=Source(id=content_id(name, content), title=name, kind="file"), blocks=tuple(blocks))
+            return _reading(name, content, markdown_blocks(text))
+        case "html":
+            from core.sources.html import read_html
+
+            page = read_html(content, None, name)
+            return page.model_copy(update={"source": _with_issuer(page.source, page.blocks)})
+        case "workbook" | "delimited":
+            from core.sources.sheets import read_sheets
+
+            return read_sheets(name, content)
+
+
+def _reading(name: str, content: bytes, blocks: Sequence[Block], caveats: tuple[str, ...] = ()) -> Reading:
+    if not blocks:
+        raise UnreadableFile(f"{name} is empty: it has no text to read.")
+    supplied = Credibility(score=0.7, reasons=("supplied by you",))
+    source = Source(
+        id=content_id(name, content), title=name, kind="file", credibility=supplied, caveats=caveats
+    )
+    return Reading(source=_with_issuer(source, blocks), blocks=tuple(blocks))
+
+
+def _with_issuer(source: Source, blocks: Sequence[Block]) -> Source:
+    entity = issuer(blocks)
+    # A document about several companies has no one fiscal year.
+    return source.model_copy(update={"entity": entity, "fiscal_year_end": entity and fiscal_year_end(blocks)})

@@ -1,0 +1,68 @@
+"""Finds a filing's primary statements among the many tables that repeat their lines."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from core.evidence.glossary import STATEMENT_LINES
+from core.evidence.question import item_term, search_terms
+from core.evidence.terms import terms
+from core.schemas.evidence import Passage
+from core.sources.files.statements import statement_of
+
+_LINES = {kind: {item_term(line) for line in lines} for kind, lines in STATEMENT_LINES.items()}
+_NOT_THE_GROUP = (
+    "parent",
+    "consolidating",
+    "guarantor",
+    "pro forma",
+    "selected",
+    "summar",
+    "quarterly",
+    "schedule",
+)
+
+
+def primary_statements(passages: Sequence[Passage]) -> dict[str, dict[int, frozenset[str]]]:
+    """For each kind of statement, the positions of its passages and the lines that each holds."""
+    sheets: dict[tuple[int | None, tuple[str, ...]], dict[int, frozenset[str]]] = defaultdict(dict)
+    for n, passage in enumerate(passages):
+        if passage.table:
+            sheets[passage.page, passage.headings][n] = _lines_of(passage.table)
+    titles = {key: _titles(passages[next(iter(parts))]) for key, parts in sheets.items()}
+    found = {}
+    for kind in _LINES:
+        likeness = {key: _likeness(kind, titles[key], key[1], parts) for key, parts in sheets.items()}
+        best = max(likeness, key=likeness.__getitem__, default=None)
+        if best is not None and likeness[best] >= 0.5:
+            next_page = (best[0] or 0) + 1
+            overleaf = [parts for key, parts in sheets.items() if key[0] == next_page and kind in titles[key]]
+            found[kind] = sheets[best] | (overleaf[0] if overleaf else {})
+    return found
+
+
+def parts_holding(statement: Mapping[int, frozenset[str]], wanted: Collection[str]) -> list[int]:
+    """The fewest passages of a statement that hold the wanted lines."""
+    missing = set(wanted)
+    chosen = []
+    while holding := [n for n in statement if statement[n] & missing]:
+        chosen.append(max(holding, key=lambda n: len(statement[n] & missing)))
+        missing -= statement[chosen[-1]]
+    return chosen
+
+
+def _lines_of(table: str) -> frozenset[str]:
+    labels = (row.split("|", 2)[1] for row in table.split("\n") if row.startswith("|"))
+    return frozenset(term for label in labels for term in search_terms(terms(label)))
+
+
+def _titles(passage: Passage) -> set[str | None]:
+    caption = passage.content.partition("\n|")[0].split("\n")
+    return {statement_of(line) for line in (*passage.headings[-3:], *caption)}
+
+
+def _likeness(
+    kind: str, titles: Collection[str | None], headings: Sequence[str], parts: Mapping[int, frozenset[str]]
+) -> float:
+    held = _LINES[kind] & frozenset().union(*parts.values())
+    is_copy = any(word in heading.lower() for heading in headings[-3:] for word in _NOT_THE_GROUP)
+    return len(held) / max(len(_LINES[kind]), 1) + 0.5 * (kind in titles) - 0.4 * is_copy

@@ -1,0 +1,100 @@
+"""Tells a file's format from its content. The name only settles what content cannot."""
+
+import io
+import re
+from typing import Literal
+from zipfile import BadZipFile, ZipFile
+
+from core.schemas.errors import UnreadableFile
+
+Format = Literal["pdf", "word", "workbook", "html", "delimited", "prose"]
+
+MAX_BYTES = 200 * 2**20
+MAX_UNPACKED_BYTES = 1000 * 2**20
+MAX_WORD_TEXT_BYTES = 200 * 2**20
+
+_READS = "Footnote reads PDF, Word (.docx), HTML, Markdown, text, CSV, TSV, XLSX and XLS."
+_OTHER_FORMATS = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP": "a picture, with no text to read",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "a compressed archive, which has to be unpacked first",
+    rb"\{\\rtf": "in Rich Text Format, which has to be saved as .docx first",
+}
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta|title|document>)",
+    re.I | re.S,
+)
+
+
+def binary_format(name: str, content: bytes) -> Format | None:
+    """None for what may be text."""
+    if len(content) > MAX_BYTES:
+        raise UnreadableFile(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Split it.")
+    if content.startswith(b"PK\x03\x04"):
+        return _zipped_format(name, content)
+    if re.search(rb"(?:^|[\r\n\xbf])\s*%PDF-\d", content[:1024]):
+        return "pdf"
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        return _old_office_format(name, content)
+    for signature, cause in _OTHER_FORMATS.items():
+        if re.match(signature, content, re.DOTALL):
+            raise UnreadableFile(f"{name} is {cause}. {_READS}")
+    return None
+
+
+def text_format(name: str, text: str | None) -> Format:
+    if text is None or len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > len(text[:4000]) / 100:
+        raise UnreadableFile(f"{name} is in an unknown format. {_READS}")
+    suffix = name.lower().rpartition(".")[2]
+    if _HTML.match(text[:4000]) or (suffix in ("html", "htm") and re.search(r"</\w+>", text)):
+        return "html"
+    if suffix in ("csv", "tsv") or (suffix not in ("md", "markdown") and _is_delimited(text)):
+        return "delimited"
+    return "prose"
+
+
+def _is_delimited(text: str) -> bool:
+    """Most lines have the same number of separators, and the fields between them are too short for prose."""
+    lines = [re.sub(r'"[^"]*"', "", line) for line in text[:20_000].splitlines()[:50] if line.strip()]
+    for separator in "\t;,":
+        counts = [len(re.findall(f"{separator}(?! )", line)) for line in lines]
+        usual = max(set(counts), key=counts.count, default=0)
+        rows = [line for line, count in zip(lines, counts, strict=True) if count == usual]
+        if usual and len(rows) >= max(3, 0.7 * len(lines)):
+            is_prose = sum(line.count(" ") for line in rows) > 2 * (usual + 1) * len(rows)
+            return not is_prose and not any(
+                line.endswith(".") or line[0] in "|\t" for line in rows[:1] + rows[-1:]
+            )
+    return False
+
+
+def _zipped_format(name: str, content: bytes) -> Format:
+    try:
+        with ZipFile(io.BytesIO(content)) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+    except (BadZipFile, NotImplementedError, UnicodeDecodeError):
+        raise UnreadableFile(f"{name} is damaged or incomplete. Download or save it again.") from None
+    word_text = sum(size for part, size in sizes.items() if re.fullmatch(r"word/.*\.xml", part))
+    if sum(sizes.values()) > MAX_UNPACKED_BYTES or word_text > MAX_WORD_TEXT_BYTES:
+        limit = MAX_WORD_TEXT_BYTES if word_text > MAX_WORD_TEXT_BYTES else MAX_UNPACKED_BYTES
+        raise UnreadableFile(f"{name} unpacks to more than the limit of {limit // 2**20:,} MB. Split it.")
+    if word_text:
+        return "word"
+    if any(part.startswith("xl/") for part in sizes):
+        return "workbook"
+    if any(part.startswith("ppt/") for part in sizes):
+        raise UnreadableFile(f"{name} is a PowerPoint file, which has to be saved as PDF first. {_READS}")
+    kind = "an OpenDocument or e-book file" if "mimetype" in sizes else "a ZIP archive"
+    raise UnreadableFile(f"{name} is {kind}. {_READS}")
+
+
+def _old_office_format(name: str, content: bytes) -> Format:
+    def has_stream(stream: str) -> bool:
+        return stream.encode("utf-16-le") in content
+
+    if has_stream("EncryptedPackage"):
+        raise UnreadableFile(f"{name} is locked with a password. Save a copy without it.")
+    if has_stream("WordDocument"):
+        raise UnreadableFile(f"{name} is in the old Word format (.doc). Save it as .docx.")
+    if has_stream("Workbook") or has_stream("Book"):
+        return "workbook"
+    raise UnreadableFile(f"{name} is an Office file of an unknown kind, or is damaged. {_READS}")

@@ -1,0 +1,121 @@
+"""Word documents: headings, paragraphs, lists and tables."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from zipfile import BadZipFile
+
+import docx
+from docx.oxml.ns import qn
+from docx.oxml.xmlchemy import BaseOxmlElement as Element
+from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
+
+from core.schemas.errors import UnreadableFile
+from core.schemas.evidence import Block
+from core.sources.files.markdown import markdown_table
+
+MAX_COLUMNS = 63
+"""Word's own limit."""
+
+_PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:val"))
+_MARKS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+# Text that tracked changes removed, a paragraph's tab stops, and the second copy that Word keeps of a text box.
+_HIDDEN = {
+    *map(qn, ("w:del", "w:moveFrom", "w:pPr")),
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
+}
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-−(+$€£¥ ]*\d[\d.,\s]*[%)kmbnx ]*")
+
+
+def word_blocks(name: str, content: bytes) -> list[Block]:
+    try:
+        document = docx.Document(io.BytesIO(content))
+    except (BadZipFile, KeyError, ValueError, XMLSyntaxError):
+        raise UnreadableFile(
+            f"{name} is a damaged Word file. Open it in Word and save it as .docx."
+        ) from None
+    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+    blocks = (
+        _table(element) if element.tag == _TABLE else _paragraph(element, styles)
+        for element in _within(document.element.body, _PARAGRAPH, _TABLE)
+    )
+    return [block for block in blocks if block.text]
+
+
+def _within(parent: Element, *tags: str) -> Iterator[Element]:
+    """Looks inside content controls and tracked insertions, which python-docx's own lists leave out."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in _HIDDEN:
+            yield from _within(child, *tags)
+
+
+def _text(element: Element) -> str:
+    return "".join(_MARKS.get(part.tag, part.text or "") for part in _within(element, _TEXT, *_MARKS)).strip()
+
+
+def _setting(element: Element, path: str) -> str | None:
+    """None where the setting is absent, and empty where it is present with no value."""
+    found = element.find("/".join(qn(f"w:{step}") for step in path.split("/")))
+    return None if found is None else str(found.get(_VALUE, ""))
+
+
+def _number(element: Element, path: str) -> int:
+    value = _setting(element, path) or ""
+    return min(int(value), MAX_COLUMNS) if value.isdecimal() else 0
+
+
+def _paragraph(element: Element, styles: dict[str, str]) -> Block:
+    text = _text(element)
+    style = styles.get(_setting(element, "pPr/pStyle") or "", "")
+    if heading := re.fullmatch(r"heading (\d)|title", style):
+        return Block(kind="heading", text=text, level=int(heading[1] or 0))
+    if _setting(element, "pPr/outlineLvl") not in (None, "9"):
+        return Block(kind="heading", text=text, level=_number(element, "pPr/outlineLvl") + 1)
+    if text and (style.startswith(("list bullet", "list number")) or _number(element, "pPr/numPr/numId")):
+        return Block(text=f"• {text}")
+    # Many authors make a heading by setting a short line in bold.
+    runs = [run for run in _within(element, qn("w:r")) if _text(run)]
+    is_bold = all(_setting(run, "rPr/b") in ("", "1", "true") for run in runs)
+    if is_bold and len(text.split()) <= 12 and not text.endswith("."):
+        return Block(kind="heading", text=text, level=7)
+    return Block(text=text)
+
+
+def _table(element: Element) -> Block:
+    """A merged cell's text stands once in the block's text, and in every cell it covers that it labels."""
+    grid: list[list[str]] = []
+    lines = []
+    spanned = False
+    header_rows = 0
+    for row in _within(element, _ROW):
+        cells = [""] * _number(row, "trPr/gridBefore")
+        written = [
+            " ".join(" ".join(map(_text, _within(c, _PARAGRAPH))).split()) for c in _within(row, _CELL)
+        ]
+        if not any(written):
+            continue
+        is_first = not any(grid[n][1:] != [""] * len(grid[n][1:]) for n in range(header_rows))
+        in_header = header_rows == len(grid) < 5 and (is_first or spanned) and not _has_figures(written)
+        spanned = False
+        for cell, text in zip(_within(row, _CELL), written, strict=True):
+            if _setting(cell, "tcPr/vMerge") in ("", "continue") and grid and not in_header:
+                above = "".join(grid[-1][len(cells) : len(cells) + 1])
+                text = "" if _FIGURE.fullmatch(above) else above
+            extra = max(_number(cell, "tcPr/gridSpan") - 1, 0)
+            spanned |= bool(extra)
+            cells += [text, *[text if in_header and cells else ""] * extra]
+        header_rows += in_header
+        grid.append(cells)
+        lines.append(" | ".join(filter(None, written)))
+    width = max(map(len, grid), default=0)
+    if width < 2:
+        return Block(text="\n\n".join(lines))
+    padded = [row + [""] * (width - len(row)) for row in grid[:header_rows]]
+    header = [" ".join(filter(None, parts)) for parts in zip(*padded, strict=True)]
+    return Block(kind="table", text="\n".join(lines), table=markdown_table([header, *grid[header_rows:]]))
+
+
+def _has_figures(cells: Sequence[str]) -> bool:
+    return any(_FIGURE.fullmatch(cell) for cell in cells[1:])
