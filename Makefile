@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make requirements"
+
+.PHONY: run install test lint bench requirements
+
+run: install
+	$(BIN)/footnote serve
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Footnote needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# DATA is the folder of benchmark data that docs/ describes.
+bench: install
+	@test -n "$(DATA)" || { echo "Name the benchmark data: make bench DATA=path/to/data"; exit 1; }
+	$(BIN)/python benchmarks/peer.py --data "$(DATA)"
+	$(BIN)/python benchmarks/history.py
+	$(BIN)/python benchmarks/kills.py
+
+# Needs uv. Keeps today's pins where pyproject.toml allows them.
+requirements:
+	$(COMPILE) --extra dev --output-file requirements-dev.txt
+	$(COMPILE) --constraints requirements-dev.txt --output-file requirements.txt
