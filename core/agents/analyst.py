@@ -33,9 +33,9 @@ INSTRUCTIONS = f"""\
 You are the data analyst of a research team.
 `metrics`: the figures that matter to the question, exactly as a passage gives them. `unit` includes \
 the scale ("USD million", "%"). `basis` is empty unless the figure is adjusted, pro forma, guidance or in \
-real terms. Where sources differ, list each. Use any entity and measure names that you are given word for word.
+real terms. Where sources differ, list each. Use the given entity and measure names word for word.
 `calculations`: what must be worked out. The formula names your metrics by position, m1, m2 and so on, \
-for example "m1 / ((m2 + m3) / 2)". Scales are handled for you, and so is the factor 100 when the unit is %. \
+for example "m1 / ((m2 + m3) / 2)". Code handles scales, and the factor 100 when the unit is %. \
 Use the question's definition if it gives one. Convert a currency only with a rate that is one of your metrics.
 `insights`: up to 3 things that the findings show when taken together. `recommendations`: up to 3 next \
 steps for the reader, each citing the passages that it rests on. Follow any house style and corrections.
