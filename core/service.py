@@ -46,7 +46,7 @@ class Service:
         """Start executing runs, unfinished ones first. Asking a question does so too."""
         with self._starting:
             if self._worker is None:
-                start_telemetry()
+                start_telemetry(Redactor.of(self.settings))
                 # These take seconds to import, and reading a stored report needs none of them.
                 from core.llm import uses_local_model
                 from core.workflow import pipeline, workers

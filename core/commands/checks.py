@@ -12,6 +12,7 @@ from core.commands import inputs
 from core.commands.progress import announce_models
 from core.commands.terminal import note, one_line, place, show, show_json
 from core.evidence.passages import text_excerpt
+from core.redaction import Redactor
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError, UnreadableFile
 from core.settings import Settings, load_settings
@@ -113,9 +114,9 @@ def _pair(line: str, where: str) -> Pair:
 
 
 def _announce_model() -> Settings:
-    start_telemetry()
 
     settings = load_settings()
+    start_telemetry(Redactor.of(settings))
     announce_models(settings)
     return settings
 

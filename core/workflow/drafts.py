@@ -26,7 +26,8 @@ def check_with_model(
     spent: Callable[[Usage], None] | None = None,
 ) -> DraftCheck:
     """`spent` hears what the model was used for, even if the check fails."""
-    start_telemetry()
+    redact = Redactor.of(settings, api_key)
+    start_telemetry(redact)
     from core.agents.crew import Crew
 
     async def check() -> DraftCheck:
@@ -40,7 +41,7 @@ def check_with_model(
     try:
         return asyncio.run(check())
     except FootnoteError as error:
-        raise FootnoteError(Redactor.of(settings, api_key)(str(error))) from None
+        raise FootnoteError(redact(str(error))) from None
 
 
 def _index(sources: Sequence[Document]) -> Index:

@@ -20,6 +20,7 @@ from core.store.cache import StoredCache
 from core.store.columns import as_json, storable
 from core.store.database import Database
 from core.store.progress import EventRow, Superseded
+from core.telemetry import start_telemetry
 from core.workflow.durable_journal import Batch, StoredJournal
 from core.workflow.job import Job, NeedsAnswer, NeedsReview, Outcome, Stopped
 
@@ -45,6 +46,7 @@ class Execution:
         self._redact = Redactor.of(settings, api_key)
         self._heard = time.monotonic()
         self._overspent = ""
+        start_telemetry(self._redact)
 
     async def run(self, answer: Answer) -> None:
         """If the database is out of reach this raises, and the run is taken over once it is back."""

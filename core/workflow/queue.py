@@ -48,6 +48,8 @@ class RunQueue:
                 "application_version": f"checkpoints-{CHECKPOINT_VERSION}",
                 "executor_id": worker_id,
                 "use_listen_notify": False,
+                # No notification is ever sent, but shutting down waits for this long.
+                "notification_listener_polling_interval_sec": 0.1,
                 "log_level": "ERROR",
             }
         )

@@ -1,0 +1,104 @@
+"""Times History with many stored reports, all of one owner.
+
+python benchmarks/history.py [--reports 10000] [--postgres SERVER_URL]
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from pydantic import SecretStr
+
+from core.schemas.claims import Claim
+from core.schemas.events import Event
+from core.schemas.query import Query
+from core.service import Service
+from core.settings import Settings
+from core.store import attempts, conversations, progress, runs
+from core.store.attempts import Attempt, Ending, Placement
+from core.store.database import open_database
+from core.store.progress import EventRow
+from tests.databases import scratch_postgres
+from tests.reports import sample_report
+
+OWNER = "analyst"
+EVENTS = 5000
+
+
+def fill(settings: Settings, count: int) -> Attempt:
+    """Each report has a question of 15 words and a summary of 150. The last run has the events."""
+    chance = random.Random(0)
+    vocabulary = ["".join(chance.choices("abcdefghijklmnop", k=chance.randint(3, 9))) for _ in range(20_000)]
+    sample = sample_report()
+
+    def words(number: int) -> str:
+        return " ".join(chance.choices(vocabulary, k=number))
+
+    with closing(open_database(settings)) as database:
+        for number in range(1, count + 1):
+            question, summary = f"Revenue of {words(13)}", Claim(id="s", text=words(150), verdict="verified")
+            report = sample.model_copy(update={"title": words(6), "summary": (summary,)})
+            with database.write() as db:
+                attempt = runs.add(
+                    db, conversations.start(db, OWNER, question), Query(text=question), question, Placement()
+                )
+                if number == count:
+                    events = [
+                        Event(
+                            key=str(n), kind="agent_text", agent="Writer", step="write", at=n, text=words(12)
+                        )
+                        for n in range(EVENTS)
+                    ]
+                    progress.append(db, attempt, [EventRow.of(event) for event in events])
+                attempts.end(
+                    db, attempt, Ending("partial" if number % 50 == 0 else "completed", report=report)
+                )
+    return attempt
+
+
+def measure(settings: Settings, count: int) -> None:
+    run_id = fill(settings, count).run_id
+    with closing(Service(settings)) as service:
+        requests: dict[str, Callable[[], object]] = {
+            "first page": lambda: service.history(OWNER),
+            "last page": lambda: service.history(OWNER, page=(count - 1) // 20),
+            "filter by status": lambda: service.history(OWNER, status="partial"),
+            "search that all match": lambda: service.history(OWNER, "revenue"),
+            "search of three words": lambda: service.history(OWNER, "revenue abc def"),
+            "search that none match": lambda: service.history(OWNER, "50%_zzz"),
+            f"all {EVENTS:,} events of a run": lambda: service.events(OWNER, run_id),
+            "poll for its new events": lambda: service.events(OWNER, run_id, EVENTS),
+        }
+        for name, request in requests.items():
+            times = [milliseconds(request) for _ in range(15)]
+            print(f"  {name:28} median {statistics.median(times):6.1f} ms, slowest {max(times):6.1f} ms")
+
+
+def milliseconds(request: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    request()
+    return (time.perf_counter() - started) * 1000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reports", type=int, default=10_000)
+    parser.add_argument("--postgres", help="a server on which to make a scratch database; SQLite without it")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        url = SecretStr(stack.enter_context(scratch_postgres(options.postgres))) if options.postgres else None
+        print(f"{options.reports:,} reports on {'PostgreSQL' if url else 'SQLite'}")
+        measure(Settings(data_dir=folder, database_url=url), options.reports)
+
+
+if __name__ == "__main__":
+    main()
