@@ -126,7 +126,7 @@ def _read(response: httpx.Response, scope: "Scope") -> "Page":
     media_type = response.headers.get("content-type", "").split(";")[0].strip().lower()
     labelled = "html" in media_type and b"<" in content[:1024] and not content.lstrip().startswith(NOT_MARKUP)
     if labelled or MARKUP.match(content) or not content.strip():
-        return read_page(response.text if response.charset_encoding else content, url, scope=scope)
+        return read_page(content, url, scope=scope, content_type=response.headers.get("content-type"))
     name = _file_name(response, media_type)
     try:
         reading = read_file(name, content)
