@@ -84,10 +84,9 @@ def _show_sharing(visitor: Visitor, run_id: str) -> None:
                 width=340,
             )
             st.button("Revoke the link", on_click=service.revoke, args=target, key=f"{run_id}-revoke")
-        else:
-            st.button(
-                "Create a link", type="primary", on_click=service.share, args=target, key=f"{run_id}-share"
-            )
+        elif st.button("Create a link", type="primary", key=f"{run_id}-share"):
+            service.share(*target)
+            st.rerun(scope="fragment")
 
 
 def _challenge(visitor: Visitor, run: Run, claim: Claim) -> None:

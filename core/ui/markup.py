@@ -44,7 +44,7 @@ def tag(element: str, *children: object, **attributes: object) -> Markup:
         for key, value in attributes.items()
         if value is not None
     )
-    return Markup("<{0}{1}>{2}</{0}>").format(name, written, Markup().join(children))
+    return Markup("<{0}{1}>{2}</{0}>").format(name, written, Markup().join(map(Markup.escape, children)))
 
 
 def link(text: str, url: str | None) -> Markup:

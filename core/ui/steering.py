@@ -60,8 +60,8 @@ def _review_plan(visitor: Visitor, run: Run, plan: Plan) -> None:
                 st.button(
                     "Remove",
                     type="tertiary",
-                    on_click=rows.pop,
-                    args=(row, None),
+                    on_click=_remove,
+                    args=(rows, row),
                     key=f"{run.id}-remove-{row}",
                 )
         buttons = st.container(horizontal=True)
@@ -86,6 +86,10 @@ def _review_plan(visitor: Visitor, run: Run, plan: Plan) -> None:
                 kept = [question.strip() for question in questions if question.strip()]
                 get_service().approve_plan(visitor.owner, run.id, kept, visitor.visit.api_key)
                 st.rerun()
+
+
+def _remove(rows: dict[int, str], row: int) -> None:
+    rows.pop(row, None)
 
 
 def _clarify(visitor: Visitor, run: Run) -> None:
