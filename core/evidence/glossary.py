@@ -47,6 +47,7 @@ SYNONYMS: tuple[tuple[str, ...], ...] = tuple((name, *others) for name, others i
 LINE_ITEMS = Phrases((name, f"={group[0]}") for group in SYNONYMS for name in group)
 INPUTS = _by_each_name(_DATA["inputs"])
 RELATED = _by_each_name(_DATA["related"])
+BOILERPLATE = _by_each_name(_DATA["boilerplate"])
 STATEMENTS = Phrases((name, kind) for kind, entry in _DATA["statements"].items() for name in entry["names"])
 STATEMENT_LINES: dict[str, list[str]] = {kind: entry["lines"] for kind, entry in _DATA["statements"].items()}
 

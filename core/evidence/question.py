@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from core.evidence.glossary import INPUTS, LINE_ITEMS, RELATED, STATEMENT_LINES, STATEMENTS
+from core.evidence.glossary import INPUTS, LINE_ITEMS, RELATED, STATEMENT_LINES, STATEMENTS, canonical
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
 
 # Weights, against 1 for a word of the question.
+_GENERAL = 0.6
 _PAIR = 0.3
 _INPUT = 0.6
 _RELATED = 0.45
@@ -29,7 +30,7 @@ _FILLER = frozenset(terms(_FILLER_WORDS))
 _MEASURING_WORDS = """
 amount total net year end average change growth grow increase decrease decline improve trend ratio margin percent
 percentage million billion thousand cagr over between during unadjusted report company value profile positive
-negative healthy data period have spend spent pay paid earn make made generate large big high low versus vs compare
+negative healthy higher lower prior previous last primary major main key type data period have spend spent pay paid earn make made generate large big high low versus vs compare
 """
 _MEASURING = frozenset(terms(_MEASURING_WORDS))
 _ASKS_WHY = re.compile(r"\b(?:why|dr[io]ve[ns]?|drivers?|caused?|reasons?|factors?)\b", re.IGNORECASE)
@@ -66,23 +67,24 @@ _STATEMENT_OF = {item_term(line): kind for kind, lines in STATEMENT_LINES.items(
 
 
 def parse_question(text: str, names: frozenset[str] = frozenset()) -> Question:
-    """`names` are the words of the issuers' names, which choose a file and say little within it."""
+    """`names` are the words of the issuers' names, which say nothing of the subject."""
     text = _SHORT_YEAR.sub(r"FY 20\1", re.sub(r"\bU\.S\.", "USA", re.sub(r"\bUS\b", "USA", text)))
     parts = sentences(text)
     asked = [part for part in parts if part.endswith("?") or not _INSTRUCTION.search(part)] or parts
     everything, words = terms(text), terms(" ".join(asked))
-    inputs = [item_term(name) for entry in INPUTS.meanings(words) for name in entry]
-    related = [terms(name) for entry in RELATED.meanings(words) for name in entry]
+    wordings = words, terms(" ".join(canonical(" ".join(asked))))
+    inputs = [item_term(name) for wording in wordings for entry in INPUTS.meanings(wording) for name in entry]
+    related = [terms(name) for wording in wordings for entry in RELATED.meanings(wording) for name in entry]
 
     weights = dict.fromkeys(everything, _ASIDE)
     for phrase in related:
         found_by = _pairs(phrase) or phrase
         weights |= dict.fromkeys(found_by, _RELATED / len(found_by))
     weights |= dict.fromkeys(inputs, _INPUT)
+    weights |= {pair: max(_PAIR, weights.get(pair, 0)) for pair in _pairs(words)}
     weights |= {
-        pair: max(_PAIR, weights.get(pair, 0)) for pair in _pairs(words) if names.isdisjoint(pair.split())
+        word: _ASIDE if word in _FILLER else _GENERAL if word in _MEASURING else 1.0 for word in words
     }
-    weights |= {word: _ASIDE if word in _FILLER or word in names else 1.0 for word in words}
     weights |= dict.fromkeys(LINE_ITEMS.meanings(words), 1.0)
 
     named = STATEMENTS.meanings(everything)

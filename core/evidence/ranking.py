@@ -1,7 +1,7 @@
 """Finds the passages that answer a question. docs/files.md describes the method."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain, zip_longest
 
 import bm25s  # type: ignore[import-untyped]
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.evidence.file_choice import file_weights, is_named, name_words
+from core.evidence.glossary import BOILERPLATE
 from core.evidence.question import Question, parse_question, search_terms
 from core.evidence.statement_pages import parts_holding, primary_statements
 from core.evidence.terms import terms
@@ -16,6 +17,9 @@ from core.schemas.evidence import Document, Excerpt, Passage
 
 _SURROUNDINGS = 0.4
 """The weight of a term that is elsewhere on the passage's page, or in its document if that has no pages."""
+_OWN_NAME = 0.03
+"""A filing says "we". Its issuer's name is rare in it, and mostly marks signatures and exhibits."""
+_BOILERPLATE = 0.7
 _SAME_PAGE = 0.8
 """What is left of a passage's score for each better passage from its page."""
 
@@ -30,6 +34,7 @@ class Index:
         self._statements = [primary_statements(document.passages) for document in self.documents]
         self._names = frozenset(word for d in self.documents for word in name_words(d.source)[:2])
         self._standing = np.array([_standing(excerpt) for excerpt in self.excerpts])
+        self._boilerplate = _boilerplate(self.excerpts)
         pages = [(excerpt.source.id, excerpt.passage.page) for excerpt in self.excerpts]
         opens_page = [n == 0 or page != pages[n - 1] for n, page in enumerate(pages)]
         self._page_starts = np.flatnonzero(opens_page)
@@ -49,6 +54,9 @@ class Index:
         question = parse_question(query, self._names)
         files = file_weights([document.source for document in self.documents], question)
         scores = self._scores(question.weights) * self._standing * np.repeat(files, self._sizes)
+        for words, passages in self._boilerplate.items():
+            if question.words.isdisjoint(words):
+                scores[passages] *= _BOILERPLATE
         ranked = self._spread(scores, top)
         statements = self._statement_passages(question, files, scores)
         if question.statements_first:
@@ -63,6 +71,11 @@ class Index:
         for term, weight in weights.items():
             if term in self._ids:
                 scores = weight * self._bm25.get_scores_from_ids([self._ids[term]])
+                if not self._names.isdisjoint(term.split()):
+                    owns = [
+                        not set(term.split()).isdisjoint(name_words(d.source)[:2]) for d in self.documents
+                    ]
+                    scores *= np.repeat(np.where(owns, _OWN_NAME, 1), self._sizes)
                 own += scores
                 around += np.maximum.reduceat(scores, self._page_starts)
         return np.where(own > 0, own + _SURROUNDINGS * around[self._page_of], 0)
@@ -104,6 +117,15 @@ def _passage_terms(passage: Passage) -> list[str]:
     """The nearest heading counts twice, since it says what the whole passage is about."""
     headings = [heading[:200] for heading in (*passage.headings, *passage.headings[-1:])]
     return [term for text in (passage.content, *headings) for term in search_terms(terms(text))]
+
+
+def _boilerplate(excerpts: Sequence[Excerpt]) -> dict[tuple[str, ...], list[int]]:
+    """The passages of sections that touch on every subject and settle none, by the words that ask for them."""
+    found = defaultdict(list)
+    for n, excerpt in enumerate(excerpts):
+        for words in BOILERPLATE.meanings(terms(" ".join(excerpt.passage.headings)))[:1]:
+            found[tuple(terms(" ".join(words)))].append(n)
+    return found
 
 
 def _standing(excerpt: Excerpt) -> float:

@@ -30,10 +30,16 @@ def primary_statements(passages: Sequence[Passage]) -> dict[str, dict[int, froze
             sheets[passage.page, passage.headings][n] = _lines_of(passage.table)
     titles = {key: _titles(passages[next(iter(parts))]) for key, parts in sheets.items()}
     found = {}
-    for kind in _LINES:
+    anchor = None
+    # The cash flow statement is the least often copied, and the others stand within a few pages of it.
+    for kind in sorted(_LINES, key=lambda kind: kind != "cash flow statement"):
         likeness = {key: _likeness(kind, titles[key], key[1], parts) for key, parts in sheets.items()}
+        for key, value in likeness.items():
+            if anchor and key[0] and abs(key[0] - anchor) <= 7 and value >= 0.5:
+                likeness[key] += 0.4
         best = max(likeness, key=likeness.__getitem__, default=None)
         if best is not None and likeness[best] >= 0.5:
+            anchor = best[0] if kind == "cash flow statement" else anchor
             next_page = (best[0] or 0) + 1
             overleaf = [parts for key, parts in sheets.items() if key[0] == next_page and kind in titles[key]]
             found[kind] = sheets[best] | (overleaf[0] if overleaf else {})

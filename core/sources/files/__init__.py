@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
-from core.sources.files.formats import binary_format, text_format
+from core.sources.files.formats import binary_format, text_format, unpacked
 from core.sources.files.issuer import fiscal_year_end, issuer
 
 # Unicode, then what Windows saves in western Europe and America, Russia, Japan and China.
@@ -18,6 +18,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 
 def read_file(name: str, content: bytes) -> Reading:
+    content = unpacked(name, content)
     text = ""
     kind = binary_format(name, content)
     if kind is None:

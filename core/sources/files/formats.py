@@ -1,7 +1,9 @@
 """Tells a file's format from its content. The name only settles what content cannot."""
 
+import gzip
 import io
 import re
+import zlib
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
@@ -25,10 +27,20 @@ _HTML = re.compile(
 )
 
 
-def binary_format(name: str, content: bytes) -> Format | None:
-    """None for what may be text."""
+def unpacked(name: str, content: bytes) -> bytes:
+    """The file inside a gzip file, and any other file as it is."""
+    if content.startswith(b"\x1f\x8b"):
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise UnreadableFile(f"{name} is damaged or incomplete. Download or save it again.") from None
     if len(content) > MAX_BYTES:
         raise UnreadableFile(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Split it.")
+    return content
+
+
+def binary_format(name: str, content: bytes) -> Format | None:
+    """None for what may be text."""
     if content.startswith(b"PK\x03\x04"):
         return _zipped_format(name, content)
     if re.search(rb"(?:^|[\r\n\xbf])\s*%PDF-\d", content[:1024]):
@@ -44,8 +56,8 @@ def binary_format(name: str, content: bytes) -> Format | None:
 def text_format(name: str, text: str | None) -> Format:
     if text is None or len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > len(text[:4000]) / 100:
         raise UnreadableFile(f"{name} is in an unknown format. {_READS}")
-    suffix = name.lower().rpartition(".")[2]
-    if _HTML.match(text[:4000]) or (suffix in ("html", "htm") and re.search(r"</\w+>", text)):
+    suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
+    if _HTML.match(text[:100_000]) or (suffix in ("html", "htm") and re.search(r"</\w+>", text)):
         return "html"
     if suffix in ("csv", "tsv") or (suffix not in ("md", "markdown") and _is_delimited(text)):
         return "delimited"

@@ -83,7 +83,10 @@ def _heading_level(text: str, lines: Sequence[Line], usual: Type) -> int:
         return 1
     if statement_of(text) or (_NOTE.match(text) and (bold or large or text.isupper())):
         return 2
-    if text.endswith(".") and not (len(words) < 6 and bold):
+    in_columns = any(
+        b.left - a.right > 2 * line.height for line in lines for a, b in pairwise(line.words[1:])
+    )
+    if in_columns or (text.endswith(".") and not (len(words) < 6 and bold)):
         return 0
     if large or (text.isupper() and (bold or len(words) > 1)):
         return 3

@@ -1,0 +1,72 @@
+"""Checks an analyst's own draft against its sources. docs/check-a-draft.md describes the method."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from core.checking.claims import check_claims
+from core.checking.draft_claims import Part, paragraphs
+from core.checking.draft_evidence import evidence_for
+from core.evidence.file_choice import is_named
+from core.evidence.ranking import Index
+from core.evidence.terms import terms
+from core.schemas.claims import Claim
+from core.schemas.errors import FootnoteError
+from core.schemas.evidence import Reading, Source
+from core.schemas.record import content_id
+from core.schemas.report import DraftCheck
+
+if TYPE_CHECKING:
+    from core.agents.crew import Crew
+
+MAX_CLAIMS = 1000
+
+
+async def check_draft(draft: Reading, index: Index, crew: "Crew | None") -> DraftCheck:
+    """No crew means no model: figures are checked in full, and wording by its words alone."""
+    split = [paragraph for paragraph in paragraphs(draft.blocks) if paragraph]
+    parts = [part for paragraph in split for part in paragraph]
+    if (count := sum(bool(part.claim) for part in parts)) > MAX_CLAIMS:
+        raise FootnoteError(
+            f"{draft.source.title} has {count:,} claims, and the limit is {MAX_CLAIMS:,}. Check it in parts."
+        )
+    issuers = [document.source for document in index.documents if document.source.entity]
+    found = [
+        (part.claim, evidence_for(part.claim, index, about))
+        for part, about in zip(parts, _companies(parts, issuers), strict=True)
+        if part.claim
+    ]
+    checked = iter(await check_claims(crew, found, step="check"))
+    return DraftCheck(
+        parts=tuple(
+            _as_written(next(checked), part)
+            if part.claim
+            else Claim(id=content_id(part.text), text=part.text)
+            for part in parts
+        ),
+        paragraph_starts=tuple(accumulate(map(len, split), initial=0))[:-1],
+        excerpts=tuple({e.passage.id: e for _, excerpts in found for e in excerpts}.values()),
+        model=crew.models.for_role("fact_checker").name if crew else None,
+    )
+
+
+def _companies(parts: Sequence[Part], issuers: Sequence[Source]) -> Iterator[list[Source]]:
+    """For each part, the files of the company that it, the text before it or its heading last named."""
+
+    def named(text: str) -> list[Source]:
+        words = frozenset(terms(text))
+        return [source for source in issuers if is_named(source, words)]
+
+    about: list[Source] = []
+    context: tuple[str, ...] = ()
+    for part in parts:
+        if part.claim and part.context != context:
+            context = part.context
+            about = next(filter(None, map(named, reversed(context))), about)
+        about = named(part.text) or about
+        yield about
+
+
+def _as_written(claim: Claim, part: Part) -> Claim:
+    reason = claim.reason if claim.citations else "Nothing in the sources bears on it."
+    return claim.model_copy(update={"text": part.text, "reason": reason})
