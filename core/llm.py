@@ -122,12 +122,11 @@ class Models:
         return Choice(model, name, window, tools, small, local=False, tools_with_schema=with_schema)
 
     def _window(self, provider: str, model: Model) -> int:
-        if self._settings.context_tokens:
-            return self._settings.context_tokens
+        setting, known = self._settings.context_tokens, model.profile.get("context_window")
         if hosted_model.is_ollama(provider):
             configured = os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
-            return (int(configured) if configured.isdecimal() else 0) or OLLAMA_WINDOW
-        return model.profile.get("context_window") or UNKNOWN_WINDOW
+            return setting or (int(configured) if configured.isdecimal() else 0) or OLLAMA_WINDOW
+        return min(filter(None, (setting, known)), default=UNKNOWN_WINDOW)
 
 
 def uses_local_model(settings: Settings) -> bool:

@@ -55,7 +55,7 @@ def _by_code(draft: Draft) -> Ruling | None:
 
 
 def _unjudged(draft: Draft, failure: Exception | None = None) -> Ruling:
-    ruling = wording.by_overlap(draft, wording.overlap(draft), "No model judged the wording")
+    ruling = wording.by_overlap(draft, wording.overlap(draft))
     return ruling._replace(reason=f"{ruling.reason} {failure}") if failure else ruling
 
 

@@ -54,7 +54,7 @@ def _holding(figure: Figure, text: str, spans: Sequence[Span]) -> list[Span]:
 
 
 def _covering(claim_text: str, text: str, spans: Sequence[Span], most: int, new_words: int) -> list[Span]:
-    """Best first. Each after the first shares a word with the claim and adds `new_words` that were missing."""
+    """Best first. Each later one shares a word with the claim and adds `new_words` that were missing."""
     wanted = set(terms(claim_text))
     shared = {(start, end): wanted.intersection(terms(text[start:end])) for start, end in spans}
     chosen: list[Span] = []

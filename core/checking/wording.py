@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -25,15 +26,23 @@ EVIDENCE_CHARACTERS = 600
 
 # Words that only frame a figure. Once the figure check has matched, it has accounted for them.
 _FRAMING = frozenset(
-    terms("""according amount approximately around billion bn came cent change company compared dollar down
-    end euro eur fiscal figure fy gbp had k level m million nearly over per percent percentage period point pound
-    posted previous prior q1 q2 q3 q4 quarter reach recorded reported respectively roughly stood thousand total
-    totaled totalled trillion under up us usd value versus year rose fell grew increase decrease decline
-    drop growth higher lower january february march april june july august september october november december""")
+    terms("""
+        according amount approximately around billion bn came cent change company compared dollar down end
+        euro eur fiscal figure fy gbp had k level m million nearly over per percent percentage period
+        point pound posted previous prior q1 q2 q3 q4 quarter reach recorded reported respectively roughly
+        stood thousand total totaled totalled trillion under up us usd value versus year rose fell grew
+        increase decrease decline drop growth higher lower january february march april june july august
+        september october november december
+    """)
 )
 _NEGATION = re.compile(
-    r"\b(?:not(?! only| just)|no(?!\. ?\d)|never|neither|cannot)\b|n['’]t\b", re.IGNORECASE
+    r"\b(?:not(?! only| just)|no(?!\. ?\d)|never|neither|cannot|failed to|unable to)\b|n['’]t\b",
+    re.IGNORECASE,
 )
+_HEDGE = re.compile(
+    r"\b(?:might|could|may(?! \d)|will|(?:plan|expect|intend|aim|hope|propose)(?:s|ed|ned|d)? to)\b"
+)
+_NAME = re.compile(r"(?<=[\w,]\s)[A-ZÀ-Þ][\w&-]+(?:\s[A-ZÀ-Þ][\w&-]+)*")
 _OPPOSITES = [
     (frozenset(terms(one)), frozenset(terms(other)))
     for one, other in (
@@ -114,34 +123,42 @@ def overlap(draft: Draft) -> Overlap:
 
 
 def _objection(claim: str, closest: list[str], missing: set[str]) -> str:
-    wanted, stated = set(terms(claim)), set(terms(" ".join(closest)))
-    negated = {word for sentence in closest for word in _negated(sentence)}
-    if (_negated(claim) & stated and not negated) or (negated & wanted and not _negated(claim)):
+    evidence = "\n".join(closest)
+    wanted, stated = set(terms(claim)), set(terms(evidence))
+    if _drops(_NEGATION, evidence, claim) or _drops(_NEGATION, claim, evidence):
         return "one of the claim and its passage is negated and the other is not"
+    if _drops(_HEDGE, evidence, claim):
+        return "the passage gives it as a plan or a possibility"
     for pair in _OPPOSITES:
         for ours, theirs in (pair, pair[::-1]):
             if wanted & ours and stated & theirs and not stated & ours and not wanted & theirs:
                 return "the passage uses a word of the opposite meaning"
-    names = re.findall(r"(?<=\s)[A-ZÀ-Þ][\w&-]+(?:\s[A-ZÀ-Þ][\w&-]+)*", claim)
-    unknown = next((name for name in names if terms(name) and missing.issuperset(terms(name))), None)
-    return f'the passage does not mention "{unknown}"' if unknown else ""
+    unknown = (name for name in _NAME.findall(claim) if terms(name) and missing.issuperset(terms(name)))
+    return next((f'the passage does not mention "{name}"' for name in unknown), "")
 
 
-def _negated(sentence: str) -> set[str]:
-    """The first two content words after each negation."""
-    return {word for match in _NEGATION.finditer(sentence) for word in terms(sentence[match.end() :])[:2]}
+def _drops(qualifier: re.Pattern[str], text: str, other: str) -> bool:
+    """Whether `other` says plainly something that `text` says only right after the qualifier."""
+    everywhere, qualified = Counter(terms(text)), _qualified(qualifier, text)
+    if _qualified(qualifier, other) & everywhere:
+        return False
+    return any(qualified[word] >= everywhere[word] > 0 for word in terms(other))
 
 
-def by_overlap(draft: Draft, found: Overlap, why_no_model: str) -> Ruling:
+def _qualified(qualifier: re.Pattern[str], text: str) -> Counter[str]:
+    following = (text[match.end() : match.end() + 80] for match in qualifier.finditer(text))
+    return Counter(word for words in following for word in terms(words)[:2])
+
+
+def by_overlap(draft: Draft, found: Overlap) -> Ruling:
     """Shared words cannot show that the sense is the same, so alone they verify nothing."""
     matched = draft.figures.status == "match"
-    if found.objection:
-        return Ruling("needs_context", "low", f"{why_no_model}, and {found.objection}.")
     held = f"the passage holds {found.share:.0%} of the claim's {'other ' * matched}words"
-    if matched and found.share >= CLOSE:
-        return Ruling("verified", "medium", f"{why_no_model}; {held}.")
-    related = matched or found.share >= UNRELATED
-    return Ruling("needs_context" if related else "unverified", "low", f"{why_no_model}; {held}.")
+    if not matched and found.share < UNRELATED:
+        return Ruling("unverified", "low", f"No model judged the wording; {held}.")
+    if matched and found.share >= CLOSE and not found.objection:
+        return Ruling("verified", "medium", f"No model judged the wording; {held}.")
+    return Ruling("needs_context", "low", f"No model judged the wording; {found.objection or held}.")
 
 
 def by_belief(found: Overlap, belief: float) -> Ruling:
@@ -151,7 +168,7 @@ def by_belief(found: Overlap, belief: float) -> Ruling:
     basis = f"The passage holds {found.share:.0%} of the claim's words, and the local model"
     if score < DOUBTFUL_SCORE:
         return Ruling("unverified", "low", f"{basis} finds too little support.")
-    if score < VERIFIED_SCORE:
+    if score < VERIFIED_SCORE or belief < 0.5:
         return Ruling("needs_context", "low", f"{basis} is unsure that it says the same.")
     if found.objection:
         return Ruling("needs_context", "low", f"The wording is close, but {found.objection}.")

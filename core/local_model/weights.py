@@ -72,6 +72,8 @@ def download(repository: str, progress: Progress) -> Path:
     from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
     from tqdm import tqdm  # type: ignore[import-untyped]
 
+    percent = 0
+
     class Bar(tqdm):  # type: ignore[misc]
         """Reports bytes in whole percents, and draws nothing."""
 
@@ -94,7 +96,7 @@ def download(repository: str, progress: Progress) -> Path:
             raise ModelFailed(
                 f"{repository} lacks safetensors weights or tokenizer.json. Name another model."
             )
-        total, percent = max(1, sum(sizes[name] for name in names)), 0
+        total = max(1, sum(sizes[name] for name in names))
         text = f"Downloading {repository} ({_size(total)}, once)"
         progress(text, 0.0)
         return Path(snapshot_download(repository, allow_patterns=names, tqdm_class=Bar))
