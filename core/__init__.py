@@ -5,3 +5,5 @@ import os
 # PydanticAI reads these on import; without them it prints a banner and calls home once a day.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
+# Pydantic would otherwise import all of Logfire with its first model, which slows every command.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "logfire-plugin")

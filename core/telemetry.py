@@ -30,9 +30,6 @@ def start_telemetry(redact: Redactor) -> None:
 
 @cache
 def _configure() -> bool:
-    # PydanticAI would otherwise print a banner, and ask its makers for the latest version once a day.
-    os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
-    os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
     if not any(os.environ.get(name) for name in DESTINATIONS):
         return False
     import logfire

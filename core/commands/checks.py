@@ -114,7 +114,6 @@ def _pair(line: str, where: str) -> Pair:
 
 
 def _announce_model() -> Settings:
-
     settings = load_settings()
     start_telemetry(Redactor.of(settings))
     announce_models(settings)

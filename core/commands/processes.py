@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from core.commands.terminal import note
+from core.model_names import ROLES, role_name
 from core.settings import load_settings
 from core.store.database import open_database
 
@@ -16,7 +17,10 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 def serve(host: str | None, port: int | None) -> None:
     # A wrong setting or an unreachable database is then one line, not the web server's traceback.
-    open_database(load_settings()).close()
+    settings = load_settings()
+    for role in ROLES:
+        role_name(settings, role)
+    open_database(settings).close()
     packaged = _PACKAGE / "app" / "streamlit_app.py"
     script = packaged if packaged.exists() else _PACKAGE.parent / "streamlit_app.py"
     options = {"address": host, "port": port}

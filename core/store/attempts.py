@@ -167,9 +167,9 @@ def unfinished(db: sa.Connection) -> list[Unfinished]:
     ]
 
 
-def take_over(db: sa.Connection, attempt: Attempt) -> Attempt | None:
+def take_over(db: sa.Connection, attempt: Attempt, pinned_to: str | None = None) -> Attempt | None:
     """None if another worker did so first, or the run has ended after all."""
     crashes = runs.c.crashes + sa.case((runs.c.status == "running", 1), else_=0)
-    update = runs.update().where(is_current(attempt))
+    update = runs.update().where(is_current(attempt)).values(pinned_to=pinned_to)
     changed = db.execute(update.values(status="queued", attempt=attempt.number + 1, crashes=crashes))
     return Attempt(attempt.run_id, attempt.number + 1) if changed.rowcount else None

@@ -14,6 +14,7 @@ from core.store.database import upsert
 from core.store.tables import events, ledger, runs, steps
 
 _KEYS_PER_QUERY = 5000
+_OUTPUT = ("agent_text", "tool_call", "tool_result")
 
 
 class Superseded(Exception):
@@ -97,6 +98,16 @@ def events_after(db: sa.Connection, run_id: str, position: int) -> list[Event]:
         Event.model_validate_json(row.event).model_copy(update={"position": row.position})
         for row in db.execute(later.order_by(events.c.position))
     ]
+
+
+def forget_cut_output(db: sa.Connection, run_id: str) -> None:
+    """Drop what unfinished agents had said, or the trace would join it to the end of their next answer."""
+    told = events_after(db, run_id, 0)
+    started = {event.step for event in told if event.kind == "agent_started"}
+    cut = started - {event.step for event in told if event.kind == "agent_finished" and not event.text}
+    if stale := [{"at": event.position} for event in told if event.step in cut and event.kind in _OUTPUT]:
+        one = (events.c.run_id == run_id) & (events.c.position == sa.bindparam("at"))
+        db.execute(events.delete().where(one), stale)
 
 
 def finished_steps(db: sa.Connection, run_id: str) -> dict[str, str]:

@@ -64,8 +64,10 @@ class Execution:
     def _begin(self) -> Assignment:
         with self._database.write() as db:
             assignment = attempts.begin(db, self._attempt)
-        if assignment is None:
-            raise Superseded
+            if assignment is None:
+                raise Superseded
+            if self._attempt.number > 1:
+                progress.forget_cut_output(db, self._attempt.run_id)
         return assignment
 
     async def _work(self, answer: Answer, assignment: Assignment) -> Ending:

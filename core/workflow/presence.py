@@ -4,11 +4,14 @@ A heartbeat works across machines but takes a while to be missed. Each worker th
 lock, which the system frees the moment it dies, so a restart on the same machine resumes runs at once.
 """
 
+import os
 import secrets
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from core.model_names import ROLES, role_name
+from core.schemas.record import content_id
 from core.settings import Settings
 from core.store import heartbeats
 from core.store.database import Database
@@ -16,7 +19,8 @@ from core.store.database import Database
 
 class Presence:
     def __init__(self, database: Database, settings: Settings) -> None:
-        self.worker_id = secrets.token_hex(8)
+        self._models = _models_id(settings)
+        self.worker_id = f"{self._models}-{secrets.token_hex(8)}"
         self._database = database
         self._timeout = settings.worker_timeout_seconds
         self._folder = settings.data_dir / "workers"
@@ -35,6 +39,10 @@ class Presence:
                     heartbeats.retire(db, worker_id)
         for worker_id in silent:
             self._died_here(worker_id)
+
+    def has_models_of(self, worker_id: str) -> bool:
+        """Whether this worker would send a run's files to the same models as that one."""
+        return worker_id.startswith(self._models)
 
     def leave(self) -> None:
         self._lock.release()
@@ -57,3 +65,8 @@ class Presence:
 
     def _lock_file(self, worker_id: str) -> Path:
         return self._folder / f"{worker_id}.lock"
+
+
+def _models_id(settings: Settings) -> str:
+    addresses = [value for name, value in sorted(os.environ.items()) if name.endswith("_BASE_URL")]
+    return content_id(*(role_name(settings, role) for role in ROLES), settings.fallback_model, *addresses)

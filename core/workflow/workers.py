@@ -14,7 +14,7 @@ from core.store.database import Database
 from core.workflow.durable import Answer, Execution
 from core.workflow.presence import Presence
 from core.workflow.queue import RunQueue
-from core.workflow.recovery import recover
+from core.workflow.recovery import Recovery
 
 _STOP_POLL_SECONDS = 0.2
 _BEAT_SECONDS = 2.0
@@ -41,6 +41,7 @@ class Worker:
         with ThreadPoolExecutor(1) as thread:
             url, worker_id = database.engine.url, self._presence.worker_id
             self._queue = thread.submit(RunQueue, url, worker_id, queue_slots, self._execute).result()
+        self._recovery = Recovery(database, self._queue, self._presence, takes_runs=self._shares)
         beat = min(_BEAT_SECONDS, settings.worker_timeout_seconds / 4)
         duties = {self._relay_stops: _STOP_POLL_SECONDS, self._beat: beat, self._purge: _PURGE_SECONDS}
         self._threads = [threading.Thread(target=self._repeat, args=d, daemon=True) for d in duties.items()]
@@ -113,7 +114,7 @@ class Worker:
 
     def _beat(self) -> None:
         self._presence.beat()
-        recover(self._database, self._queue, shared_runs=self._shares)
+        self._recovery.sweep()
         self._beaten = time.monotonic()
 
     def _purge(self) -> None:

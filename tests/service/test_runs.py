@@ -153,12 +153,17 @@ def test_a_paused_run_on_a_visitors_key_never_moves_to_the_operators(service, sc
     assert len(script.jobs) == 1
 
 
-def test_a_command_executes_its_own_runs_and_no_others(open_service, script):
+@pytest.mark.parametrize(
+    ("model", "message"), [("openai:scripted", ""), ("local", recovery.INTERRUPTED.message)]
+)
+def test_a_command_executes_only_its_own_run_and_only_its_models_finish_it(
+    open_service, script, model, message
+):
     server = open_service()
     script.gate.clear()
     servers = under_way(server)
     server.close()
-    command = open_service(shares_queue=False, pass_score=3)
+    command = open_service(shares_queue=False, model=model, pass_score=3)
     commands = under_way(command, Query(text="From a terminal"))
     command.close()
     assert [job.query.text for job in script.jobs] == [QUERY.text, "From a terminal"]
@@ -167,7 +172,7 @@ def test_a_command_executes_its_own_runs_and_no_others(open_service, script):
     server = open_service()
     server.start()
     assert settled(server, "ana", servers).status == "completed"
-    assert settled(server, "ana", commands).message == recovery.INTERRUPTED.message
+    assert settled(server, "ana", commands).message == message
 
 
 @pytest.mark.parametrize(

@@ -86,3 +86,20 @@ def test_a_worker_that_was_taken_over_can_neither_write_nor_finish(database, new
         attempts.end(db, new, Ending("failed"))
         run = runs.get(db, "ana", old.run_id)
     assert (run.status, run.report.title) == ("completed", "New")
+
+
+def test_output_that_was_cut_off_makes_way_for_the_next_attempts(database, new_run):
+    def said(step, kind, text=""):
+        return EventRow.of(Event(key=f"{step}/{kind}", kind=kind, agent="Writer", step=step, at=0, text=text))
+
+    _, attempt = new_run()
+    done = [
+        said("done", "agent_started"),
+        said("done", "agent_text", "Whole"),
+        said("done", "agent_finished"),
+    ]
+    with database.write() as db:
+        progress.append(db, attempt, [*done, said("cut", "agent_started"), said("cut", "agent_text", "Hal")])
+        progress.forget_cut_output(db, attempt.run_id)
+        progress.append(db, attempt, [said("cut", "agent_started"), said("cut", "agent_text", "Anew")])
+        assert [e.text for e in progress.events_after(db, attempt.run_id, 0)] == ["", "Whole", "", "", "Anew"]
