@@ -1,0 +1,72 @@
+"""Prints tables as blocks, so that their rows can be found, cited and checked."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from core.schemas.evidence import Block, Cell, Table
+from core.sources.files.markdown import markdown_table
+from core.sources.sheets.numbers import is_year
+
+_WIDEST = 8
+_NOTES_A_BLOCK = 160
+_LONGEST_CELL = 1000
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return format(Decimal(f"{cell:.15g}"), "f")
+    return "" if cell is None else str(cell)[:_LONGEST_CELL]
+
+
+def heading(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit and f"{unit})" not in name and f"{unit}]" not in name else name
+
+
+def table_block(caption: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Block:
+    lines = [" ".join(line.split()) for line in caption if line]
+    table = markdown_table([header, *([cell_text(cell) for cell in row] for row in rows)], lines)
+    return Block(kind="table", text=table.rpartition("\n\n")[2], table=table)
+
+
+def caption(table: Table, columns: Iterable[int]) -> list[str]:
+    """The sheet's name and title, then the notes on these columns."""
+    notes = [
+        f"Note on {table.columns[i]}: {table.notes[i]}" for i in columns if table.notes and table.notes[i]
+    ]
+    return [table.name, *table.title.splitlines(), *notes]
+
+
+def row_blocks(table: Table, rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
+    """A wide table is printed a few columns at a time, each time with the columns that name its rows."""
+    keys = _key_columns(table)
+    for group in _column_groups(table, keys):
+        shown = sorted({*keys, *group})
+        header = [heading(table.columns[i], table.units[i]) for i in shown]
+        wanted = (
+            [row for row in rows if any(row[i] is not None for i in group)]
+            if len(shown) < len(rows[0])
+            else rows
+        )
+        if wanted:
+            yield table_block(caption(table, shown), header, ([row[i] for i in shown] for row in wanted))
+
+
+def _key_columns(table: Table) -> list[int]:
+    sample = [[cell for cell in column if cell is not None] for column in zip(*table.rows[:50], strict=True)]
+    keys = [0]
+    for index, cells in enumerate(sample[1:4], 1):
+        if not all(is_year(cell) or (isinstance(cell, str) and len(cell) < 60) for cell in cells):
+            break
+        keys.append(index)
+    return keys
+
+
+def _column_groups(table: Table, keys: list[int]) -> list[list[int]]:
+    groups: list[list[int]] = [[]]
+    for index in range(len(keys), len(table.columns)):
+        last = groups[-1]
+        notes = sum(len(table.notes[i]) for i in (*last, index))
+        if last and (len(last) == _WIDEST or notes > _NOTES_A_BLOCK):
+            groups.append([])
+        groups[-1].append(index)
+    return groups
