@@ -1,0 +1,46 @@
+"""Whether a figure is as reported, or guidance, pro forma, adjusted or in real terms."""
+
+import re
+
+Basis = frozenset[str]
+
+_WORDS = {
+    "pro forma": r"pro[\s-]?forma|as if the (?:acquisition|merger|transaction)",
+    "adjusted": r"(?<!inflation.)(?<!seasonally )(?<!as )adjusted(?! for inflation)|\badj\.|non[\s-](?:gaap|ifrs)"
+    r"|underlying (?=\w*\s?(?:profit|earn|ebit|eps|rev|sales|operating|margin|net|growth))"
+    r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant)|(?:excluding|before) (?:special|exceptional|one-\w+) items",
+    "organic": r"\borganic(?:ally)?\b|like[\s-]for[\s-]like",
+    "constant currency": r"constant[\s-](?:currency|exchange)|currency[\s-]neutral",
+    "real terms": r"real[\s-]terms|inflation[\s-]adjusted|adjusted for inflation|constant (?:\d{4} )?(?:us|dollars|prices|\$|lcu)"
+    r"|\breal (?=(?:\d{4}|us|dollars|gdp|price|wage|income|\$))|\(real\)|\breal$",
+    "guidance": r"\bguid(?:ance|ed|es|ing)\b|\boutlook\b(?!\.com)|\bforecast\w*|\bproject(?:ed|ions?)\b|\bprojects (?=that|\w+ (?:of|to))"
+    r"|\bexpects?\b|\bexpected to\b|(?<!than )\bexpected (?=revenue|sales|earn|growth|eps)|\banticipates?\b"
+    r"|\b(?:plans?|aims?|intends?) to\b|\btarget(?:s|ing)\b|\bwill\b|\bpredict\w+|\b20\d\d(?-i:[EF])\b",
+}
+_PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _WORDS.items()}
+_ANY = re.compile("|".join(_WORDS.values()), re.IGNORECASE)
+_TITLE = re.compile(r"(?i)\b(?:guidance|outlook|forecasts?|projections?)\b")
+
+
+def basis(text: str) -> Basis:
+    if not _ANY.search(text):
+        return frozenset()
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(text))
+
+
+def basis_of_title(text: str) -> Basis:
+    """What a caption or heading says of everything under it.
+
+    A reconciliation names the adjusted measure in its caption yet starts from the reported one,
+    so "adjusted" is believed only where a row or column says it.
+    """
+    found = basis(text) & {"pro forma", "real terms"}
+    return found | {"guidance"} if _TITLE.search(text) else found
+
+
+def without_basis(text: str) -> str:
+    return _ANY.sub(" ", text)
+
+
+def describe(found: Basis) -> str:
+    return " and ".join(sorted(found)) or "as reported"

@@ -1,0 +1,82 @@
+"""A figure as a source gives it, whether in a table's cell or in a sentence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.checking.figures.basis import Basis
+from core.checking.figures.periods import Period
+from core.checking.figures.quantities import Quantity
+from core.checking.figures.roles import Kind
+from core.checking.figures.words import Words, keys, words
+from core.schemas.evidence import Excerpt
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """The table or prose that facts stand in."""
+
+    excerpt: Excerpt
+    context: frozenset[str]
+    """The words of its caption, headings and title."""
+    caption: Words = ()
+    labelled: frozenset[str] = frozenset()
+    """The words that a table uses to tell its rows and columns apart."""
+    is_table: bool = False
+    labelled_rows: bool = False
+    counted: frozenset[str] = frozenset()
+    """The things that its sentences count."""
+    years: frozenset[int | None] = frozenset()
+    currencies: frozenset[str] = frozenset()
+
+    @cached_property
+    def entity(self) -> frozenset[str]:
+        """The words of the issuer's name, and its initials."""
+        name = words(self.excerpt.source.entity or "")
+        initials = ("".join(word.text[0] for word in name[:length]) for length in range(2, len(name) + 1))
+        return keys(name, words("".join(word.text for word in name[:2])), *map(words, initials))
+
+    @cached_property
+    def titles(self) -> frozenset[str]:
+        return keys(*map(words, (self.excerpt.source.title, *self.excerpt.passage.headings[-1:])))
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """What a series of facts measures: a row across its years, or the subject of a clause."""
+
+    setting: Setting
+    name: str
+    labels: tuple[Words, ...]
+    """Each identifies it alone, as a ticker and a company's name do."""
+    column: Words = ()
+    section: Words = ()
+    """In a table, the heading inside it that the row stands under. In prose, the sentence's first subject."""
+    around: frozenset[str] = frozenset()
+    """Other words that a claim may use of it: its label's asides, or the rest of its sentence."""
+    wording: str = ""
+    counted: str = ""
+    only_row: bool = False
+    """The table has no other row, so a claim need not name it."""
+    rival_columns: bool = False
+    """The row has other columns for the same period, so a claim must name this one."""
+    is_change: bool = False
+    """Its label says that it is a change: "Revenue growth"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    quantity: Quantity
+    line: Line
+    support: str
+    period: Period | None = None
+    since: Period | None = None
+    kind: Kind = "level"
+    direction: int = 0
+    basis: Basis = frozenset()
+    doubtful: bool = False
+    """Its period or scale was inferred, so it can confirm a claim but not contradict one."""
+    unplaced: bool = False
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return self.line.setting.excerpt

@@ -1,0 +1,148 @@
+"""Reads what a clause says its quantity is: a level, a change, a share, a multiple or a gap."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from core.checking.figures.clauses import COMPARED, NAME, PERIOD, Clause, Stretch
+from core.checking.figures.units import kind
+from core.checking.figures.vocabulary import FALL, RISE
+
+Kind = Literal["level", "change", "yearly growth", "share", "multiple", "gap", "sum", "average"]
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: Kind = "level"
+    direction: int = 0
+    """Up or down: the sign of a change or gap, or how a level is said to have moved."""
+    other: Stretch | None = None
+    """What a share, multiple or gap is measured against."""
+    compared_at: int | None = None
+    """For a figure given only for comparison ("up from 4"), where the comparison starts."""
+
+
+_MOVE = re.compile(rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference)\b")
+_NOT_A_MOVE = re.compile(r"\b(?:ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$")
+_NOUN = re.compile(
+    r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|\w+ion|improvement|change|difference|uptick"
+)
+_COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|greater|smaller|ahead")
+_ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|net|annual|of)\b)*"
+_MOVE_AFTER = re.compile(
+    rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)|{_COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
+)
+_TO_A_LEVEL = re.compile(r"\b(?:to|from|reach\w*|at|hit\w*|total\w*)\b(?![\s,]*(?:the\s)?¤)")
+_IS = re.compile(r"(?:\b(?:of|was|were|is|at|by|total\w+|amounted to|came to|reached)|:)\s*(?:an?\s)?$")
+_COMPOUND = re.compile(
+    r"\bcagr\b|compound\w*|annuali[sz]ed|average annual (?:growth )?(?:rate|growth)|annual rate"
+)
+_EACH_YEAR = re.compile(r"\s*(?:a year|per year|per annum|annually|p\.a\.)")
+_SHARE_OF = re.compile(r"(?:\s+share)?\s+of\s+")
+_AS_SHARE = re.compile(
+    r"(?:\bas an? (?:percent\w*|share|proportion|fraction|%)|(?<!per )\bshare|\bproportion) (?:of|in)\s+(?P<whole>[^,]+)"
+)
+_RATIO_OF = re.compile(r"\bratio of\b.+?\bto\s(?P<whole>.+)|(?:-to-|\sto\s|/)(?P<named>[^,]+?)\sratio\b")
+_THAN = re.compile(r"\s*(?:than|of)?\s*")
+_COMPARISON = re.compile(rf"\b(?:(?P<loose>{COMPARED}|than|(?:up|down) on)|from)\b|\((?=\s*{PERIOD}+\s*:)")
+_SUM = re.compile(r"\b(?:combined|together|sum of|cumulative\w*|in total|between them|plus)\b")
+_AVERAGE = re.compile(r"\baverag(?:ed|ing)\b|\bon average\b|\ban average\b")
+
+
+def role(clause: Clause) -> Role:
+    before, after = clause.before.shape, clause.after.shape
+    percent = kind(clause.quantity.unit) == "percent"
+    move = last_move(before)
+    direction = direction_of(move)
+    if own := _MOVE.fullmatch(clause.quantity.digits.lower()):
+        return Role("change", direction_of(own))
+    if percent and (_COMPOUND.search(before + after) or (move and _EACH_YEAR.match(after))):
+        return Role("yearly growth", direction)
+    if following := _MOVE_AFTER.match(after):
+        direction = direction_of(_MOVE.search(following["word"])) or (following["word"] == "gain")
+        if direction or following["word"] == "change":
+            return _change_or_gap(direction, following["word"], clause.after[following.end() :])
+    compared_at = _compared_at(clause.before)
+    if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
+        if re.match(r"exceed|above|below", move[0]):
+            return _change_or_gap(direction, "more", clause.before[move.end() :])
+        return Role("change", direction)
+    if clause.quantity.unit == "pp" or clause.quantity.text.startswith("+"):
+        return Role("change", direction, compared_at=compared_at)
+    direction = (
+        direction if move and not _COMPARATIVE.fullmatch(move[0]) and not _NOUN.fullmatch(move[0]) else 0
+    )
+    return _proportion(clause, direction, compared_at)
+
+
+def last_move(shape: str) -> re.Match[str] | None:
+    moves = [
+        m
+        for m in _MOVE.finditer(shape)
+        if m[0] not in ("up", "down") or not _NOT_A_MOVE.search(shape, 0, m.start())
+    ]
+    return moves[-1] if moves else None
+
+
+def direction_of(move: re.Match[str] | None) -> int:
+    return 0 if not move else 1 if move["up"] else -1 if move["down"] else 0
+
+
+def _leads_to_change(move: re.Match[str], between: str, percent: bool) -> bool:
+    if re.search(r"\bby\s*(?:an?\s)?(?:further\s)?$", between):
+        return True
+    if _COMPARATIVE.fullmatch(move[0]):
+        return False
+    if _NOUN.fullmatch(move[0]) and _IS.search(between):
+        return not re.search(r",|\b(?:to|on)\b.*\bof\s*$", between)
+    return bool(
+        re.fullmatch(_ASIDE, between)
+        or (percent and not _TO_A_LEVEL.search(between) and not _IS.search(between))
+    )
+
+
+def _change_or_gap(direction: int, word: str, rest: Stretch) -> Role:
+    """ "5% higher than in 2018" is a change; "5% higher than costs" is a gap between two things."""
+    than = _THAN.match(rest.shape)
+    other = rest[than.end() if than else 0 :]
+    compares = _COMPARATIVE.fullmatch(word) and (
+        word in ("above", "below") or not rest.shape.lstrip().startswith("in ")
+    )
+    in_time = re.match(
+        rf"(?:\W|\b(?:in|at|the|its|it|they|was|were|that|of|for|end|had|been)\b)*(?:{PERIOD}|$)", other.shape
+    )
+    return Role("gap", direction, other) if compares and not in_time else Role("change", direction)
+
+
+def _compared_at(before: Stretch) -> int | None:
+    markers = list(_COMPARISON.finditer(before.shape))
+    if not markers:
+        return None
+    marker = markers[-1]
+    rest = before.shape[marker.end() :]
+    if marker["loose"]:
+        compares = not re.search(rf",|\b(?:to|was|were|by|{RISE.pattern}|{FALL.pattern})\b", rest)
+    else:
+        others = r"(?:the|an?|its|s|level|figure|total|loss|profit|net|of|only|just|high|low|peak|base)"
+        compares = bool(re.fullmatch(rf"(?:[\s:'’{PERIOD}]|\b{others}\b)*", rest))
+    return before.start + marker.start() if compares else None
+
+
+def _proportion(clause: Clause, direction: int, compared_at: int | None) -> Role:
+    before, after, unit = clause.before, clause.after, clause.quantity.unit
+    if unit == "%" and (share := _SHARE_OF.match(after.shape)):
+        return Role("share", direction, after[share.end() :], compared_at)
+    if unit == "%" and (share := _AS_SHARE.search(before.shape)):
+        return Role("share", direction, before[share.start("whole") : share.end()], compared_at)
+    if unit in ("", "x", "%") and (ratio := _RATIO_OF.search(before.shape)):
+        other = before[ratio.start(ratio.lastgroup or 0) : ratio.end(ratio.lastgroup or 0)]
+        return Role("share" if unit == "%" else "multiple", direction, other, compared_at)
+    if unit == "x" and re.search(rf"[a-z{NAME}]", after.shape):
+        return Role("multiple", direction, after, compared_at)
+    text = f"{before.shape} {after.shape}"
+    return Role(
+        "average" if _AVERAGE.search(text) else "sum" if _SUM.search(text) else "level",
+        direction,
+        None,
+        compared_at,
+    )

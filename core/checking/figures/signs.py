@@ -1,0 +1,77 @@
+"""Reads a figure's sign from its words as well as from its brackets."""
+
+import re
+from dataclasses import replace
+
+from core.checking.figures.facts import Fact
+from core.checking.figures.quantities import Quantity
+
+_GOOD = re.compile(
+    r"(?i)\b(?:income(?! tax)|profits?|earn\w+|eps|gains?|benefits?|provided|generated|inflows?|surplus|increase|recover\w+)\b"
+)
+_BAD = re.compile(
+    r"(?i)\b(?:loss(?:es)?|lost|expenses?|used|outflows?|deficit|decrease|provision|costs?|charges?)\b"
+)
+_LOSS = re.compile(r"(?i)\b(?:loss(?:es)?|lost|deficit|used|outflows?)\b")
+_PROFIT = re.compile(
+    r"(?i)\b(?:income(?! tax)|profits?|earnings|earned|eps|gains?|provided|generated|inflows?|surplus)\b"
+)
+_BRACKETED = re.compile(r"\([^()]*\)")
+_OUTFLOW = re.compile(
+    r"(?i)\b(?:less|cost|expen[sd]|spen[dt]|capex|purchas|repurchas|buyback|pa(?:id|y)|repay|dividend|acqui|addition|invest(?:ed|ments? in)"
+    r"|depreciat|amorti[sz]|impair|allowance|provision|reserve|charge|tax|liabilit|treasury|writ|redemp|redeem|distribut|settle"
+    r"|forfeit|cancel|exercised|vested|retire|dispos|reduction|decrease|lapse|elimination|research|selling|administrat|restructur|contribution)"
+)
+
+
+def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
+    """The source's figure, with the sign that it takes in the claim's words.
+
+    "Net income (loss) (5)" is 5 to a claim that says "loss", and -5 to one that says "income".
+    """
+    given, label = fact.quantity, fact.line.wording
+    size = abs(given.number)
+    says = _side(wording, _PROFIT, _LOSS)
+    usual, other = (
+        _side(_BRACKETED.sub("", label), _GOOD, _BAD),
+        _side(" ".join(_BRACKETED.findall(label)), _GOOD, _BAD),
+    )
+    if other and usual != other and (side := says or _side(wording, _GOOD, _BAD)):
+        number = given.number * side * -other
+        return replace(given, number=given.number if claimed.number < 0 and side < 0 else number)
+    labelled = _side(label, _PROFIT, _LOSS)
+    if says < 0 < labelled:
+        number = given.number if claimed.number < 0 else -given.number
+    elif labelled < 0 < says:
+        number = -size
+    elif labelled < 0 or says < 0:
+        number = -size if claimed.number < 0 else size
+    else:
+        number = size if is_outflow(fact) and claimed.number > 0 else given.number
+    return replace(given, number=number)
+
+
+def is_outflow(fact: Fact) -> bool:
+    """Whether brackets only mark a deduction, so that people speak of the figure by its size."""
+    label = _BRACKETED.sub("", fact.line.wording)
+    own = label.partition(" / ")[0]
+    if _side(own, _PROFIT, _LOSS) > 0 or re.search(r"(?i)\b(?:changes? in|cash flows?|activities)\b", own):
+        return bool(re.match(r"(?i)less\b", own) or (_LOSS.search(own) and not _PROFIT.search(own)))
+    if re.search(r"(?i)\b(?:changes? in|increase)", label):
+        return False
+    return bool(
+        _OUTFLOW.search(re.sub(r"(?i)investing|deferred tax assets?", "", label)) or _LOSS.search(own)
+    )
+
+
+def is_loss(fact: Fact) -> bool:
+    return _side(fact.line.wording.partition(" / ")[0], _PROFIT, _LOSS) < 0
+
+
+def speaks_of_size(wording: str) -> bool:
+    """A loss that "rose" became larger."""
+    return _side(wording, _PROFIT, _LOSS) < 0
+
+
+def _side(text: str, good: re.Pattern[str], bad: re.Pattern[str]) -> int:
+    return bool(good.search(text)) - bool(bad.search(text))

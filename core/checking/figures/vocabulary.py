@@ -1,0 +1,122 @@
+"""The classes of English words that decide whether two descriptions name the same thing."""
+
+import re
+
+from core.evidence.terms import terms
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(terms(words))
+
+
+# Words that tell, hedge or connect. Either side may have them without changing what is measured.
+FILLER = _stems(
+    """report reported record recorded post posted book booked show shown state stated say said note noted
+    disclose disclosed list listed recognise recognize recognized log logged register registered deliver
+    delivered achieve achieved see saw seen give gave given put came come coming stood stand standing sat sit
+    reach hit landed finish finished close closed total totalled totaled totalling amount amounted equal
+    equalled run ran running remain remained stay stayed carry carried hold held make made bring brought take
+    took taken get got go went gone move moved incur incurred generate generated produce produced
+    contribute contributed account accounted represent represented comprise comprised constitute include included
+    figure number value valued worth level line item sum aggregate overall combined together consolidated whole
+    company group firm business corporation inc corp plc ltd segment division unit category management
+    year annual annually yearly fiscal financial period full quarter quarterly month date time end ended ending
+    according per filing statement sheet table data document source result shows compared compare comparison
+    versus vs against over under up down out about around approximately roughly nearly almost just only still
+    also now again already then respectively meanwhile however though although but yet thus while whereas
+    during through across within between since until after ago earlier later same latest recent
+    sharply slightly modestly significantly substantially strongly steadily markedly further well
+    balance carrying related relating associated attributable one both each itself own not no less plus add
+    turning looking regarding terms like contrast stake case whose led drove driven entire
+    increase increased decrease decreased rose rise risen grew grow grown fell fall fallen decline declined drop
+    dropped climb climbed jump jumped slip slipped higher lower more shrank edged"""
+)
+
+# These share a stem with a filler.
+NOUNS = frozenset(
+    (
+        "land",
+        "notes",
+        "state",
+        "states",
+        "bookings",
+        "holdings",
+        "finished",
+        "closing",
+        "accounting",
+        "general",
+        "united",
+        "units",
+        "improvements",
+    )
+)
+
+# Words that make a different measure of the one beside them: "deferred revenue" is not revenue.
+QUALIFIERS = _stems(
+    """cost deferred accumulated other gross current noncurrent non before share comprehensive noncontrolling
+    discontinued unearned accrued prepaid restricted change growth margin rate ratio average median beginning
+    opening payable receivable allowance amortization depreciation impairment proceeds repayment interest tax
+    operating investing financing short long free basic diluted capita maximum minimum unrealized unrecognized
+    domestic foreign international excluding percent percentage backlog"""
+)
+
+# Measures so general that one alone identifies no line of a table, grouped by what they cannot also be.
+_FAMILIES = {
+    "revenue": _stems("revenue sales turnover"),
+    "cost": _stems("cost expense expenditure spending spend spent charge outlay"),
+    "profit": _stems("income profit earnings loss ebitda ebit"),
+    "asset": _stems("asset"),
+    "liability": _stems("liability debt"),
+}
+FAMILY = {stem: family for family, stems in _FAMILIES.items() for stem in stems}
+GENERAL = frozenset(FAMILY) | _stems("net cash flow equity activities price payment")
+
+# Spellings of one word, for which the glossary's whole phrases are too coarse.
+_SAME = (
+    "income profit earnings earned loss",
+    "revenue sales turnover",
+    "expense cost spending spend spent expenditure charge outlay",
+    "beginning opening start began",
+    "amortization amortisation",
+    "capitalized capitalised",
+    "unrecognized unrecognised",
+    "unrealized unrealised",
+    "license licence",
+    "maximum max highest",
+    "minimum min lowest",
+    "average avg mean",
+    "employees staff workers workforce headcount employ",
+    "population inhabitants residents",
+    "foreign overseas",
+    "payment paid pay",
+    "temperature temp",
+    "precipitation rainfall rain",
+)
+SAME = {stem: terms(group)[0] for group in _SAME for stem in terms(group)}
+
+RISE = re.compile(
+    r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w(?:s|n|ing|th)?|climb\w*|jump\w*|surg(?:e|es|ed|ing)|soar\w*"
+    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up|uptick|higher|more|above|larger|greater|widen\w*|swell\w+"
+    r"|rais(?:ed|ing)|lift(?:ed|ing)|boost\w*|rebound\w*|improv(?:e|ed|es|ing|ement)|exceed\w*|ahead"
+    r"|doubled|tripled|trebled|quadrupled"
+)
+FALL = re.compile(
+    r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|lower(?:ed)?|less|fewer|below|smaller|slip\w*|slid\w*"
+    r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*|eas(?:ed|ing)"
+    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|halved"
+)
+
+_ENGLISH = re.compile(r"\b(?:the|of|and|was|were|is|are|to|for|from|with|by|at|its|had|has)\b", re.IGNORECASE)
+_FOREIGN = re.compile(
+    r"\b(?:der|die|das|und|im|von|auf|betrug\w*|les?|la|des|du|est|une?|el|los|las|del|fue\w*|il|di|nel|che|het"
+    r"|een|van|och|foi|em|de|en|jahr|milli(?:onen|arden?|ards?|ones|oni)|mill[oó]nes|milh\w+|miljo\w+|mrd|prozent)\b",
+    re.IGNORECASE,
+)
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]")
+
+
+def in_another_language(text: str) -> bool:
+    if len(_OTHER_SCRIPT.findall(text)) * 2 > len(re.findall("[a-zA-Z]", text)):
+        return True
+    foreign = [word for word in _FOREIGN.findall(text) if word.islower() or len(word) > 5]
+    return len(foreign) > len(_ENGLISH.findall(text)) and (len(foreign) > 1 or len(foreign[0]) > 5)
