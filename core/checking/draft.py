@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from core.checking.claims import check_claims
 from core.checking.draft_claims import Part, paragraphs
-from core.checking.draft_evidence import evidence_for
+from core.checking.draft_evidence import Evidence, evidence_for
+from core.checking.quotes import cite
 from core.evidence.file_choice import is_named
 from core.evidence.ranking import Index
 from core.evidence.terms import terms
@@ -31,21 +32,23 @@ async def check_draft(draft: Reading, index: Index, crew: "Crew | None") -> Draf
             f"{draft.source.title} has {count:,} claims, and the limit is {MAX_CLAIMS:,}. Check it in parts."
         )
     issuers = [document.source for document in index.documents if document.source.entity]
-    found = [
-        (part.claim, evidence_for(part.claim, index, about))
-        for part, about in zip(parts, _companies(parts, issuers), strict=True)
+    found = {
+        place: evidence_for(part.claim, index, about)
+        for place, (part, about) in enumerate(zip(parts, _companies(parts, issuers), strict=True))
         if part.claim
-    ]
-    checked = iter(await check_claims(crew, found, step="check"))
+    }
+    pairs = [(parts[place].claim, evidence.excerpts) for place, evidence in found.items()]
+    checked = dict(zip(found, await check_claims(crew, pairs, step="check"), strict=True))
+    cited = (e for evidence in found.values() for e in (*evidence.excerpts, evidence.rival) if e)
     return DraftCheck(
         parts=tuple(
-            _as_written(next(checked), part)
+            _with_doubts(checked[place], found[place]).model_copy(update={"text": part.text})
             if part.claim
             else Claim(id=content_id(part.text), text=part.text)
-            for part in parts
+            for place, part in enumerate(parts)
         ),
         paragraph_starts=tuple(accumulate(map(len, split), initial=0))[:-1],
-        excerpts=tuple({e.passage.id: e for _, excerpts in found for e in excerpts}.values()),
+        excerpts=tuple({e.passage.id: e for e in cited}.values()),
         model=crew.models.for_role("fact_checker").name if crew else None,
     )
 
@@ -54,7 +57,7 @@ def _companies(parts: Sequence[Part], issuers: Sequence[Source]) -> Iterator[lis
     """For each part, the files of the company that it, the text before it or its heading last named."""
 
     def named(text: str) -> list[Source]:
-        words = frozenset(terms(text))
+        words = frozenset(terms(" ".join(word for word in text.split() if not word.islower())))
         return [source for source in issuers if is_named(source, words)]
 
     about: list[Source] = []
@@ -67,6 +70,17 @@ def _companies(parts: Sequence[Part], issuers: Sequence[Source]) -> Iterator[lis
         yield about
 
 
-def _as_written(claim: Claim, part: Part) -> Claim:
-    reason = claim.reason if claim.citations else "Nothing in the sources bears on it."
-    return claim.model_copy(update={"text": part.text, "reason": reason})
+def _with_doubts(claim: Claim, evidence: Evidence) -> Claim:
+    if not evidence.excerpts:
+        return claim.model_copy(update={"reason": "Nothing in the sources bears on it."})
+    if evidence.rival is None or claim.figures != "match":
+        return claim
+    return claim.model_copy(
+        update={
+            "verdict": "unverified" if claim.verdict == "unverified" else "needs_context",
+            "confidence": "low",
+            "figures": "unconfirmed",
+            "reason": f"One passage has this figure, but a closer one differs. {evidence.objection}",
+            "citations": (*claim.citations, cite(claim.text, evidence.rival)),
+        }
+    )

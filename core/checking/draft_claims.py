@@ -10,6 +10,7 @@ from core.evidence.captions import caption_above
 from core.evidence.passages import headings_over
 from core.evidence.sentences import sentences
 from core.evidence.table_parts import split_caption
+from core.evidence.terms import STOP_WORDS
 from core.schemas.evidence import Block
 from core.sources.files.markdown import table_cells
 
@@ -18,9 +19,11 @@ _MARKER = re.compile(r"^(?:>\s*)*(?:[-*+]\s+|[•●▪◦·]\s*|\d{1,2}[.)]\s+)
 _FOOTNOTE = re.compile(r"\[\^?\d{1,3}\]")
 _LETTERHEAD = re.compile(r"(?i)(?:to|from|cc|date|re|subject|author|by|sources?|prepared by):")
 _PERIOD = re.compile(
-    r"(?i)\b(?:(?:[qh][1-4]|[1-4][qh]) ?)?(?:(?:fy|cy|fiscal) ?['’]?(?:19|20)?\d\d|(?:19|20)\d\d)a?\b(?![.,]\d)"
+    r"(?i)\b(?:(?:[qh][1-4]|[1-4][qh]) ?)?(?:(?:fy|cy|fiscal) ?['’]?(?:19|20)?\d\d|(?:19|20)\d\d)"
+    r"a?\b(?![.,]\d)"
 )
 _AMOUNT = re.compile(r"[$€£¥]\s?\d|\d\s?(?:%|percent|[mb]illion|bn\b|m\b)|\d[.,]\d")
+_CLOSES = re.compile(r"(?:[\d%):]|[mb]illion|\d(?:bn|m))$")
 _BARE_NUMBER = re.compile(r"(?P<sign>[-−(+]?)(?P<currency>[$€£¥]?) ?(?P<number>\d[\d.,]*)\)?")
 _UNIT = re.compile(
     r"(?i)[(,]?\s*(?:\bin )?(?:(?P<currency>(?:US)?[$€£¥]|\b(?:USD|EUR|GBP|CHF))\s*(?:in )?"
@@ -51,7 +54,7 @@ def paragraphs(blocks: Sequence[Block]) -> Iterator[list[Part]]:
             caption = tuple(map(_plain, (*caption_above(blocks, n)[0], *own)))
             yield from _rows(grid, (*context, *caption))
             continue
-        for item in re.split(r"\n(?=\s*[•●▪◦])", block.text):
+        for item in _items(block.text):
             marker = _MARKER.findall(item.strip())[0]
             text = _plain(item.strip().removeprefix(marker))
             if block.kind == "heading":
@@ -63,6 +66,23 @@ def paragraphs(blocks: Sequence[Block]) -> Iterator[list[Part]]:
                 lead_in = (sentences(text)[-1],) if text.endswith(":") else lead_in
 
 
+def _items(text: str) -> Iterator[str]:
+    """A pasted memo may have a claim on each line and no full stops, or lines wrapped in mid-sentence."""
+    item, *lines = text.split("\n")
+    above = item
+    for line in lines:
+        start, last = line.lstrip(), "".join(above.split()[-1:])
+        closed = len(above) < 55 or bool(_CLOSES.search(last))
+        runs_on = last.endswith((",", ".")) or last.lower() in STOP_WORDS
+        if start.startswith(tuple("•●▪◦")) or (start[:1].isupper() and closed and not runs_on):
+            yield item
+            item = line
+        else:
+            item = f"{item}\n{line}"
+        above = line
+    yield item
+
+
 def _plain(markdown: str) -> str:
     tokens = _INLINE.parseInline(re.sub(r"(?m)^\s*> ?", "", markdown))[0].children or []
     return " ".join("".join(token.content for token in tokens).split())
@@ -71,10 +91,15 @@ def _plain(markdown: str) -> str:
 def _sentence(text: str, context: tuple[str, ...]) -> Part:
     claim = _FOOTNOTE.sub("", text)
     has_figure = any(map(str.isdigit, _PERIOD.sub("", claim)))
-    is_label = claim.endswith(":") or (len(claim.split()) < 4 and len(claim.encode(errors="replace")) < 30)
-    if claim.endswith("?") or ((is_label or _LETTERHEAD.match(claim)) and not _AMOUNT.search(claim)):
-        if not (has_figure and re.search(r"[^\W\d]{3}", claim)) or _LETTERHEAD.match(claim) or "?" in claim:
-            return Part(text)
+    is_label = claim.endswith(":") or (len(claim.split()) < 3 and len(claim.encode(errors="replace")) < 30)
+    is_letterhead = _LETTERHEAD.match(claim) and not _AMOUNT.search(claim)
+    if (
+        claim.endswith("?")
+        or is_letterhead
+        or (is_label and not has_figure)
+        or not any(map(str.isalpha, claim))
+    ):
+        return Part(text)
     return Part(text, _dated(claim, context) if has_figure else claim, context)
 
 

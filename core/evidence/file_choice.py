@@ -48,5 +48,6 @@ def _year_fit(source: Source, question: Question) -> float:
         return 0.9
     end = source.fiscal_year_end
     later = end.year - max(question.years)
-    # A year that ends in January or February often goes by the year before, and a report repeats two earlier years.
+    # A year that ends in January or February often goes by the year before.
+    # A report repeats two earlier years.
     return 1 if later == 0 else 0.95 if later == 1 and end.month < 3 else 0.75 if later in (1, 2) else 0.6

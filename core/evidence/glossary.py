@@ -53,7 +53,7 @@ STATEMENT_LINES: dict[str, list[str]] = {kind: entry["lines"] for kind, entry in
 
 
 def canonical(text: str) -> list[str]:
-    """The text's terms, with one token in place of each name of a line item: "capex" is "=capital expenditures"."""
+    """The text's terms, with one token for each name of a line item: "capex" is "=capital expenditures"."""
     words = terms(text)
     for start, end, item in reversed(list(LINE_ITEMS.find(words))):
         words[start:end] = [item]

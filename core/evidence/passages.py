@@ -1,7 +1,7 @@
 """Cuts a reading into passages that are short enough to cite.
 
-Offsets count in the reading's text, which is its blocks joined by blank lines. Passages never overlap, and only
-white space lies between them.
+Offsets count in the reading's text, which is its blocks joined by blank lines. Passages never overlap, and
+only white space lies between them.
 """
 
 import math
@@ -107,7 +107,7 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[_Piece]:
 def _caption(blocks: Sequence[Block], n: int, own: list[str], earlier: dict[int, list[str]]) -> list[str]:
     lines, neighbour = caption_above(blocks, n)
     inherited = earlier.get(neighbour, []) if neighbour is not None else []
-    # A table that goes straight on from another shares its caption; one with a title of its own, only its scale.
+    # A table that goes straight on from another shares its caption; one with its own title, only its scale.
     if lines or own or blocks[n].page is None:
         has_scale = any(map(SCALE.search, [*lines, *own]))
         inherited = [] if has_scale or not blocks[n].page else [s for s in inherited if s[0] == "("]

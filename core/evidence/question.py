@@ -19,21 +19,29 @@ _ASIDE = 0.15
 # "Round your answer to two decimal places" says how to answer, and nothing of where to look.
 _INSTRUCTION = re.compile(
     r"\b(?:your? (?:are|answers?|judgments?|responses?|only)|decimal places?|the question|answer in|round to"
-    r"|state (?:that|so|\d)|explain why|assum\w+ (?:that you|the perspective)|we (?:need|want) to|only the)\b",
+    r"|state (?:that|so|\d)|explain why|assum\w+ (?:that you|the perspective)|we (?:need|want) to"
+    r"|only the)\b",
     re.IGNORECASE,
 )
 _FILLER_WORDS = """
-answer question please calculate compute round decimal unit usd using based provided primarily information shown
-according defined define fy fiscal roughly approximately reasonably tell give explain describe summarize whether
+answer question please calculate compute round decimal unit usd using based provided primarily information
+shown according defined define fy fiscal roughly approximately reasonably tell give explain describe
+summarize whether
 """
 _FILLER = frozenset(terms(_FILLER_WORDS))
 _MEASURING_WORDS = """
-amount total net year end average change growth grow increase decrease decline improve trend ratio margin percent
-percentage million billion thousand cagr over between during unadjusted report company value profile positive
-negative healthy higher lower prior previous last primary major main key type data period have spend spent pay paid earn make made generate large big high low versus vs compare
+amount total net year end average change growth grow increase decrease decline improve trend ratio margin
+percent percentage million billion thousand cagr over between during unadjusted report company value profile
+positive negative healthy higher lower prior previous last primary major main key type data period have
+spend spent pay paid earn make made generate large big high low versus vs compare
 """
 _MEASURING = frozenset(terms(_MEASURING_WORDS))
-_ASKS_WHY = re.compile(r"\b(?:why|dr[io]ve[ns]?|drivers?|caused?|reasons?|factors?)\b", re.IGNORECASE)
+# Causes, breakdowns and forecasts are in a filing's discussion and notes, and not in its statements.
+_BEYOND_STATEMENTS = re.compile(
+    r"\b(?:why|dr[io]ve[ns]?|drivers?|caused?|reasons?|factors?|segments?|divisions?|regions?|categor(?:y|ies)"
+    r"|expect\w*|forecast\w*|guidance|outlook)\b",
+    re.IGNORECASE,
+)
 _SHORT_YEAR = re.compile(r"\b(?:FY|CY) ?['’]?(\d\d)(?!\d)", re.IGNORECASE)
 
 
@@ -98,7 +106,7 @@ def parse_question(text: str, names: frozenset[str] = frozenset()) -> Question:
         words=frozenset(everything),
         years=frozenset(int(word) for word in everything if re.fullmatch(r"(?:19|20)\d\d", word)),
         statements=statements,
-        statements_first=bool(named) or (plain and not _ASKS_WHY.search(" ".join(asked))),
+        statements_first=bool(named) or (plain and not _BEYOND_STATEMENTS.search(" ".join(asked))),
     )
 
 

@@ -1,7 +1,7 @@
 """Finds the passages that answer a question. docs/files.md describes the method."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate, chain, zip_longest
 
 import bm25s  # type: ignore[import-untyped]
@@ -31,6 +31,7 @@ class Index:
         self.documents = list({d.source.id: d for d in documents if d.passages}.values())
         self.excerpts = [Excerpt(passage=p, source=d.source) for d in self.documents for p in d.passages]
         self._sizes = [len(document.passages) for document in self.documents]
+        self._starts = list(accumulate(self._sizes, initial=0))
         self._statements = [primary_statements(document.passages) for document in self.documents]
         self._names = frozenset(word for d in self.documents for word in name_words(d.source)[:2])
         self._standing = np.array([_standing(excerpt) for excerpt in self.excerpts])
@@ -47,16 +48,11 @@ class Index:
         if self._ids:
             self._bm25.index((corpus, self._ids), create_empty_token=False, show_progress=False)
 
-    def search(self, query: str, top: int) -> list[Excerpt]:
-        """Best first, and only passages that share something with the query."""
+    def search(self, query: str, top: int, without: Collection[str] = ()) -> list[Excerpt]:
+        """Best first, and only passages that share something with the query. `without` holds source ids."""
         if not self._ids or top < 1:
             return []
-        question = parse_question(query, self._names)
-        files = file_weights([document.source for document in self.documents], question)
-        scores = self._scores(question.weights) * self._standing * np.repeat(files, self._sizes)
-        for words, passages in self._boilerplate.items():
-            if question.words.isdisjoint(words):
-                scores[passages] *= _BOILERPLATE
+        question, files, scores = self._judge(query, without)
         ranked = self._spread(scores, top)
         statements = self._statement_passages(question, files, scores)
         if question.statements_first:
@@ -64,6 +60,33 @@ class Index:
         else:
             order = [*ranked[:3], *statements[:1], *ranked[3:]]
         return [self.excerpts[n] for n in list(dict.fromkeys(order))[:top]]
+
+    def search_statements(self, query: str, top: int, without: Collection[str] = ()) -> list[Excerpt]:
+        """Like `search`, in the primary financial statements alone."""
+        if not self._ids:
+            return []
+        _, _, scores = self._judge(query, without)
+        found = {
+            start + part
+            for start, statements in zip(self._starts, self._statements, strict=False)
+            for part in chain(*statements.values())
+            if scores[start + part] > 0
+        }
+        return [self.excerpts[n] for n in sorted(found, key=lambda n: (-scores[n], n))[:top]]
+
+    def _judge(
+        self, query: str, without: Collection[str]
+    ) -> tuple[Question, list[float], NDArray[np.float64]]:
+        """The question, how well each file suits it, and each passage's score."""
+        question = parse_question(query, self._names)
+        sources = [document.source for document in self.documents]
+        suited = zip(sources, file_weights(sources, question), strict=True)
+        files = [0 if source.id in without else weight for source, weight in suited]
+        scores = self._scores(question.weights) * self._standing * np.repeat(files, self._sizes)
+        for words, passages in self._boilerplate.items():
+            if question.words.isdisjoint(words):
+                scores[passages] *= _BOILERPLATE
+        return question, files, scores
 
     def _scores(self, weights: Mapping[str, float]) -> NDArray[np.float64]:
         own = np.zeros(len(self.excerpts))
@@ -95,14 +118,13 @@ class Index:
     ) -> list[int]:
         """The wanted parts of each statement in turn, from the best file of each company asked about."""
         anyone_named = any(is_named(document.source, question.words) for document in self.documents)
-        starts = list(accumulate(self._sizes, initial=0))
         best: dict[tuple[str, ...], tuple[tuple[float, float], list[int]]] = {}
         for n, document in enumerate(self.documents):
-            if anyone_named and not is_named(document.source, question.words):
+            if not files[n] or (anyone_named and not is_named(document.source, question.words)):
                 continue
             for kind, wanted in question.statements.items():
                 statement = {
-                    starts[n] + part: lines for part, lines in self._statements[n].get(kind, {}).items()
+                    self._starts[n] + part: lines for part, lines in self._statements[n].get(kind, {}).items()
                 }
                 parts = parts_holding(statement, wanted) or sorted(statement, key=lambda p: -scores[p])[:1]
                 if parts and (question.statements_first or scores[parts[0]] > 0):
@@ -120,7 +142,7 @@ def _passage_terms(passage: Passage) -> list[str]:
 
 
 def _boilerplate(excerpts: Sequence[Excerpt]) -> dict[tuple[str, ...], list[int]]:
-    """The passages of sections that touch on every subject and settle none, by the words that ask for them."""
+    """Sections that touch on every subject and settle none, by the words that ask for them."""
     found = defaultdict(list)
     for n, excerpt in enumerate(excerpts):
         for words in BOILERPLATE.meanings(terms(" ".join(excerpt.passage.headings)))[:1]:
@@ -129,6 +151,6 @@ def _boilerplate(excerpts: Sequence[Excerpt]) -> dict[tuple[str, ...], list[int]
 
 
 def _standing(excerpt: Excerpt) -> float:
-    """Credibility settles close calls, and a fragment of a few words answers little however well it matches."""
+    """Credibility settles close calls, and a short fragment answers little however well it matches."""
     substance = min(1.0, 0.5 + len(excerpt.passage.content.encode(errors="replace")) / 300)
     return substance * (0.8 + 0.4 * excerpt.source.credibility.score)

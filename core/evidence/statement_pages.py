@@ -7,6 +7,7 @@ from core.evidence.glossary import STATEMENT_LINES
 from core.evidence.question import item_term, search_terms
 from core.evidence.terms import terms
 from core.schemas.evidence import Passage
+from core.sources.files.markdown import table_cells
 from core.sources.files.statements import statement_of
 
 _LINES = {kind: {item_term(line) for line in lines} for kind, lines in STATEMENT_LINES.items()}
@@ -40,9 +41,11 @@ def primary_statements(passages: Sequence[Passage]) -> dict[str, dict[int, froze
         best = max(likeness, key=likeness.__getitem__, default=None)
         if best is not None and likeness[best] >= 0.5:
             anchor = best[0] if kind == "cash flow statement" else anchor
-            next_page = (best[0] or 0) + 1
-            overleaf = [parts for key, parts in sheets.items() if key[0] == next_page and kind in titles[key]]
-            found[kind] = sheets[best] | (overleaf[0] if overleaf else {})
+            found[kind] = dict(sheets[best])
+            header = _header(passages[max(sheets[best])])
+            for key, parts in sheets.items():
+                if best[0] and key[0] == best[0] + 1 and kind in titles[key]:
+                    found[kind] |= {n: held for n, held in parts.items() if _header(passages[n]) == header}
     return found
 
 
@@ -54,6 +57,11 @@ def parts_holding(statement: Mapping[int, frozenset[str]], wanted: Collection[st
         chosen.append(max(holding, key=lambda n: len(statement[n] & missing)))
         missing -= statement[chosen[-1]]
     return chosen
+
+
+def _header(passage: Passage) -> list[str]:
+    rows = (row for row in passage.content.split("\n") if row.startswith("|"))
+    return table_cells(next(rows, ""))[1:]
 
 
 def _lines_of(table: str) -> frozenset[str]:

@@ -46,7 +46,7 @@ def read_file(name: str, content: bytes) -> Reading:
         case "workbook" | "delimited":
             from core.sources.sheets import read_sheets
 
-            return read_sheets(name, content)
+            return read_sheets(name, content, text)
 
 
 def _reading(name: str, content: bytes, blocks: Sequence[Block], caveats: tuple[str, ...] = ()) -> Reading:

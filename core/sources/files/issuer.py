@@ -39,14 +39,16 @@ _HEADLINE = re.compile(
 )
 _REPORT = (
     r"(?i:(?:annual|interim|quarterly|half-year|integrated) (?:report|results|review|accounts)"
-    r"|(?:full[- ]year|financial|quarter|q[1-4]|fy ?\d+|\d{4}) (?:results|statements)|trading (?:update|statement))"
+    r"|(?:full[- ]year|financial|quarter|q[1-4]|fy ?\d+|\d{4}) (?:results|statements)"
+    r"|trading (?:update|statement))"
 )
 _TITLED = re.compile(
     rf"({_NAME}(?: plc)?)(?:[:,]| [-–—|])? (?:(?i:fiscal |fy ?|q[1-4] )?\d{{2,4}} )?{_REPORT}"
 )
 _NOT_A_NAME = re.compile(
-    r"(?:(?:the|our|first|second|third|fourth|quarter|fiscal|year|full|consolidated|condensed|group|company|draft"
-    r"|unaudited|audited|preliminary|annual|interim|summary|selected|key|notes?|to|of|and|q[1-4]|fy\d*|\d+)\b[ -]?)+",
+    r"(?:(?:the|our|first|second|third|fourth|quarter|fiscal|year|full|consolidated|condensed|group"
+    r"|company|draft|unaudited|audited|preliminary|annual|interim|summary|selected|key|notes?|to|of|and"
+    r"|q[1-4]|fy\d*|\d+)\b[ -]?)+",
     re.IGNORECASE,
 )
 

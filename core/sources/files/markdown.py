@@ -1,6 +1,8 @@
 """Markdown and plain text, as blocks that keep the author's own characters."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 
@@ -8,6 +10,7 @@ from core.schemas.evidence import Block
 
 # Indented text in a memo is a quotation or a pasted paragraph far more often than it is code.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "inline", "html_block", "reference"])
+_ROW = re.compile(r"(?!(?:\W|\(?\w{1,2}[.)]|\w+:)?\t[^\t]*[^\W\d]{2}[^\t]*$)[^\t]*\t")
 
 
 def markdown_blocks(text: str) -> list[Block]:
@@ -24,9 +27,29 @@ def markdown_blocks(text: str) -> list[Block]:
         elif token.type == "table_open":
             rows = [table_cells(line) for line in written.split("\n")]
             blocks.append(Block(kind="table", text=written, table=markdown_table([rows[0], *rows[2:]])))
-        elif token.type in ("paragraph_open", "fence"):
+        elif token.type == "paragraph_open":
+            blocks += _paragraph(lines[token.map[0] : token.map[1]])
+        elif token.type == "fence":
             blocks.append(Block(text=written))
     return [block for block in blocks if block.text]
+
+
+def _paragraph(lines: Sequence[str]) -> Iterator[Block]:
+    """A table pasted from a spreadsheet or from Word arrives as lines with the same number of tabs."""
+    for tabs, group in (
+        groupby(lines, key=lambda line: line.count("\t")) if _has_rows(lines) else [(0, lines)]
+    ):
+        run = list(group)
+        written = "\n".join(run).strip()
+        if tabs and len(run) > 1:
+            yield Block(kind="table", text=written, table=markdown_table([line.split("\t") for line in run]))
+        else:
+            yield Block(text=written)
+
+
+def _has_rows(lines: Sequence[str]) -> bool:
+    """A tab after a list's number or a letterhead's "To:" does not part columns."""
+    return sum(bool(_ROW.match(line)) for line in lines) > 1
 
 
 def table_cells(line: str) -> list[str]:

@@ -19,7 +19,7 @@ MAX_COLUMNS = 63
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:val"))
 _MARKS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-# Text that tracked changes removed, a paragraph's tab stops, and the second copy that Word keeps of a text box.
+# Text that tracked changes removed, a paragraph's tab stops, and Word's second copy of a text box.
 _HIDDEN = {
     *map(qn, ("w:del", "w:moveFrom", "w:pPr")),
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",

@@ -77,7 +77,7 @@ def find_columns(rows: Sequence[Row]) -> Columns:
             spans[touched[0]] = (min(left, cell.left), max(right, cell.right))
     apart = Columns(tuple(sorted(spans)))
     used = [{apart.nearest(cell) for cell in _values(row)} for row in filled]
-    # A centred dash misses the flush-right figures of its own column: close neighbours that share no row are one.
+    # A centred dash misses its column's flush-right figures, so close neighbours that share no row are one.
     joined = [apart.spans[0]]
     for n, (left, right) in enumerate(apart.spans[1:], 1):
         if left - joined[-1][1] < 1.5 * rows[0].height and not any({n - 1, n} <= row for row in used):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from core.sources.files.markdown import markdown_table
 from core.sources.files.pdf.columns import Columns, Level, column_names, find_columns, header_levels
@@ -41,7 +42,7 @@ class PageTable:
         return markdown_table([names, *(entry.cells for entry in self.entries)], self.scale)
 
     def continuing(self, earlier: "PageTable") -> "PageTable":
-        """With the header of the table that it continues, if it has the same columns and no names for them."""
+        """With the header of the table that it continues, if its columns are the same and unnamed."""
         ours, theirs = self.columns.spans, earlier.columns.spans
         if len(ours) != len(theirs) or any(_names_columns(level) for level in self.levels):
             return self
@@ -102,7 +103,7 @@ def _bodies(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:
 def _interrupted(rows: Sequence[Row]) -> bool:
     """Whether prose, a new header or a wide space stands between two rows of figures."""
     above, *between, below = rows
-    if len(between) > 6 or any(b.y - a.y > 4.5 * a.height for a, b in zip(rows, rows[1:], strict=False)):
+    if len(between) > 6 or any(b.y - a.y > 4.5 * a.height for a, b in pairwise(rows)):
         return True
     values = min(next(cell.left for cell in row.cells[1:] if cell.is_figure) for row in (above, below))
     for row in between:
@@ -183,7 +184,7 @@ def _entries(rows: Sequence[Row], columns: Columns) -> Iterator[Entry]:
     edge = max((row.cells[0].right for row in rows if row.has_figures and columns.split(row)[0]), default=0)
     edge = max(edge, columns.start - 2 * rows[0].height)
     cells, text = columns.place(rows[0]), rows[0].text
-    for above, row in zip(rows, rows[1:], strict=False):
+    for above, row in pairwise(rows):
         placed = columns.place(row)
         if not (any(cells[1:]) and any(placed[1:])) and _wraps(above, row, any(cells[1:]), placed[0], edge):
             cells = [f"{a} {b}".strip() for a, b in zip(cells, placed, strict=True)]
