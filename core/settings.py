@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     fact_checker_model: str | None = None
     critic_model: str | None = None
     fallback_model: str | None = None
+    team_models: Names = ()
     local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     context_tokens: int | None = Field(default=None, ge=1024)
     model_tools: bool | None = None

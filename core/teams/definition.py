@@ -102,6 +102,10 @@ class Team(_Part):
     def member(self, name: str) -> Member:
         return self.agents[self.names.index(name)]
 
+    def role(self, name: str) -> Literal["writer", "researcher"]:
+        """Whose model an agent gets if it names none."""
+        return "writer" if name == self.final_agent else "researcher"
+
     def consults(self, name: str) -> tuple[str, ...]:
         added = []
         if self.shape == "mesh":

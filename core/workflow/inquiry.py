@@ -22,11 +22,13 @@ from core.workflow.composition import (
     may_stand,
 )
 from core.workflow.concurrency import abandon
+from core.workflow.debates import with_debates
 from core.workflow.investigation import Investigation
 from core.workflow.job import Job, Outcome
 from core.workflow.opening import opening_passages, with_query_results
 from core.workflow.planning import DEFAULT_HEADING, SHORT_ROUTES, make_plan, spare_requests
 from core.workflow.site_report import site_report
+from core.workflow.team_report import TeamWork, team_of
 
 
 class Inquiry:
@@ -37,9 +39,12 @@ class Inquiry:
         self._composition: Composition | None = None
         self._best: Version | None = None
         self._rounds: list[Round] = []
+        self._team: TeamWork | None = None
 
     async def run(self) -> Outcome:
         job, crew = self._job, self._crew
+        if job.query.team or job.query.challenge:
+            return await self._by_team()
         try:
             self._background.append(asyncio.ensure_future(opening_passages(job, crew)))
             plan = await make_plan(job, crew)
@@ -51,6 +56,8 @@ class Inquiry:
             failed = [
                 f"A researcher failed, which leaves a gap. {error}" for error in investigation.errors.values()
             ]
+            if job.query.depth == "deep" and best.report.conflicts and plan.route != "revise":
+                best = await with_debates(crew, best)
             return self._deliver(
                 best.report, [*failed, *best.setbacks], reflexion.shortcomings(best, crew.settings)
             )
@@ -58,6 +65,12 @@ class Inquiry:
             await abandon(self._background)
             if self._investigation:
                 await self._investigation.close()
+
+    async def _by_team(self) -> Outcome:
+        work = self._team = TeamWork(self._job, self._crew, team_of(self._job))
+        best = await work.run()
+        self._rounds = work.rounds
+        return self._deliver(best.report, best.setbacks, work.shortcomings(best))
 
     def _investigate(self, plan: Plan) -> Investigation:
         job, crew, opening = self._job, self._crew, self._background[0]
@@ -106,7 +119,7 @@ class Inquiry:
 
     def _deliver(self, report: Report, setbacks: Sequence[str], shortcomings: Sequence[str]) -> Outcome:
         verdict = f"This report did not pass review. {' '.join(shortcomings)}" if shortcomings else ""
-        problems = check_report(report)
+        problems = ["The answer is unchecked."] if report.unchecked_answer else check_report(report)
         decision = " ".join(problems) or "The report has its findings, summary, confidence and citations."
         self._crew.lane("Output guardrail", "output").emit(
             "guardrail", decision, key=str(not problems), passed=not problems
@@ -118,6 +131,8 @@ class Inquiry:
     async def salvage(self, warning: str) -> Report | None:
         """What an interrupted run can still show, with no further request to a model."""
         investigation = self._investigation
+        if self._team and (so_far := await self._team.salvage()):
+            return self._finished(so_far, [warning])
         if self._best and self._best.report.claims:
             failed = reflexion.shortcomings(self._best, self._crew.settings)
             return self._finished(self._best.report, [warning, *failed])

@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.simulator import cast
+from tests.simulator import cast, team_cast
 from tests.simulator.requests import Call, Failing, Raw
 from tests.simulator.wire import Gemini, OpenAI
 
@@ -57,7 +57,7 @@ class Simulator(ThreadingHTTPServer):
         for play in filter(None, (self.script.get("*"), self.script.get(request.agent))):
             if (reply := play(request)) is not None:
                 return reply
-        return cast.play(request)
+        return team_cast.play(request) or cast.play(request)
 
 
 class _Handler(BaseHTTPRequestHandler):
