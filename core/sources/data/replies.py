@@ -26,6 +26,7 @@ def parsed(service: str, shape: type[T], reply: object) -> T:
 def plain_words(name: str) -> list[str]:
     """For comparing names as typed: no case, accents or punctuation."""
     letters = re.sub("[\u0300-\u036f.'’]", "", unicodedata.normalize("NFKD", name).casefold())
+    letters = letters.translate(str.maketrans("øłđı", "oldi"))
     return re.findall(r"[^\W_]+", letters)
 
 

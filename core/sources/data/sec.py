@@ -1,11 +1,12 @@
 """SEC EDGAR: a company's reported figures and its filings, by name or ticker."""
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from urllib.parse import quote
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Credibility, Link, Reading, Table
@@ -21,13 +22,20 @@ MOST_FILINGS = 8
 SEARCHABLE_SINCE = 2001
 PRIMARY = Credibility(score=0.95, reasons=("Primary source: filed with the SEC",))
 
-_LEGAL_WORDS = "the and inc incorporated corp corporation co company ltd limited plc llc lp sa nv ag se com"
+_LEGAL = "the and inc incorporated corp corporation co company ltd limited plc llc lp sa nv ag se as com"
+_LEGAL_WORDS = frozenset(_LEGAL.split())
 
 
 class _Company(BaseModel):
     cik: int = Field(alias="cik_str")
     ticker: str
     title: str
+
+    @field_validator("title")
+    @classmethod
+    def _without_state(cls, title: str) -> str:
+        """EDGAR appends marks such as "/DE/" and "/NEW"."""
+        return re.sub(r"(?: ?/[A-Za-z]{2,3}/?)+$", "", title)
 
 
 class _Filing(BaseModel):
@@ -162,9 +170,7 @@ def _matches(listed: Sequence[_Company], typed: str) -> list[_Company]:
 
 
 def _name(title: str) -> list[str]:
-    """Without the legal form, and the state that EDGAR appends as in "/DE/"."""
-    words = plain_words(title.replace(".com", " ").replace(".COM", " ").split(" /")[0])
-    return [word for word in words if word not in _LEGAL_WORDS.split()]
+    return [word for word in plain_words(title.lower().replace(".com", " ")) if word not in _LEGAL_WORDS]
 
 
 def _company_page(settings: Settings, filer: _Company) -> str:

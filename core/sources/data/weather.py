@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from itertools import groupby
 from statistics import fmean
 
+import pycountry
 from pydantic import BaseModel, FiniteFloat
 
 from core.schemas.errors import SourceFailed
@@ -51,8 +52,11 @@ class _Place(BaseModel):
         return ", ".join(dict.fromkeys(filter(None, (self.name, self.admin1, self.country))))
 
     def lies_in(self, area: str) -> bool:
-        return plain_words(area) in (plain_words(self.admin1), plain_words(self.country)) or (
-            (country_code(area) or area) == country_code(self.country_code)
+        region = pycountry.subdivisions.get(code=f"{self.country_code}-{area}")  # type: ignore[no-untyped-call]
+        return (
+            plain_words(area) in (plain_words(self.admin1), plain_words(self.country))
+            or (country_code(area) or area) == country_code(self.country_code)
+            or (region is not None and plain_words(region.name) == plain_words(self.admin1))
         )
 
 
