@@ -48,12 +48,11 @@ class Service:
             if self._worker is None:
                 start_telemetry(Redactor.of(self.settings))
                 # These take seconds to import, and reading a stored report needs none of them.
-                from core.llm import uses_local_model
                 from core.workflow import pipeline, workers
 
-                slots = 1 if uses_local_model(self.settings) else self.settings.concurrent_runs
-                slots = slots if self._shares_queue else 0
-                self._worker = workers.Worker(self._database, self.settings, pipeline.answer, slots)
+                self._worker = workers.Worker(
+                    self._database, self.settings, pipeline.answer, self._shares_queue
+                )
                 atexit.register(self.close)
             return self._worker
 

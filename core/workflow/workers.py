@@ -6,7 +6,10 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+from core.llm import Models, uses_local_model
+from core.schemas.errors import FootnoteError
 from core.settings import Settings
 from core.store import attempts, cache
 from core.store.attempts import Attempt, Placement
@@ -25,12 +28,16 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, database: Database, settings: Settings, answer: Answer, queue_slots: int) -> None:
-        """`queue_slots` runs come from the shared queue at once. With 0, it executes only its own."""
+    def __init__(self, database: Database, settings: Settings, answer: Answer, shares_queue: bool) -> None:
+        """Without `shares_queue`, it executes only the runs submitted to it."""
+        queue_slots = 1 if uses_local_model(settings) else settings.concurrent_runs
+        # A provider's SDK takes a second to import, which in a run would hold up all the others.
+        with suppress(FootnoteError):
+            Models(settings).for_role("orchestrator")
         self._database = database
         self._settings = settings
         self._answer = answer
-        self._shares = queue_slots > 0
+        self._shares = shares_queue
         self._slots = asyncio.Semaphore(settings.concurrent_runs)
         self._keys: dict[Attempt, str] = {}
         self._executions: dict[Attempt, Execution] = {}
@@ -40,7 +47,8 @@ class Worker:
         # Launched beside a running event loop, DBOS would put the runs on that loop.
         with ThreadPoolExecutor(1) as thread:
             url, worker_id = database.engine.url, self._presence.worker_id
-            self._queue = thread.submit(RunQueue, url, worker_id, queue_slots, self._execute).result()
+            slots = queue_slots if shares_queue else 0
+            self._queue = thread.submit(RunQueue, url, worker_id, slots, self._execute).result()
         self._recovery = Recovery(database, self._queue, self._presence, takes_runs=self._shares)
         beat = min(_BEAT_SECONDS, settings.worker_timeout_seconds / 4)
         duties = {self._relay_stops: _STOP_POLL_SECONDS, self._beat: beat, self._purge: _PURGE_SECONDS}

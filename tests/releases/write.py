@@ -1,0 +1,67 @@
+"""Writes this release's sample database, which every later release must open whole.
+
+python -m tests.releases.write
+"""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+from core.redaction import Redactor
+from core.schemas.query import Query
+from core.schemas.runs import Upload
+from core.service import Service
+from core.settings import Settings
+from core.store.cache import StoredCache
+from core.store.database import open_database
+from core.teams import PRESETS
+from tests.simulator import Simulator
+from tests.waiting import eventually, settled
+from tests.workflow.asking import ANNUAL_REPORT, QUESTION
+
+OWNER = "analyst"
+TITLE = "Brindle’s year"
+STYLE = "British spelling."
+TEAM = "our-brief"
+FILE = Upload(name="brindle.md", content=ANNUAL_REPORT.encode())
+
+
+def fill(service, model):
+    """A shared report with a follow-up, a plan that awaits review, and a run that a deploy cut short."""
+    query = Query(text=QUESTION, depth="quick")
+    first = settled(service, OWNER, service.ask(OWNER, query, [FILE]))
+    settled(service, OWNER, service.ask(OWNER, Query(text="And the main risk?"), (), first.conversation_id))
+    service.rename(OWNER, first.conversation_id, TITLE)
+    service.share(OWNER, first.id)
+    settled(service, OWNER, service.ask(OWNER, query.model_copy(update={"review_plan": True}), [FILE]))
+    model.requests.clear()
+    model.script["SummaryText"] = lambda _: model.closing.wait() and None
+    service.ask(OWNER, query, [FILE])
+    eventually(lambda: model.asked("SummaryText"))
+    service.save_house_style(OWNER, STYLE)
+    service.save_team(OWNER, PRESETS["market-brief"].replace("market-brief", TEAM))
+
+
+def main():
+    target = Path(__file__).with_name(f"{version('footnote')}.db")
+    for name in [name for name in os.environ if name.startswith("FOOTNOTE_")]:
+        del os.environ[name]
+    with tempfile.TemporaryDirectory() as folder, Simulator() as model:
+        os.environ.update(model.environment())
+        settings = Settings(data_dir=folder, web=False)
+        with closing(Service(settings)) as service:
+            fill(service, model)
+        with closing(open_database(settings)) as database:
+            StoredCache(database, Redactor()).put("a search", "[]", 3600)
+        target.unlink(missing_ok=True)
+        with closing(sqlite3.connect(Path(folder) / "footnote.db")) as db:
+            db.execute("PRAGMA page_size=1024")
+            db.execute("VACUUM INTO ?", [str(target)])
+    print(f"Wrote {target} ({target.stat().st_size // 1024} kB).")
+
+
+if __name__ == "__main__":
+    main()
