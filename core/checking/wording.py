@@ -1,12 +1,12 @@
 """What code can tell about a claim's wording, and how that and a model's opinion become a verdict."""
 
 import math
-import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from core.checking.differences import objection
 from core.checking.quotes import closest_sentences
+from core.evidence.glossary import LINE_ITEMS
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
 from core.schemas.claims import Confidence, FigureCheck, Verdict
@@ -35,31 +35,6 @@ _FRAMING = frozenset(
         september october november december
     """)
 )
-_NEGATION = re.compile(
-    r"\b(?:not(?! only| just)|no(?!\. ?\d)|never|neither|cannot|failed to|unable to)\b|n['’]t\b",
-    re.IGNORECASE,
-)
-_HEDGE = re.compile(
-    r"\b(?:might|could|may(?! \d)|will|(?:plan|expect|intend|aim|hope|propose)(?:s|ed|ned|d)? to)\b"
-)
-_NAME = re.compile(r"(?<=[\w,]\s)[A-ZÀ-Þ][\w&-]+(?:\s[A-ZÀ-Þ][\w&-]+)*")
-_OPPOSITES = [
-    (frozenset(terms(one)), frozenset(terms(other)))
-    for one, other in (
-        (
-            "rose rise risen grew grow increase climbed raised",
-            "fell fall fallen shrank decrease decline drop reduced",
-        ),
-        ("higher more above", "lower less fewer below"),
-        ("largest biggest highest", "smallest lowest"),
-        ("improved strengthened", "worsened weakened deteriorated"),
-        ("profit gain surplus", "loss deficit"),
-        ("won", "lost"),
-        ("bought acquired", "sold divested"),
-        ("approved accepted", "rejected denied"),
-        ("before", "after"),
-    )
-]
 
 
 @dataclass(frozen=True)
@@ -111,43 +86,23 @@ def overlap(draft: Draft) -> Overlap:
     text = "\n\n".join(excerpt.passage.content for excerpt in draft.excerpts)
     origins = "; ".join(dict.fromkeys(origin(excerpt) for excerpt in draft.excerpts))
     wanted, stated, implied = set(terms(draft.text)), set(terms(text)), set(terms(origins))
-    if draft.figures.status == "match":
+    stated |= _in_other_words(draft.text, text)
+    matched = draft.figures.status == "match"
+    if matched:
         wanted = {term for term in wanted - _FRAMING if not term[0].isdigit()}
     held = wanted & (stated | implied)
-    share = len(held) / len(wanted) if wanted else float(draft.figures.status == "match")
+    share = len(held) / len(wanted) if wanted else float(matched)
     closest = closest_sentences(draft.text, text, most=2, room=EVIDENCE_CHARACTERS)
     evidence = " ".join(" ".join(closest).split())
     if held - stated:
         evidence = f"({origins[:120]}) {evidence}"
-    return Overlap(share, evidence, _objection(draft.text, closest, wanted - held))
+    return Overlap(share, evidence, objection(draft.text, closest, wanted - held, matched))
 
 
-def _objection(claim: str, closest: list[str], missing: set[str]) -> str:
-    evidence = "\n".join(closest)
-    wanted, stated = set(terms(claim)), set(terms(evidence))
-    if _drops(_NEGATION, evidence, claim) or _drops(_NEGATION, claim, evidence):
-        return "one of the claim and its passage is negated and the other is not"
-    if _drops(_HEDGE, evidence, claim):
-        return "the passage gives it as a plan or a possibility"
-    for pair in _OPPOSITES:
-        for ours, theirs in (pair, pair[::-1]):
-            if wanted & ours and stated & theirs and not stated & ours and not wanted & theirs:
-                return "the passage uses a word of the opposite meaning"
-    unknown = (name for name in _NAME.findall(claim) if terms(name) and missing.issuperset(terms(name)))
-    return next((f'the passage does not mention "{name}"' for name in unknown), "")
-
-
-def _drops(qualifier: re.Pattern[str], text: str, other: str) -> bool:
-    """Whether `other` says plainly something that `text` says only right after the qualifier."""
-    everywhere, qualified = Counter(terms(text)), _qualified(qualifier, text)
-    if _qualified(qualifier, other) & everywhere:
-        return False
-    return any(qualified[word] >= everywhere[word] > 0 for word in terms(other))
-
-
-def _qualified(qualifier: re.Pattern[str], text: str) -> Counter[str]:
-    following = (text[match.end() : match.end() + 80] for match in qualifier.finditer(text))
-    return Counter(word for words in following for word in terms(words)[:2])
+def _in_other_words(claim: str, text: str) -> set[str]:
+    """The claim's terms for line items that the text names otherwise: "capex" for "capital spending"."""
+    named, words = set(LINE_ITEMS.meanings(terms(text))), terms(claim)
+    return {term for start, end, item in LINE_ITEMS.find(words) if item in named for term in words[start:end]}
 
 
 def by_overlap(draft: Draft, found: Overlap) -> Ruling:
