@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.schemas.errors import NotFound
 from core.service import get_service
-from core.ui.navigation import RESEARCH, not_found, open_page
+from core.ui.navigation import not_found, open_page, show_nothing_yet
 from core.ui.trace import latest_run, show_trace
 
 visitor = open_page("Trace", wide=True)
@@ -17,8 +17,4 @@ if run_id := st.query_params.get("run") or latest_run(visitor):
     show_trace(visitor, run)
 else:
     st.title("Trace", anchor=False)
-    st.info(
-        "Once you ask a question, this page shows what each agent does, live.",
-        icon=":material/view_timeline:",
-    )
-    st.page_link(RESEARCH, label="Ask your first question", icon=":material/add_circle:")
+    show_nothing_yet("No runs yet", "Once you ask a question, this page shows what each agent does, live.")

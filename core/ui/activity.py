@@ -47,6 +47,10 @@ class Activity:
     def working(self) -> list[str]:
         return list(dict.fromkeys(agent for (agent, _), entry in self._runs.items() if entry.end is None))
 
+    @property
+    def plan(self) -> list[Task]:
+        return sorted(self.tasks.values(), key=lambda task: task.id)
+
     def now(self) -> float:
         """On the run's own clock, which stands still while it waits for its owner."""
         return max(time.time() - self._paused, self.last) if self.first else 0
@@ -114,3 +118,8 @@ def follow(owner: str, run_id: str) -> Activity:
     for event in get_service().events(owner, run_id, after=activity.position):
         activity.add(event)
     return activity
+
+
+def unfollow() -> None:
+    """For a retry, which may start the run's events afresh."""
+    st.session_state.pop("followed", None)

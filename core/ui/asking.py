@@ -7,12 +7,13 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from core.schemas.errors import FootnoteError
 from core.schemas.query import Query
 from core.schemas.runs import Run, Upload
 from core.service import get_service
 from core.ui.gate import Visitor
 from core.ui.markup import plain
-from core.ui.navigation import explained, go_to
+from core.ui.navigation import explained, go_to, show_error
 from core.ui.options import first_options, follow_up_options
 from core.ui.wording import moment, shorten, verified
 
@@ -67,19 +68,28 @@ def _offer(visitor: Visitor, request: Request, recent: Run) -> None:
 def entry_box(visitor: Visitor, latest: Run | None = None) -> Query:
     """The chat entry with its options. Returns those options, for questions asked with a click."""
     notices = st.container()
+    if refused := st.session_state.pop("refused", None):
+        st.session_state.question, error = refused
+        with notices:
+            show_error(error)
     # Beside a report the box keeps to one line, to leave room for reading.
-    with st.container(horizontal=bool(latest), wrap=False, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=bool(latest), wrap=not latest, vertical_alignment="center", gap="xsmall"):
         entry = st.chat_input(
             "Ask a follow-up" if latest else "Ask a question, with files if you like",
             key="question",
             accept_file="multiple",
-            disabled=bool(latest and latest.active),
+            disabled=bool(latest and (latest.active or latest.status in ("needs_review", "needs_answer"))),
         )
         options = follow_up_options(visitor, latest) if latest else first_options(visitor)
     if entry:
         request = Request(options.model_copy(update={"text": entry.text}), as_uploads(entry.files))
-        with notices, explained():
-            if latest:
-                start(visitor, request, latest.conversation_id)
-            start_or_offer(visitor, request)
+        try:
+            with notices:
+                if latest:
+                    start(visitor, request, latest.conversation_id)
+                start_or_offer(visitor, request)
+        except FootnoteError as error:
+            # Sending empties the box, and only the next run of the page can put the words back.
+            st.session_state.refused = entry.text, error
+            st.rerun()
     return options

@@ -72,6 +72,8 @@ def _specification(chart: Chart) -> dict[str, Any]:
             "field": "Period" if len(periods) > 1 else "Entity",
             "type": "nominal",
             "sort": None,
+            # Two or three bars stay slim, and do not swell to fill the card.
+            "scale": {"paddingOuter": max(0.1, (4 - len(chart.points)) / 2), "paddingInner": 0.25},
             "axis": {"title": None, "labelAngle": 0, "labelOverlap": is_line, "labelLimit": 140},
         },
         "y": {"field": "Value", "type": "quantitative", "axis": {"title": None, "tickCount": 4}},

@@ -11,6 +11,7 @@ from core.schemas.query import Query
 from core.schemas.report import Report
 from core.schemas.runs import Run
 from core.service import get_service
+from core.teams import parse_team
 from core.ui import markup
 from core.ui.asking import Request, entry_box, start
 from core.ui.gate import Visitor
@@ -19,7 +20,9 @@ from core.ui.navigation import TRACE, explained
 from core.ui.progress import show_progress
 from core.ui.report import evidence_of, show_answer, show_body, show_downloads
 from core.ui.steering import retry, show_way_on
-from core.ui.wording import dotted, shorten
+from core.ui.wording import count, dotted, shorten
+
+FILES_NAMED = 4
 
 
 def show_conversation(visitor: Visitor, turns: Sequence[Run]) -> None:
@@ -44,7 +47,12 @@ def show_conversation(visitor: Visitor, turns: Sequence[Run]) -> None:
 
 def _show_question(run: Run, scroll_to: bool) -> None:
     query = run.query
-    details = dotted(*run.files, query.focus and f"Focus: {', '.join(query.focus)}", query.clarification)
+    details = dotted(
+        *(run.files if len(run.files) <= FILES_NAMED else [count(len(run.files), "file")]),
+        query.team and f"Team: {parse_team(query.team).name}",
+        query.focus and f"Focus: {', '.join(query.focus)}",
+        query.clarification,
+    )
     lines = [tag("p.typed", query.text, dir="auto"), tag("p.note", details) if details else ""]
     markup.show(
         [tag("div.question.arrive" if scroll_to else "div.question", *lines)], key=f"{run.id}-question"

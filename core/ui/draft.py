@@ -26,12 +26,18 @@ from core.ui.wording import VERDICTS, Label, verified
 
 def show_draft_check(visitor: Visitor, examples: Path) -> None:
     # The check is not stored, so the session holds it for as long as the reader explores it.
-    if "draft_check" in st.session_state:
-        _show_result(st.session_state.draft_check)
-        return
-    st.write(
-        "Give a memo and its sources. Footnote finds the evidence for each claim and checks every figure."
-    )
+    if check := st.session_state.get("draft_check"):
+        _show_result(check)
+        st.subheader("Check again", anchor=False)
+        st.caption("Correct the draft or give another. Sources that you attached are kept.")
+    else:
+        st.write(
+            "Give a memo and its sources. Footnote finds the evidence for each claim and checks each figure."
+        )
+    _show_form(visitor, examples)
+
+
+def _show_form(visitor: Visitor, examples: Path) -> None:
     paste, upload = st.tabs(["Paste the draft", "Upload the draft"])
     text = paste.text_area(
         "Draft",
@@ -41,12 +47,15 @@ def show_draft_check(visitor: Visitor, examples: Path) -> None:
         key="draft",
         persist_state="session",
     )
-    file = upload.file_uploader("Draft file: Word, Markdown or text")
-    sources = st.file_uploader("Sources: PDF, Word, spreadsheets, HTML or text", accept_multiple_files=True)
+    file = upload.file_uploader("Draft file: Word, Markdown or text", key="draft-file")
+    sources = st.file_uploader(
+        "Sources: PDF, Word, spreadsheets, HTML or text", accept_multiple_files=True, key="draft-sources"
+    )
     use_model = st.toggle(
         "Also judge the wording with a model",
         not visitor.runs_locally,
         help="Figures are always checked by code, with no model.",
+        key="draft-model",
     )
     if use_model and visitor.runs_locally:
         show_model_notice(visitor)
@@ -90,21 +99,14 @@ def _show_result(check: DraftCheck) -> None:
     shown = _numbered(check)
     evidence = Evidence("draft", {c.id: c for c in shown.parts}, {e.passage.id: e for e in check.excerpts})
     evidence.show([_tally(check)], "tally")
-    with st.container(horizontal=True, gap="xsmall"):
-        st.download_button(
-            "Download CSV",
-            partial(draft_csv, check),
-            "draft-check.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        st.button(
-            "Check another draft",
-            icon=":material/edit:",
-            on_click=st.session_state.pop,
-            args=("draft_check", None),
-        )
+    st.download_button(
+        "Download CSV",
+        partial(draft_csv, check),
+        "draft-check.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
     doubts = [
         tag("div.ruled", claim.text, marks(claim), tag("p.note", claim.reason))
         for claim in shown.parts
@@ -126,16 +128,16 @@ def _tally(check: DraftCheck) -> Markup:
         if check.model
         else "Checked by code, with no model"
     )
-    return tag("p.byline", *(label.chip for label in labels), tag("span.note", how))
+    return tag("p.byline.arrive", *(label.chip for label in labels), tag("span.note", how))
 
 
 def _marked_up(check: DraftCheck) -> list[Markup]:
     edges = sorted({0, *check.paragraph_starts, len(check.parts)})
-    return [
-        tag(
-            "p.prose",
-            *(sentence(c) if c.verdict else f"{c.text} " for c in check.parts[start:end]),
-            dir="auto",
-        )
-        for start, end in pairwise(edges)
-    ]
+    return [_paragraph(check.parts[start:end]) for start, end in pairwise(edges)]
+
+
+def _paragraph(parts: Sequence[Claim]) -> Markup:
+    first, *rest = parts
+    if not (rest or first.verdict) and first.text[-1:].isalnum():
+        return tag("h4", first.text, dir="auto")
+    return tag("p.prose", *(sentence(c) if c.verdict else f"{c.text} " for c in parts), dir="auto")

@@ -6,13 +6,16 @@ from core.schemas.runs import Conversation
 from core.service import get_service
 from core.ui.gate import Visitor
 from core.ui.markup import plain
-from core.ui.navigation import RESEARCH, explained
+from core.ui.navigation import RESEARCH, explained, show_nothing_yet
 from core.ui.wording import RUNS, count, dotted, moment, shorten, verified
 
 PAGE_SIZE = 15
 
 
 def show_history(visitor: Visitor) -> None:
+    if not get_service().history(visitor.owner, page_size=1)[1]:
+        show_nothing_yet("No reports yet", "Your reports will be kept here, and only you can see them.")
+        return
     with st.container(horizontal=True):
         search = st.text_input(
             "Search",
@@ -42,7 +45,7 @@ def show_history(visitor: Visitor) -> None:
         st.session_state[page_key] = page - 1
         st.rerun()
     if not conversations:
-        _show_nothing(filtered=bool(search or status))
+        st.caption(":material/search_off: Nothing matches. Try fewer words, or any status.")
         return
     st.caption(count(total, "conversation"))
     with st.container(gap="xsmall"):
@@ -50,14 +53,6 @@ def show_history(visitor: Visitor) -> None:
             _show_line(visitor, conversation)
     if total > PAGE_SIZE:
         st.pagination(-(-total // PAGE_SIZE), key=page_key)
-
-
-def _show_nothing(filtered: bool) -> None:
-    if filtered:
-        st.info("Nothing matches. Try fewer words, or any status.", icon=":material/search_off:")
-    else:
-        st.info("Your reports will be kept here, and only you can see them.", icon=":material/history:")
-        st.page_link(RESEARCH, label="Ask your first question", icon=":material/add_circle:")
 
 
 def _show_line(visitor: Visitor, conversation: Conversation) -> None:

@@ -35,6 +35,11 @@ def plain(text: str) -> str:
     return _SEAM.join(_PUNCTUATION.sub(r"\\\g<0>", text[start:end]) for start, end in pairwise(cuts))
 
 
+def plain_lines(text: str) -> str:
+    """Like `plain`, with a paragraph for each line."""
+    return "\n\n".join(map(plain, text.splitlines()))
+
+
 def tag(element: str, *children: object, **attributes: object) -> Markup:
     """`tag("p.note", text, data_open=id)`. Children and attributes are escaped unless they are tags."""
     name, *classes = element.split(".")

@@ -10,7 +10,7 @@ from core.schemas.errors import FootnoteError
 from core.schemas.runs import Run
 from core.service import get_service
 from core.ui.gate import Visitor, enter
-from core.ui.markup import asset, plain
+from core.ui.markup import asset, plain, plain_lines
 from core.ui.wording import shorten
 
 RESEARCH = "pages/research.py"
@@ -59,12 +59,23 @@ def _show_recent(visitor: Visitor) -> None:
     with st.container(gap="xxsmall"):
         for conversation in conversations:
             label = plain(shorten(conversation.title, 80))
+            if conversation.id == st.query_params.get("conversation"):
+                label = f":primary[**{label}**]"
             if st.button(label, type="tertiary", size="small", wrap=False, key=f"recent-{conversation.id}"):
                 st.switch_page(RESEARCH, query_params={"conversation": conversation.id})
 
 
 def go_to(run: Run) -> NoReturn:
     st.switch_page(RESEARCH, query_params={"conversation": run.conversation_id})
+
+
+def show_nothing_yet(title: str, text: str) -> None:
+    """For a page that fills once a question has been asked."""
+    with st.container(border=True, height=260, horizontal_alignment="center", vertical_alignment="center"):
+        st.subheader(title, anchor=False, text_alignment="center")
+        st.markdown(text, text_alignment="center")
+        if st.button("Ask your first question", type="primary"):
+            st.switch_page(RESEARCH)
 
 
 def not_found(what: str) -> NoReturn:
@@ -81,4 +92,8 @@ def explained() -> Iterator[None]:
     try:
         yield
     except FootnoteError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        show_error(error)
+
+
+def show_error(error: FootnoteError) -> None:
+    st.error(plain_lines(str(error)), icon=":material/error:")

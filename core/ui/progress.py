@@ -33,9 +33,7 @@ def show_progress(visitor: Visitor, run_id: str) -> None:
             )
             stop_button(visitor, run)
         _show_delay(activity)
-        markup.show(
-            task_list(sorted(activity.tasks.values(), key=lambda task: task.id)), key=f"{run.id}-tasks"
-        )
+        markup.show(task_list(activity.plan), key=f"{run.id}-tasks")
         if visitor.runs_locally:
             st.caption("The local model is slow and basic: allow a few minutes. You can leave and come back.")
     markup.show(_found(activity), key=f"{run.id}-found")

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 from core.schemas.errors import FootnoteError
 from core.service import get_service
 from core.ui.gate import COOKIE, is_identity
-from core.ui.markup import plain
+from core.ui.navigation import show_error
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
 
@@ -59,7 +59,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 def explain(error: Exception) -> bool:
     """Shows a page's uncaught error without its traceback, which Streamlit has logged."""
     if isinstance(error, FootnoteError):
-        st.error(plain(str(error)), icon=":material/error:")
+        show_error(error)
     else:
         st.error(
             "Reload the page to try again; your reports are safe. If it happens again, the server's log "

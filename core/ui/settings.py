@@ -15,6 +15,12 @@ from core.ui.wording import Label
 
 def show_status(visitor: Visitor) -> None:
     st.subheader("Models and sources", anchor=False)
+    show_readiness()
+    if not (visitor.account or has_cookie()):
+        st.warning("No cookie arrived from this browser, so your history lasts only as long as this tab.")
+
+
+def show_readiness() -> None:
     lines = [
         tag(
             "div.item.ruled",
@@ -24,8 +30,6 @@ def show_status(visitor: Visitor) -> None:
         for part in get_service().readiness()
     ]
     markup.show(lines, key="readiness")
-    if not (visitor.account or has_cookie()):
-        st.warning("No cookie arrived from this browser, so your history lasts only as long as this tab.")
 
 
 def show_own_key(visit: Visit) -> None:

@@ -5,8 +5,9 @@ import streamlit as st
 from core.schemas.query import Plan
 from core.schemas.runs import Run
 from core.service import get_service
+from core.ui.activity import unfollow
 from core.ui.gate import Visitor
-from core.ui.markup import plain
+from core.ui.markup import plain, plain_lines
 from core.ui.navigation import TRACE, explained
 
 ENDINGS = {
@@ -26,7 +27,7 @@ def show_way_on(visitor: Visitor, run: Run) -> None:
         _ask_for_key(visitor, run)
     else:
         alert, title, icon = ENDINGS.get(run.status, ENDINGS["failed"])
-        alert("\n\n".join(map(plain, run.message.splitlines())), title=title, icon=icon)
+        alert(plain_lines(run.message), title=title, icon=icon)
         row = st.container(horizontal=True, vertical_alignment="center")
         retried = row.button(
             "Retry", icon=":material/refresh:", help="Goes on from where it stopped.", key=f"{run.id}-retry"
@@ -39,6 +40,7 @@ def show_way_on(visitor: Visitor, run: Run) -> None:
 def retry(visitor: Visitor, run: Run) -> None:
     with explained():
         get_service().retry(visitor.owner, run.id, visitor.visit.api_key)
+        unfollow()
         st.rerun()
 
 
@@ -95,7 +97,10 @@ def _remove(rows: dict[int, str], row: int) -> None:
 def _clarify(visitor: Visitor, run: Run) -> None:
     with st.form(f"{run.id}-clarify"):
         st.subheader("One question first", anchor=False)
-        answer = st.text_input(plain(run.message))
+        st.markdown(plain(run.message))
+        answer = st.text_input(
+            "Your answer", placeholder="Answer, or leave empty to go on", label_visibility="collapsed"
+        )
         if st.form_submit_button("Continue", type="primary"):
             with explained():
                 get_service().clarify(visitor.owner, run.id, answer, visitor.visit.api_key)

@@ -1,15 +1,19 @@
 """The Teams page: read a team's graph, edit and save a copy, and run it."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.service import get_service
-from core.teams import PRESETS, mermaid, parse_team
+from core.teams import PRESETS, Team, mermaid, parse_team
 from core.ui.asking import Request, as_uploads, start
 from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import explained
+
+COMPACT = '%%{init: {"flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%'
 
 
 def show_teams(visitor: Visitor) -> None:
@@ -24,26 +28,41 @@ def show_teams(visitor: Visitor) -> None:
         label_visibility="collapsed",
     )
     st.query_params.team = name
-    picture, editor = st.columns(2, gap="medium")
-    with editor:
-        definition = st.text_area("Definition (TOML)", teams[name], height=520, key=f"definition-{name}")
+    picture, work = st.columns(2, gap="medium")
+    running, editing = work.tabs(["Run", "Edit"], key="team-tabs")
+    with editing:
+        definition = st.text_area(
+            "Definition, in TOML. The graph follows when you click outside it.",
+            teams[name],
+            height=440,
+            key=f"definition-{name}",
+        )
         _show_saving(visitor, name, definition)
+    with running:
+        _show_run_form(visitor, definition)
     with picture, explained():
-        team = parse_team(definition)
-        st.subheader(plain(team.name), anchor=False)
-        st.text(team.description)
-        graph = mermaid(team)
-        st.mermaid_chart(graph, alt="The team's agents, and who consults or hands off to whom")
+        _show_team(parse_team(definition))
+
+
+def show_graph(team: Team, path: Sequence[str] = ()) -> None:
+    alt = "The team's agents, and who consults or hands off to whom"
+    st.mermaid_chart(f"{COMPACT}\n{mermaid(team, path)}", alt=alt)
+
+
+def _show_team(team: Team) -> None:
+    with st.card(plain(team.name)):
+        st.caption(plain(team.description))
+        show_graph(team)
         st.download_button(
             "Download the graph",
-            graph,
+            mermaid(team),
             "team.mmd",
             "text/plain",
+            help="As Mermaid text. The graph's own toolbar saves it as a picture.",
             on_click="ignore",
             type="tertiary",
             icon=":material/download:",
         )
-        _show_run_form(visitor, definition)
 
 
 def _show_saving(visitor: Visitor, name: str, definition: str) -> None:
@@ -63,13 +82,13 @@ def _show_saving(visitor: Visitor, name: str, definition: str) -> None:
 
 
 def _show_run_form(visitor: Visitor, definition: str) -> None:
-    with st.form("run-team"):
+    with st.form("run-team", border=False):
         question = st.text_input("Question for this team")
         text = st.text_area(
-            "Text to work on (optional)", height=90, placeholder="Pasted text becomes a source"
+            "Text to work on (optional)", height=140, placeholder="Pasted text becomes a source"
         )
         files = st.file_uploader("Files (optional)", accept_multiple_files=True)
-        if st.form_submit_button("Run this team", icon=":material/play_arrow:"):
+        if st.form_submit_button("Run this team", type="primary", icon=":material/play_arrow:"):
             pasted = [Upload(name="Pasted text.md", content=text.encode())] if text.strip() else []
             query = Query(text=question, depth=visitor.usual_depth, team=definition)
             with explained():

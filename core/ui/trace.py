@@ -1,9 +1,12 @@
 """The Trace page. One view follows a run live and replays a finished one."""
 
+from itertools import groupby
+
 import streamlit as st
 
 from core.schemas.runs import Run
 from core.service import get_service
+from core.teams import DEBATE, Team, parse_team
 from core.ui import markup
 from core.ui.activity import Activity, follow
 from core.ui.appendix import task_list
@@ -13,6 +16,7 @@ from core.ui.markup import plain, tag
 from core.ui.navigation import RESEARCH
 from core.ui.progress import stop_button
 from core.ui.report import path_line
+from core.ui.teams import show_graph
 from core.ui.timeline import timeline
 from core.ui.wording import RUNS, cost, count, dotted, duration, moment, shorten
 
@@ -56,14 +60,25 @@ def _show_activity(visitor: Visitor, run_id: str, was_active: bool) -> None:
     _show_totals(run, activity, now)
     lanes, tasks = st.columns([5, 3])
     with lanes, st.card("Timeline"):
-        path = [path_line(run.report.path)] if run.report and run.report.path else []
-        markup.show(
-            [*timeline(activity, now), *path] or [tag("p.note", "No agent has started.")], key="timeline"
-        )
-    with tasks, st.card("Tasks"):
-        planned = task_list(sorted(activity.tasks.values(), key=lambda task: task.id))
-        markup.show(planned or [tag("p.note", "No sub-questions were planned.")], key="tasks")
+        markup.show(timeline(activity, now) or [tag("p.note", "No agent has started.")], key="timeline")
+    with tasks:
+        if definition := DEBATE if run.query.challenge else run.query.team:
+            _show_path(parse_team(definition), run, activity)
+        else:
+            with st.card("Tasks"):
+                planned = task_list(activity.plan)
+                markup.show(planned or [tag("p.note", "No sub-questions were planned.")], key="tasks")
     _show_log(run, activity)
+
+
+def _show_path(team: Team, run: Run, activity: Activity) -> None:
+    """The team's graph, with the way that this run took through it."""
+    started = (entry.event.agent for entry in activity.entries if entry.event.kind == "agent_started")
+    so_far = [agent for agent, _ in groupby(agent for agent in started if agent in team.names)]
+    path = run.report.path if run.report and run.report.path else so_far
+    with st.card(plain(team.name)):
+        markup.show([path_line(path)] if path else [], key="path")
+        show_graph(team, path)
 
 
 def _show_totals(run: Run, activity: Activity, now: float) -> None:

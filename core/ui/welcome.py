@@ -13,6 +13,7 @@ from core.ui.asking import Request, entry_box, start_or_offer
 from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import SETTINGS, explained
+from core.ui.settings import show_readiness
 
 
 def example_sources(examples: Path) -> list[Upload]:
@@ -28,6 +29,8 @@ def show_welcome(visitor: Visitor, examples: Path) -> None:
     options = entry_box(visitor)
     show_model_notice(visitor)
     _show_examples(visitor, examples, options)
+    with st.expander("Which models and sources are ready", type="compact"):
+        show_readiness()
 
 
 def show_model_notice(visitor: Visitor) -> None:

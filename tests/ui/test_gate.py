@@ -40,6 +40,13 @@ def test_every_page_asks_for_the_password(path, monkeypatch):
     assert titles(visit(path)) == ["Welcome to Footnote"]
 
 
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_every_page_opens_on_a_first_visit(path):
+    page = AppTest.from_file(path.parents[1] / "streamlit_app.py", default_timeout=120).run()
+    assert len(titles(page.switch_page(f"pages/{path.name}").run())) == 1
+    assert not page.error
+
+
 def test_only_the_right_password_opens_the_page(monkeypatch):
     monkeypatch.setenv("FOOTNOTE_PASSWORD", "sésame")
     page = visit(SETTINGS)
