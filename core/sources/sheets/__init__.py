@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.schemas.errors import UnreadableFile
-from core.schemas.evidence import Block, Reading, Source
+from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
 from core.sources.sheets.blocks import row_blocks
 from core.sources.sheets.delimited import delimited_grid
@@ -18,24 +18,28 @@ SEARCHABLE_CELLS = 200_000
 """Past this many cells in a file, rows are left to queries, which always see them all."""
 
 _LONGEST_NOTES_SHEET = 1000
+_LONGEST_NAME = 120
 
 
-def read_sheets(name: str, content: bytes) -> Reading:
-    """Read a CSV, TSV, XLSX or XLS file. Raises UnreadableFile, also where a value is ambiguous."""
+def read_sheets(name: str, content: bytes, text: str) -> Reading:
+    """A workbook, or the `text` of a CSV or TSV file. Raises UnreadableFile, also for an ambiguous value."""
     is_workbook = content.startswith((ZIP, OLE))
-    grids, hidden = workbook_grids(name, content) if is_workbook else ([delimited_grid(name, content)], [])
+    grids, caveats = workbook_grids(name, content) if is_workbook else ([delimited_grid(name, text)], [])
     found, prose, notes = _sort_sheets(name, grids)
     if not found and not (is_workbook and prose):
-        cause = "only hidden sheets. Unhide the ones to read" if hidden else "no rows of data"
-        raise UnreadableFile(f"{name} has {cause}.")
+        raise UnreadableFile(" ".join([f"{name} has no rows of data.", *caveats]))
     found = [
         replace(one, table=with_notes(one.table, one.footers, notes).model_copy(update={"name": unique}))
         for one, unique in zip(found, distinct(one.table.name for one in found), strict=True)
     ]
     blocks = [*_table_blocks(found), *prose]
-    if hidden:
-        blocks.append(Block(text=f"Hidden sheets were not read: {', '.join(hidden)}."))
-    source = Source(id=content_id(name, content), title=name, kind="file")
+    source = Source(
+        id=content_id(name, content),
+        title=name,
+        kind="file",
+        credibility=Credibility(score=0.7, reasons=("supplied by you",)),
+        caveats=tuple(caveats),
+    )
     return Reading(source=source, blocks=tuple(blocks), tables=tuple(one.table for one in found))
 
 
@@ -48,12 +52,18 @@ def _sort_sheets(name: str, grids: Sequence[Grid]) -> tuple[list[Found], list[Bl
         tables = sheet_tables(name, grid)
         if short and not any(map(_has_figures, tables)):
             notes += map(_note, written)
-            if not tables or not all(one.headed and len(one.table.columns) > 1 for one in tables):
+            if not tables or not all(map(_has_header, tables)):
                 prose += [Block(kind="heading", text=grid.name, level=1)]
                 prose += [Block(text=as_line(row)) for row in written]
                 continue
         found += tables
     return found, prose, notes
+
+
+def _has_header(found: Found) -> bool:
+    names = found.table.columns
+    worded = all(len(name) <= _LONGEST_NAME and any(map(str.isalnum, name)) for name in names)
+    return found.headed and len(names) > 1 and worded
 
 
 def _has_figures(found: Found) -> bool:

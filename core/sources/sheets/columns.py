@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import TypeVar
 
@@ -16,6 +17,8 @@ _SAMPLE = 1000
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 _IDENTIFIER = re.compile(r"0\d+|\d{16,}|\+\d[\d ]{9,}")
 _IDENTIFIER_NAME = re.compile(r"(?:\b|_)(id|code|zip|postcode|sku|phone|account|isbn|cusip)$", re.IGNORECASE)
+# But not "Sales to date".
+_DATE_NAME = re.compile(r"(?:^|[ _])(?<!to[ _])(?:date|datum|fecha)$|^date[ _]", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: (?!00:00:00)\d\d:\d\d:\d\d)?")
 _Option = TypeVar("_Option")
 
@@ -59,6 +62,9 @@ def habits(columns: Iterable[Sequence[Raw]], separator: str | None) -> Habits:
 def typed(name: str, cells: Sequence[Raw], sheet: Habits, labels: bool) -> Column:
     """`labels` says that the column names the rows, so that no cell of it may be set aside."""
     sample = list(islice(_present(cells), _SAMPLE))
+    if sample and _DATE_NAME.search(name) and all(map(_is_day_number, _present(cells))):
+        days = [None if is_missing(cell) else _from_day_number(float(cell)) for cell in cells]
+        return Column(days, note="The dates were saved as spreadsheet day numbers.")
     if _mostly(map(is_number, sample)):
         return _numbers(cells, sheet, labels or _IDENTIFIER_NAME.search(name) is not None)
     if _mostly(isinstance(cell, str) and dated(cell) is not None for cell in sample):
@@ -68,6 +74,15 @@ def typed(name: str, cells: Sequence[Raw], sheet: Habits, labels: bool) -> Colum
 
 def _present(cells: Iterable[Raw]) -> Iterator[Raw]:
     return (cell for cell in cells if not is_missing(cell))
+
+
+def _is_day_number(cell: Raw) -> bool:
+    """A date that lost its format, between 1954 and 2064."""
+    return _PLAIN.fullmatch(str(cell)) is not None and 20_000 < float(cell) < 60_000
+
+
+def _from_day_number(days: float) -> str:
+    return str(datetime(1899, 12, 30) + timedelta(seconds=round(days * 86_400))).removesuffix(" 00:00:00")
 
 
 def _mostly(flags: Iterable[bool]) -> bool:
@@ -89,13 +104,16 @@ def _numbers(cells: Sequence[Raw], sheet: Habits, labels: bool) -> Column:
     forms: dict[tuple[str, str, str], int] = {}  # Decimal marks, unit and scale: how many cells have them.
     undecided: list[tuple[int, Spelled]] = []
     points = False
+    # A margin among amounts is another kind of figure, which no sum of the column should take in.
+    percentages = sum(isinstance(cell, str) and cell.endswith("%") for cell in cells[:_SAMPLE])
+    set_aside = percentages * 2 < len(list(_present(cells[:_SAMPLE])))
     for position, cell in enumerate(cells):
         value = None
         if not isinstance(cell, str) or (_PLAIN.fullmatch(cell) and (points or "." not in cell)):
             value = float(cell)
         elif _IDENTIFIER.fullmatch(cell):
             return _text(cells)
-        elif number := spelled(cell):
+        elif (number := spelled(cell)) and not (set_aside and number.unit == "%"):
             form = number.marks, number.unit, number.scale.lower()
             forms[form] = forms.get(form, 0) + 1
             points = points or number.marks == "."
@@ -107,7 +125,8 @@ def _numbers(cells: Sequence[Raw], sheet: Habits, labels: bool) -> Column:
         values.append(value)
 
     count = len(values) - values.count(None)
-    if strays and (labels or len(strays) > max(1, count // 4)):
+    words = len(strays) - sum(cell.endswith("%") for cell in strays.values())
+    if strays and (labels or words > max(1, count // 4)):
         return _text(cells, "" if labels else f'it holds "{next(iter(strays.values()))[:40]}"')
     units = {unit for _, unit, _ in forms if unit}
     unit = _only(units) or ""
@@ -157,8 +176,8 @@ def _stray_note(strays: dict[int, str]) -> str:
         return ""
     shown = ", ".join(f'"{cell[:40]}"' for cell in islice(dict.fromkeys(strays.values()), 3))
     if len(strays) == 1:
-        return f"One cell is not a number and counts as blank: {shown}."
-    return f"{len(strays):,} cells are not numbers and count as blank, such as {shown}."
+        return f"One cell is not a plain number and counts as blank: {shown}."
+    return f"{len(strays):,} cells are not plain numbers and count as blank, such as {shown}."
 
 
 def _day_first(cells: Iterable[str]) -> set[bool]:

@@ -5,29 +5,26 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
 from pathlib import PurePath
 
-from charset_normalizer import from_bytes
-
 from core.schemas.errors import UnreadableFile
-from core.sources.sheets.grid import Grid, collect
+from core.sources.sheets.grid import Grid, collect, visible
+from core.sources.sheets.numbers import is_number
 
 # Commas come last because they are also decimal marks, so they lose a tie.
 _SEPARATORS = "\t;|,"
+_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
-def delimited_grid(name: str, content: bytes) -> Grid:
-    match = from_bytes(content).best()
-    if match is None:
-        raise UnreadableFile(f"{name} is neither a workbook nor text. Save it as XLSX or as UTF-8 CSV.")
-    lines = iter(TextIOWrapper(BytesIO(content), match.encoding, errors="replace", newline=None))
-    head = list(islice(lines, 200)) or [""]
-    head[0] = head[0].removeprefix("\ufeff")
+def delimited_grid(name: str, text: str) -> Grid:
+    lines = (line[1] + "\n" for line in _LINE.finditer(visible(text)))
+    head = list(islice(lines, 200))
     if declared := _DECLARED.fullmatch(head[0]):
         separator, head[0] = declared[1], ""
+    elif all(is_number(line.strip()) for line in head[1:] if line.strip()) and "," not in head[0]:
+        separator = ";"  # One column, so any commas are inside its numbers.
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _agreeing_rows(head, candidate))
     rows = collect(name, _records(name, chain(head, lines), separator))

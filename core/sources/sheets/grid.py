@@ -13,7 +13,9 @@ Raw = str | float | int
 """Text without spaces around it, or a workbook's number. An empty cell is ""."""
 Row = tuple[Raw, ...]
 
-_RULE = re.compile(r"[-=_*]{3,}")
+_RULE = re.compile(r"[-=_*]{3,}|```\w*")
+# Look-alikes of a space, and what cannot be seen, would split one name into two groups.
+_UNSEEN = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": ""}
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Grid:
     """Row 1 first. Rows differ in length, and a blank one is empty."""
     separator: str | None = None
     """None for a workbook's sheet."""
+
+
+def visible(text: str) -> str:
+    for character, replacement in _UNSEEN.items():
+        text = text.replace(character, replacement)
+    return text
 
 
 def filled(row: Row) -> list[int]:
@@ -60,6 +68,6 @@ def check_size(name: str, cells: int) -> None:
 
 def _blank(row: Sequence[Raw]) -> bool:
     for cell in row:
-        if cell != "" and not (isinstance(cell, str) and cell[0] in "-=_*" and _RULE.fullmatch(cell)):
+        if cell != "" and not (isinstance(cell, str) and cell[0] in "-=_*`" and _RULE.fullmatch(cell)):
             return False
     return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from core.sources.sheets.grid import Row, at, filled
-from core.sources.sheets.numbers import CURRENCY, MEASURE
+from core.sources.sheets.numbers import CURRENCY, MEASURE, is_missing
 
 _UNIT_WORD = (
     rf"{CURRENCY}|{MEASURE}|(?i:percent|pct|thousands?|millions?|billions?|dollars|euros|tonnes|tons|count|"
@@ -20,7 +20,8 @@ def is_units_row(row: Row) -> bool:
     cells = [str(row[index]) for index in filled(row)]
     if cells[0].lower().rstrip(":") in ("unit", "units", "einheit") and filled(row)[0] == 0:
         return len(cells) > 1 and not any(cell[0].isdecimal() and not _is_unit(cell) for cell in cells)
-    return sum(map(_is_unit, cells)) * 2 > len(cells)
+    given = [cell for cell in cells if not is_missing(cell)]  # A dash stands for "no unit".
+    return sum(map(_is_unit, given)) * 2 > len(given)
 
 
 def _is_unit(text: str) -> bool:
@@ -42,7 +43,7 @@ def names_and_units(header: Sequence[Row], width: int) -> list[tuple[str, str]]:
 
 
 def _unit(cell: str) -> str:
-    if cell.lower().rstrip(":") in ("unit", "units:", "einheit", "-"):
+    if cell.lower().rstrip(":") in ("unit", "einheit", "-", "–", "—", "n/a"):
         return ""
     return inside[1].strip() if (inside := _BRACKETED.fullmatch(cell)) else cell
 

@@ -112,12 +112,25 @@ def _anchor(sample: Sequence[Row]) -> int:
     usual = median_high(several)
     candidates = [i for i, row in enumerate(sample) if widths[i] > 1 and not _is_setting(row)]
     if usual > 2:
-        return next((i for i in candidates if widths[i] > max(2, usual // 2)), widths.index(usual))
+        wide = next((i for i in candidates if widths[i] > max(2, usual // 2)), widths.index(usual))
+        return next((i for i in candidates if i + 2 < wide and _is_small_table(sample[i : i + 3])), wide)
     # In two columns, "Region, North" may be a header or a line about the report. Figures follow a header.
     for i, following in pairwise(candidates):
-        if widths[i] > 2 or any(map(is_number, sample[following])):
+        if widths[i] > 2 or any(is_number(c) or (c != "" and is_missing(c)) for c in sample[following]):
             return i
     return next(iter(candidates), 0)
+
+
+def _is_small_table(rows: Sequence[Row]) -> bool:
+    """Names over two rows of figures: a table of its own, and not lines about the wider one below."""
+    names, *below = rows
+    return not any(map(_is_value, names)) and all(
+        filled(row) == filled(names)
+        and not _is_setting(row)
+        and is_number(last := row[filled(row)[-1]])
+        and not is_year(last)
+        for row in below
+    )
 
 
 def _is_setting(row: Row) -> bool:
@@ -131,8 +144,10 @@ def _is_lower_tier(above: Row, row: Row, below: Sequence[Row], figures: set[int]
     if not labelled or not (is_units_row(row) or _names_columns(row, below)):
         return False
     names = [above[index] for index in filled(above)]
+    if len(set(names)) > 2 and any(is_number(cell) and not is_year(cell) for cell in row):
+        return is_units_row(row)  # Under a full header, 1, 2, 3 are figures.
     spanning = len(set(names)) < len(filled(row)) or filled(row)[0] > filled(above)[0]
-    everywhere = len(labelled) == len(figures) > 1
+    everywhere = len({row[index] for index in labelled}) == len(figures) > 1
     return is_units_row(row) or spanning or everywhere
 
 

@@ -59,7 +59,17 @@ def _subjects(names: Sequence[list[str]], line: str) -> list[int]:
     """The columns that a note opens with. "Soybean oil, from…" is about Soybean oil, not Soybeans."""
     opening = _words(_PREAMBLE.sub("", line[:200]))
     fits = {i: fit for i, name in enumerate(names) if name and (fit := _fit(name, opening))}
-    best = max(fits.values(), default=None)
+    if not fits:
+        # "Logs (Africa), sapele, f.o.b. Douala, Cameroon" is about "Logs, Cameroon".
+        whole = _words(line)
+        return [
+            index
+            for index, name in enumerate(names)
+            if len(opening) > len(name) > 1
+            and _same(name[0], opening[0])
+            and all(any(_same(word, other) for other in whole) for word in name)
+        ]
+    best = max(fits.values())
     return [index for index, fit in fits.items() if fit == best]
 
 

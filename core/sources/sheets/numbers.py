@@ -8,7 +8,8 @@ from core.sources.sheets.grid import Raw
 
 _MARKS = (
     "- -- – — − . .. ... … : ? * ** x na n/a n.a. n.a n/m nm n.m. n.d. nd k.a. nan null none nil tbd tba "
-    "missing \\n inf -inf infinity -infinity #n/a #div/0! #value! #ref! #num! #name? #null! #nv $- €- £-"
+    "missing \\n inf -inf infinity -infinity #n/a #div/0! #value! #ref! #num! #name? #null! #nv $- €- £- "
+    "tbc pending unknown"
 )
 _MISSING = {*_MARKS.split(), "", "$ -", "€ -", "£ -", "not available", "no data"}
 

@@ -1,6 +1,5 @@
 """Makes a typed table of each region of a sheet."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -13,8 +12,7 @@ from core.sources.sheets.grid import Grid, Raw, Row, filled
 from core.sources.sheets.header import distinct, names_and_units
 from core.sources.sheets.layout import Region, regions
 from core.sources.sheets.numbers import is_number, is_year
-
-_TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?|sum|summe|gesamt|insgesamt", re.IGNORECASE)
+from core.sources.sheets.totals import total_rows
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ def sheet_tables(file: str, grid: Grid) -> list[Found]:
 def _table(file: str, grid: Grid, region: Region) -> Found:
     if grid.separator and region.header:
         _check_widths(file, grid, region)
-    totals = {place: found for place, i in enumerate(region.body) if (found := _total_label(grid.rows[i]))}
+    totals = total_rows([grid.rows[position] for position in region.body])
     cells = _take_columns(grid.rows, region, totals)
     heads = names_and_units(region.header, len(cells))
     used = [index for index, column in enumerate(cells) if heads[index][0] or column.count("") < len(column)]
@@ -58,7 +56,7 @@ def _table(file: str, grid: Grid, region: Region) -> Found:
     for place, (index, label) in totals.items():
         columns[used.index(index) if index in used else 0].strays[place] = label
     if totals:
-        note = f"{columns[0].note} Rows labelled as a total are left out of queries."
+        note = f"{columns[0].note} Rows that total others are left out of queries."
         columns[0] = replace(columns[0], note=note.strip())
 
     rows = tuple(zip(*(column.values for column in columns), strict=True))
@@ -85,13 +83,6 @@ def _check_widths(file: str, grid: Grid, region: Region) -> None:
                 f"{file}, row {position + 1} has {filled(row)[-1] + 1} cells, but the header has {width}. "
                 f"Put quotation marks around cells that contain {grid.separator!r}, or name every column."
             )
-
-
-def _total_label(row: Row) -> tuple[int, str] | None:
-    for index, cell in enumerate(row):
-        if cell != "":
-            return (index, cell) if isinstance(cell, str) and _TOTAL.fullmatch(cell) else None
-    return None
 
 
 def _take_columns(rows: list[Row], region: Region, totals: dict[int, tuple[int, str]]) -> list[list[Raw]]:

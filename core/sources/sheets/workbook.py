@@ -10,22 +10,27 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from core.schemas.errors import UnreadableFile
-from core.sources.sheets.grid import Grid, Raw, check_size, collect
+from core.sources.sheets.grid import Grid, Raw, check_size, collect, visible
+from core.sources.sheets.numbers import is_year
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-MAX_UNPACKED_BYTES = 2_000_000_000
 
 # Cells with a value past column Z, and past row 9,999.
 _FAR_RIGHT = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _FAR_DOWN = re.compile(rb' r="[A-Z]+(\d{5,9})"[^>/]*>')
+# A formula whose result is an empty text has t="str".
+_NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
-    """The visible sheets, and the names of the hidden ones that hold something."""
-    grids, hidden = [], []
+    """The visible sheets, and what could not be read."""
+    grids, hidden, caveats = [], [], []
     try:
-        if content.startswith(ZIP):
-            _check_extent(name, content)
+        if content.startswith(ZIP) and _survey(name, content):
+            caveats.append(
+                f"{name} has formulas with no saved result, which count as blank. "
+                "Open it in a spreadsheet program and save it again."
+            )
         with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
             for about in workbook.sheets_metadata:
                 sheet = workbook.get_sheet_by_name(about.name)
@@ -41,14 +46,18 @@ def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
         raise UnreadableFile(
             f"{name} is damaged, locked or not a workbook ({error}). Open it and save it again as XLSX."
         ) from None
-    return grids, hidden
+    if hidden:
+        caveats.append(f"Hidden sheets of {name} were not read: {', '.join(hidden)}.")
+    return grids, caveats
 
 
-def _check_extent(name: str, content: bytes) -> None:
-    """The reader allots memory to every cell up to the last one, and aborts the process if it cannot."""
+def _survey(name: str, content: bytes) -> bool:
+    """Refuses a workbook that is too large, and says whether it has formulas that were never calculated.
+
+    The reader allots memory to every cell up to the last one, and aborts the process if it cannot.
+    """
+    uncalculated = False
     with ZipFile(BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise UnreadableFile(f"{name} unpacks to more than 2 GB. Split it, or save one sheet as CSV.")
         for path in archive.namelist():
             if "worksheets/" not in path:
                 continue
@@ -57,7 +66,9 @@ def _check_extent(name: str, content: bytes) -> None:
                 while chunk := part.read(1 << 22):
                     width = max([width, *map(_column_number, set(_FAR_RIGHT.findall(chunk)))])
                     height = max([height, *map(int, _FAR_DOWN.findall(chunk)[-1:])])
+                    uncalculated = uncalculated or (b"</f>" in chunk and bool(_NO_RESULT.search(chunk)))
             check_size(name, width * height)
+    return uncalculated
 
 
 def _column_number(letters: bytes) -> int:
@@ -65,10 +76,27 @@ def _column_number(letters: bytes) -> int:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Raw]]:
-    return (list(map(_raw, row)) for row in sheet.iter_rows())
+    """A label merged down several rows is saved in the first only, and is repeated here in the others."""
+    left = sheet.start[1] if sheet.start else 0
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
+        if column == right >= left:
+            merged.setdefault(top, []).append((column - left, bottom))
+    carried: list[tuple[int, int, Raw]] = []
+    for number, cells in enumerate(sheet.iter_rows()):
+        row = list(map(_raw, cells))
+        carried = [label for label in carried if number <= label[1]]
+        for column, _, text in carried:
+            row[column] = text
+        for column, bottom in merged.get(number, ()):
+            if column < len(row) and (isinstance(row[column], str) or is_year(row[column])):
+                carried.append((column, bottom, row[column]))
+        yield row
 
 
 def _raw(cell: object) -> Raw:
+    if cell == "":
+        return ""
     if isinstance(cell, float):
         return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
     if isinstance(cell, bool):
@@ -77,4 +105,4 @@ def _raw(cell: object) -> Raw:
         return cell
     if isinstance(cell, datetime):
         return cell.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    return str(cell).strip()
+    return visible(str(cell)).strip()

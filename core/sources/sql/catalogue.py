@@ -12,6 +12,7 @@ from core.sources.sheets.header import distinct
 
 MOST_CATEGORIES = 1000
 DETAILED_COLUMNS = 14
+LONGEST_QUESTION = 2000
 _FILLER = "a an and are by did do does each for from how in is it of on or per the to was were what which"
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")
 
@@ -87,6 +88,7 @@ def fit(name: str, asked: set[str]) -> float:
 
 def named_in(question: str, values: Sequence[str]) -> list[str]:
     """The values that a question spells out. Short ones must match in case, or "ALL" and "IT" would."""
+    question = question[:LONGEST_QUESTION]
     spans = [
         (match.span(), value)
         for value in values
@@ -101,14 +103,17 @@ def named_in(question: str, values: Sequence[str]) -> list[str]:
 
 
 def by_relevance(found: Sequence[Sheet], question: str) -> list[Sheet]:
-    asked = words(question)
+    # A year says little: the 2010 in "real 2010 dollars" is not the one in "from 2010 to 2023".
+    asked = {word for word in words(question) if not word.isdecimal()}
 
     def score(sheet: Sheet) -> float:
-        in_columns = len(asked & words(" ".join(sheet.columns)))
+        labels = [index for index in range(min(4, len(sheet.columns))) if sheet.kind(index) == "text"]
+        named = [value for index in labels for value in named_in(question, sheet.categories(index))]
+        in_columns = len(asked & words(" ".join([*sheet.columns, *named])))
         about = f"{sheet.name} {sheet.source.title} {sheet.table.title}"
         return 2 * in_columns + len(asked & words(about)) + len(asked & words(sheet.name))
 
-    return sorted(found, key=score, reverse=True)
+    return sorted(found, key=score, reverse=True) if len(found) > 1 else list(found)
 
 
 def describe(documents: Sequence[Document], question: str = "", budget: int = 6000) -> str:

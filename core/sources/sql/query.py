@@ -62,7 +62,7 @@ def understand(sql: str, sheets: Sequence[Sheet]) -> Query:
         if node.get("type") == "BASE_TABLE" and (sheet := by_name.get(node["table_name"].lower())):
             everything = shows_all and (id(node) not in owners or _has_star(owners[id(node)]))
             columns = tuple(i for i, name in enumerate(sheet.columns) if everything or name.lower() in named)
-            scans.append(Scan(sheet, columns, _tallies(sheet, columns, node, owners.get(id(node)))))
+            scans.append(Scan(sheet, columns, _tallies(sheet, columns, node, owners.get(id(node)), root)))
     if not scans:
         raise QueryFailed(f"The query reads no table. {_tables(by_name)}")
     every = any(node.get("type") in ("STAR", "PIVOT") or node.get("ref_type") == "NATURAL" for node in nodes)
@@ -128,7 +128,7 @@ def _check_sources(nodes: Sequence[Node], by_name: dict[str, Sheet]) -> None:
 
 def _check_figures(nodes: Sequence[Node]) -> None:
     """A result is cited as evidence, so a model must not be able to type a figure into it."""
-    for item in (item for node in nodes for item in node.get("select_list", ())):
+    for item in (item for node in nodes for item in (*node.get("select_list", ()), *node.get("values", ()))):
         parts = list(_walk(item))
         classes = {part.get("class") for part in parts}
         reads = classes & {"COLUMN_REF", "STAR", "WINDOW", "SUBQUERY", "POSITIONAL_REFERENCE"}
@@ -140,7 +140,9 @@ def _check_figures(nodes: Sequence[Node]) -> None:
             raise QueryFailed("A result's figures must come from the table. Put a label in single quotes.")
 
 
-def _tallies(sheet: Sheet, columns: Sequence[int], table: Node, select: Node | None) -> tuple[str, ...]:
+def _tallies(
+    sheet: Sheet, columns: Sequence[int], table: Node, select: Node | None, root: Node
+) -> tuple[str, ...]:
     """A blank counts as skipped if the filter keeps its row, or drops it only because of a blank."""
     source = quoted(sheet.name) + (f" AS {quoted(table['alias'])}" if table.get("alias") else "")
 
@@ -153,13 +155,18 @@ def _tallies(sheet: Sheet, columns: Sequence[int], table: Node, select: Node | N
     where = select["where_clause"]
     tests = where["children"] if where["type"] == "CONJUNCTION_AND" else [where]
     wanted = [f"({_text(test)}) IS NOT FALSE" for test in tests if test["type"] != "OPERATOR_IS_NOT_NULL"]
-    return tally(_text(where), " AND ".join(wanted) or "true"), tally("true", "true")
+    with_clause = _sql(cte_map=root["cte_map"]).removesuffix("SELECT 1")
+    return with_clause + tally(_text(where), " AND ".join(wanted) or "true"), tally("true", "true")
+
+
+def _sql(**parts: object) -> str:
+    """The query SELECT 1, with these parts put in."""
+    statement = {"error": False, "statements": [{"node": _parse("SELECT 1") | parts}]}
+    return _call("json_deserialize_sql", json.dumps(statement))
 
 
 def _text(expression: Node) -> str:
-    select = _parse("SELECT 1") | {"select_list": [expression]}
-    statement = json.dumps({"error": False, "statements": [{"node": select}]})
-    return _call("json_deserialize_sql", statement).removeprefix("SELECT ")
+    return _sql(select_list=[expression]).removeprefix("SELECT ")
 
 
 def _unit(item: Node, scans: Sequence[Scan]) -> str:

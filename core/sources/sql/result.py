@@ -17,9 +17,10 @@ def result_reading(query: Query, outcome: Outcome) -> Reading:
     if all(cell is None for row in outcome.rows for cell in row):
         raise QueryFailed("The query found no values. Check its filters against the table's contents.")
     units = query.units if len(query.units) == len(outcome.columns) else ("",) * len(outcome.columns)
-    scans = zip(query.scans, outcome.tallies, strict=True)
-    accounts = dict.fromkeys(tuple(_account(scan, tally, units)) for scan, tally in scans)
-    lines = [line for account in accounts for line in account]
+    lines: list[str] = []
+    for name in dict.fromkeys(scan.sheet.name for scan in query.scans):
+        own = [pair for pair in zip(query.scans, outcome.tallies, strict=True) if pair[0].sheet.name == name]
+        lines += dict.fromkeys(line for scan, tally in own for line in _account(scan, tally, units))
     lines.append(f"Query: {' '.join(query.sql.split())}")
     if len(outcome.rows) > MOST_ROWS:
         lines.append(f"The result has more rows. Only the first {MOST_ROWS} are shown.")
