@@ -18,6 +18,8 @@ from core.schemas.evidence import Excerpt
 
 LONGEST_SENTENCE = 3000
 
+_PAST = re.compile(r"\b(?:was|were|had|rose|fell|grew|stood|ended|totall?ed|reached|\w+creased)\b")
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -140,7 +142,7 @@ def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> lis
                     said.since,
                     said.kind,
                     said.direction,
-                    said.basis | whole_basis,
+                    said.basis | (whole_basis - {"guidance"} if _PAST.search(sentence) else whole_basis),
                     doubtful,
                 )
             )

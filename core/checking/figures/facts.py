@@ -36,6 +36,10 @@ class Setting:
         return keys(name, words("".join(word.text for word in name[:2])), *map(words, initials))
 
     @cached_property
+    def captioned(self) -> frozenset[str]:
+        return keys(self.caption)
+
+    @cached_property
     def titles(self) -> frozenset[str]:
         return keys(*map(words, (self.excerpt.source.title, *self.excerpt.passage.headings[-1:])))
 
@@ -55,8 +59,6 @@ class Line:
     """Other words that a claim may use of it: its label's asides, or the rest of its sentence."""
     wording: str = ""
     counted: str = ""
-    only_row: bool = False
-    """The table has no other row, so a claim need not name it."""
     rival_columns: bool = False
     """The row has other columns for the same period, so a claim must name this one."""
     is_change: bool = False

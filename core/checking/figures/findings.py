@@ -32,7 +32,10 @@ def given(fact: Fact) -> str:
     """For example "1,452.4 million for Fixed Price in 2019"."""
     basis = f" ({', '.join(sorted(fact.basis))})" if fact.basis else ""
     name = f" for {fact.line.name}" if fact.line.name and fact.line.setting.is_table else ""
-    when = f" {'in' if name else 'for'} {fact.period}" if fact.period and fact.period.year else ""
+    link = "at" if fact.period and not fact.period.length else "in" if name else "for"
+    when = (
+        f" {link} {fact.period}" if fact.period and fact.period.year and (name or not fact.doubtful) else ""
+    )
     return f"{shown(fact.quantity)}{basis}{name}{when}"
 
 
@@ -48,7 +51,7 @@ def how_read(claimed: Period | None, fact: Fact) -> str:
     if not (claimed and claimed.year and period) or claimed.month:
         return ""
     if period.month and (claimed.fiscal or (period.month, period.day) != (12, 31)):
-        return f"; {claimed} was read as {period}"
+        return f"; {claimed} was read as {'' if period.length else 'ending on '}{period}"
     end = fact.excerpt.source.fiscal_year_end
     if end and end.month != 12 and not period.month:
         return f"; {claimed} was read as the issuer's fiscal period, in a year that ends in {end:%B}"

@@ -28,7 +28,7 @@ _CHANGE = re.compile(
 )
 _NOISE = re.compile(
     r"(?i)\(\w\)|\(?\b(?:un)?audited\b\)?|\b(?:as )?re(?:stated|cast|vised)\b|\bas (?:of|at|adjusted)\b|\bactuals?\b"
-    r"|\bnotes?\b$|\bpercent(?:age)?\b(?! of)|\b(?:amounts?|dollars) in\b|\b\d\d\b,?\s*$|\b(?:weeks|months)\b"
+    r"|\bnotes?\b$|\bpercent(?:age)?\b(?! of)|\b(?:amounts?|dollars) in\b|\b\d\d\b,?\s*$|\b(?:weeks|months|amount|end)\b"
 )
 
 
@@ -37,12 +37,23 @@ def columns(header: Sequence[Sequence[str]], width: int) -> list[Column]:
     spread = [_spread(row, rows[index + 1 :]) for index, row in enumerate(rows)]
     corner = " ".join(row[0] for row in rows)
     shared = [period for period in periods(corner) if not period.relative]
+    spread = [
+        [row[0], *[_scale_row(row)] * (width - 1)] if _scale_row(row) else wide
+        for row, wide in zip(rows, spread, strict=True)
+    ]
     found = [_column([row[index] for row in spread], shared if index else []) for index in range(width)]
     return _with_change_periods(found)
 
 
 def undated(text: str) -> str:
     return blank(text, [(period.start, period.end) for period in periods(text)], " ")
+
+
+def _scale_row(row: list[str]) -> str:
+    """A row that holds nothing but "(in millions)" speaks for every column, wherever it is printed."""
+    filled = [cell for cell in row[1:] if cell]
+    alone = len(filled) == 1 and not row[0] and not periods(filled[0])
+    return filled[0] if alone and notation(filled[0]).scale else ""
 
 
 def _spread(row: list[str], below: Sequence[list[str]]) -> list[str]:

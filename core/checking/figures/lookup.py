@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from core.checking.figures.clause_fit import clause_fit
 from core.checking.figures.evidence import Evidence
 from core.checking.figures.facts import Fact, Line, Setting
 from core.checking.figures.periods import Period, fits
-from core.checking.figures.subjects import Fit, Subject, fit
+from core.checking.figures.row_fit import row_fit
+from core.checking.figures.subjects import Fit, Subject
 from core.checking.figures.words import keys, telling
 
 # How much less of a subject a clause may account for than another, and still be what was meant.
@@ -23,13 +25,17 @@ class Bound:
 class Lookup:
     def __init__(self, evidence: Sequence[Evidence]) -> None:
         self.evidence = evidence
+        self.labels = [label for passage in evidence for label in passage.labels]
         self._named: dict[Subject, list[Bound]] = {}
 
     def named(self, subject: Subject) -> list[Bound]:
         """Every fact that the subject could mean."""
         if subject not in self._named:
             facts = [fact for passage in self.evidence for fact in passage.facts]
-            lines = {line: fit(subject, line) for line in {fact.line for fact in facts}}
+            lines = {
+                line: (row_fit if line.setting.is_table else clause_fit)(subject, line)
+                for line in {fact.line for fact in facts}
+            }
             self._named[subject] = [Bound(fact, its) for fact in facts if (its := lines[fact.line])]
         return self._named[subject]
 

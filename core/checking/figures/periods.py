@@ -100,7 +100,7 @@ _PART = re.compile(
     | (?P<back_quarter>(?:prior|previous|preceding|last)\squarter|quarter[\s-](?:on|over)[\s-]quarter|qoq|q/q|sequentially)\b
     | (?P<on>(?:a|one)\syear\slater|(?:following|next)\syear)\b
     | (?P<years>(?:the\s(?:past\s|last\s)?|(?<=over\s)){_SOME}[\s-]years?(?:\speriod)?(?!\s(?:of|old))|{_SOME}-year(?=\s(?:CAGR|compound|average|period)))\b
-    | (?P<year_ended>(?:(?:fiscal|financial)\s+)?years?[\s-]+(?:end(?:ed|ing)|to(?=\s+(?:\d\d?\s)?{_MONTH}))|full[\s-]year)\b
+    | (?P<year_ended>(?:(?:fiscal|financial)\s+)?years?[\s-]+(?:end(?:ed|ing)?|to(?=\s+(?:\d\d?\s)?{_MONTH}))|full[\s-]year)\b
     | (?P<fiscal>(?:FYE?|F(?=\d)|fiscal(?:[\s-]+years?)?|financial\syears?)[\s-]?['’]?)(?:(?P<fiscal_year>{_YEAR}|\d\d)(?:[-–/](?P<fiscal_end>\d\d))?(?![\d%])|(?<=year)|(?<=year\s))
     | (?:CY\s?|calendar\s(?:year\s)?)?(?P<year>{_YEAR})(?:[-–/](?P<year_end>\d\d)\b(?![-/]\d)|M(?P<month_number>\d\d)|-?Q(?P<year_quarter>[1-4])|[AEF]\b|{_NOT_A_YEAR}\b)
     )""",

@@ -11,6 +11,7 @@ from core.checking.figures.findings import as_input, most_telling
 from core.checking.figures.lookup import Bound, Lookup, in_order, in_period, stated
 from core.checking.figures.periods import Period
 from core.checking.figures.quantities import Quantity
+from core.checking.figures.roles import Kind
 from core.checking.figures.signs import is_outflow
 from core.checking.figures.statements import Statement
 from core.checking.figures.subjects import Subject
@@ -18,14 +19,15 @@ from core.checking.figures.values import comparable, worked_out
 from core.checking.figures.words import Words, telling, words
 from core.schemas.claims import Figure
 
-# Measures with one accepted definition, as a part and the whole that it is divided by.
-DEFINITIONS = {
-    r"gross (?:profit )?margin": ("gross profit", "revenue"),
-    r"operating (?:profit |income )?margin": ("operating income", "revenue"),
-    r"net (?:profit |income )?margin|profit margin": ("net income", "revenue"),
-    r"ebitda margin": ("ebitda", "revenue"),
-    r"effective (?:income )?tax rate": ("income tax expense", "pretax income"),
-    r"current ratio": ("current assets", "current liabilities"),
+# Measures with one accepted definition, as the share or the gap between two line items.
+DEFINITIONS: dict[str, tuple[str, str, Kind]] = {
+    r"free cash ?flow(?! margin)|\bfcf\b": ("operating cash flow", "capital expenditures", "gap"),
+    r"gross (?:profit )?margin": ("gross profit", "revenue", "share"),
+    r"operating (?:profit |income )?margin": ("operating income", "revenue", "share"),
+    r"net (?:profit |income )?margin|profit margin": ("net income", "revenue", "share"),
+    r"ebitda margin": ("ebitda", "revenue", "share"),
+    r"effective (?:income )?tax rate": ("income tax expense", "pretax income", "share"),
+    r"current ratio": ("current assets", "current liabilities", "share"),
 }
 
 
@@ -55,16 +57,37 @@ def proportion(said: Statement, lookup: Lookup) -> Figure | None:
 
 
 def defined(said: Statement, lookup: Lookup) -> Figure | None:
-    """A margin or ratio that the source does not print."""
-    for name, (part, whole) in DEFINITIONS.items():
-        if (named := re.search(name, said.wording, re.IGNORECASE)) and said.quantity.unit in ("%", "x", ""):
-            own = {word.stem for word in words(named[0])}
-            rest = tuple(word for word in said.subject if word.stem not in own)
-            shifted = [tuple(replace(word, phrase=-1) for word in words(text)) for text in (part, whole)]
-            return proportion(
-                replace(said, kind="share", subject=rest + shifted[0], other=rest + shifted[1]), lookup
-            )
+    """A margin, ratio or free cash flow that the source does not print, or a margin's change in points."""
+    for name, (first, second, kind) in DEFINITIONS.items():
+        named = re.search(name, said.wording, re.IGNORECASE)
+        if not named or (kind == "share") != (said.quantity.unit in ("%", "pp", "x", "")):
+            continue
+        own = {word.stem for word in words(named[0])}
+        rest = tuple(word for word in said.subject if word.stem not in own)
+        part, whole = (rest + tuple(replace(w, phrase=-1) for w in words(text)) for text in (first, second))
+        spelled_out = replace(said, kind=kind, subject=part, other=whole, direction=int(kind == "gap"))
+        if said.kind == "change":
+            return _points(said, spelled_out, lookup) if said.quantity.unit == "pp" else None
+        figure = proportion(spelled_out, lookup)
+        # Companies define free cash flow in their own ways, so another result proves nothing.
+        lenient = figure and figure.status == "mismatch" and kind == "gap"
+        return figure.model_copy(update={"status": "unconfirmed"}) if figure and lenient else figure
     return None
+
+
+def _points(said: Statement, share: Statement, lookup: Lookup) -> Figure | None:
+    period = stated(said.period)
+    if period is None:
+        return None
+    since = stated(said.since) or period.shifted(Period(years_on=-1))
+    pairs = [next(_pairs(replace(share, period=when), lookup), None) for when in (period, since)]
+    found = [pair for pair in pairs if pair and pair[1].fact.quantity.value]
+    if len(found) < 2:
+        return None
+    new, old = (_size(part.fact) / _size(whole.fact) * 100 for part, whole in found)
+    formula = " - ".join(f"{as_input(part.fact)} / {as_input(whole.fact)}" for part, whole in found)
+    inputs = [bound for pair in found for bound in pair]
+    return judged(said, worked_out(new - old, "pp"), formula, [b.fact for b in inputs], _sure(said, inputs))
 
 
 def aggregate(said: Statement, lookup: Lookup) -> Figure | None:

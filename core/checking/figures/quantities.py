@@ -64,6 +64,7 @@ _QUANTITY = re.compile(
       |(?i:(?P<part>(?:(?:an?|one|two|three|four|nine)[\s-])?(?:{"|".join(_FRACTIONS)})s?)(?=\s+of\b)
         |(?P<spelled>(?:(?:{_NUMERALS}|an?(?=\s(?:hundred|thousand|[mb]illion|dozen)))\b)
             (?:[\s-](?:{_NUMERALS})\b|\shundred(?:\sand(?=\s(?:{_NUMERALS})))?)*)(?P<dozen>\sdozen)?
+        |(?P<half>half\san?)(?=\s[mb]illion)
         |(?P<multiple>{"|".join(_MULTIPLES)})(?=\s(?:the|that|as|its)\b)
         |(?P<growth>{"|".join(_GROWTH)})))
     (?P<close>\s?\))?
@@ -107,10 +108,12 @@ def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
     plain = re.sub(r"\s+(?=[)%])", "", plain)
     if re.fullmatch(r"-?\d(?:\.\d+)?[eE][-+]?\d{1,2}", plain):
         plain = f"{float(plain):f}"
+    bracketed = plain.startswith("(")
+    plain = plain.removeprefix("(").replace(")", "") if bracketed else plain
     found = quantities(plain, decimal_comma) if any(map(str.isdigit, plain)) else []
     if len(found) != 1 or found[0].start > 0 or plain[found[0].end :].strip(" p)"):
         return None
-    number = -abs(found[0].number) if plain.startswith("(") else found[0].number
+    number = -abs(found[0].number) if bracketed else found[0].number
     return replace(found[0], number=number, text=cell.strip())
 
 
@@ -152,6 +155,8 @@ def _bare(match: re.Match[str], decimal_comma: bool) -> Quantity | None:
             return None
         numerator = _spelled(count[0]) if count else 1
         return Quantity(100 * (numerator or 1) / _FRACTIONS[part.rstrip("s")], 5, unit="%")
+    if match["half"]:
+        return Quantity(0.5, 0.1)
     if match["multiple"]:
         return Quantity(_MULTIPLES[match["multiple"].lower()], 0.3, unit="x")
     if match["growth"]:

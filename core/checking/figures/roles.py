@@ -20,6 +20,7 @@ class Role:
     """What a share, multiple or gap is measured against."""
     compared_at: int | None = None
     """For a figure given only for comparison ("up from 4"), where the comparison starts."""
+    versus: int = 0
 
 
 _MOVE = re.compile(rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference)\b")
@@ -28,6 +29,8 @@ _NOUN = re.compile(
     r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|\w+ion|improvement|change|difference|uptick"
 )
 _COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|greater|smaller|ahead")
+_RANKS = re.compile(rf"{_COMPARATIVE.pattern}|exceed\w*|trail\w*")
+_BENCHMARK = rf"(?:[\s'’{PERIOD}]|\b(?:than|of|the|its|s|figure|level|total)\b)*"
 _ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|net|annual|of)\b)*"
 _MOVE_AFTER = re.compile(
     rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)|{_COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
@@ -56,6 +59,8 @@ def role(clause: Clause) -> Role:
     direction = direction_of(move)
     if own := _MOVE.fullmatch(clause.quantity.digits.lower()):
         return Role("change", direction_of(own))
+    if percent and re.search(r"\b(?:lost|shed)\s$", before) and not _SHARE_OF.match(after):
+        return Role("change", -1)
     if percent and (_COMPOUND.search(before + after) or (move and _EACH_YEAR.match(after))):
         return Role("yearly growth", direction)
     if following := _MOVE_AFTER.match(after):
@@ -63,6 +68,9 @@ def role(clause: Clause) -> Role:
         if direction or following["word"] == "change":
             return _change_or_gap(direction, following["word"], clause.after[following.end() :])
     compared_at = _compared_at(clause.before)
+    ranks = move and _RANKS.fullmatch(move[0]) and re.fullmatch(_BENCHMARK, before[move.end() :])
+    if move and ranks:
+        return Role(compared_at=clause.before.start + move.start(), versus=direction)
     if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
         if re.match(r"exceed|above|below", move[0]):
             return _change_or_gap(direction, "more", clause.before[move.end() :])

@@ -30,8 +30,11 @@ def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
     "Net income (loss) (5)" is 5 to a claim that says "loss", and -5 to one that says "income".
     """
     given, label = fact.quantity, fact.line.wording
+    own = label.partition(" / ")[0]
+    label = own if _GOOD.search(own) or _BAD.search(own) else label
     size = abs(given.number)
-    says = _side(wording, _PROFIT, _LOSS)
+    swing = re.search(r"\b(?:from|to|against|versus) an? [^,]*$", wording)
+    says = _side(swing[0] if swing else "", _PROFIT, _LOSS) or _side(wording, _PROFIT, _LOSS)
     usual, other = (
         _side(_BRACKETED.sub("", label), _GOOD, _BAD),
         _side(" ".join(_BRACKETED.findall(label)), _GOOD, _BAD),

@@ -39,6 +39,9 @@ class Statement:
     continues: bool = False
     """It has no verb of its own, so it may still be about the clause before."""
     periods: tuple[Period, ...] = ()
+    denied: bool = False
+    versus: int = 0
+    """The sentence's other figure is said to be higher (1) or lower (-1) than this one."""
 
 
 _EXPLAINS = re.compile(
@@ -56,9 +59,10 @@ _ROLE_WORDS = re.compile(
     r"|\bas an? (?:percent\w*|share|proportion|fraction)|\bratio\b(?= of)|\baverag(?:ed|ing)\b|\b[oa]n average\b"
     r"|\bcumulative\w*|\bnegative\b"
 )
+_DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
 _CHANGE_WORDS = re.compile(
-    r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|gain|rate of|an average annual)\b"
+    r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|gain|lost|shed|rate of|an average annual)\b"
 )
 
 
@@ -177,8 +181,11 @@ def _subject_before(before: Stretch) -> str:
 def _statement(clause: Clause, its: Role) -> Statement:
     before, after = _subject_before(clause.before), _trimmed(clause.after)
     other = _trimmed(its.other) if its.other else ""
-    if "," in (tail := clause.after.shape[: len(after)]) and not other:
-        after = after[: tail.index(",")]
+    if not telling(words(before + after)) and (later := clause.after.text).startswith(" as "):
+        after = later
+    # In "At 5 million, sales were flat" the subject follows the comma.
+    commas = [m.start() for m in re.finditer(",", clause.after.shape[: len(after)]) if not other]
+    after = after[: next((at for at in commas if telling(words(before + after[:at]))), None)]
     other = other.partition(", ")[0]
     wording = (
         f"{before} {PERIOD} {after}"
@@ -206,6 +213,8 @@ def _statement(clause: Clause, its: Role) -> Statement:
         continues=not _HAS_VERB.search(clause.before.shape)
         and (its.compared_at is not None or its.kind == "change"),
         periods=clause.periods,
+        versus=its.versus,
+        denied=bool(_DENIES.search(clause.before.shape)),
         basis=basis(f"{clause.before.text} {after}" + "".join(f" {p.text}" for p in clause.periods)),
     )
 
@@ -358,6 +367,7 @@ def _own_periods(clause: Clause, its: Role) -> tuple[Period | None, Period | Non
     if (
         period
         and period.relative
+        and period.years_on < 1
         and (its.kind != "level" or its.direction or re.search("on|over|y.?o?.?y$", period.text))
     ):
         period, since = None, since or period

@@ -30,7 +30,7 @@ _PER_SHARE = re.compile(
 )
 _SHARES = re.compile(r"(?i)\bshares\b|\bshare count")
 _COUNT = re.compile(r"(?i)\bnumber of\b|\b(?:employees|headcount|stores|days|ratio)\b(?! \w)")
-_RATE = re.compile(r"(?i)\b(?:margin|rate)$|%|\bpercent")
+_RATE = re.compile(r"(?i)\b(?:margin|rate|yield|growth)$|%|\bpercent")
 _BALANCE = re.compile(r"(?i)balance|\bas (?:of|at)\b|^at\b|outstanding|vested|\bend(?:ed|ing)\b")
 _CLOSES_SECTION = re.compile(r"(?i)total\b|net cash\b")
 
@@ -89,7 +89,7 @@ def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool 
         for column, quantity in entry.cells:
             key = (entry.labels, entry.section, column.name, None if entry.period else id(entry))
             line = lines.get(key) or lines.setdefault(
-                key, _line(entry, column, setting, sections[entry.labels] > 1, len(sections) == 1)
+                key, _line(entry, column, setting, sections[entry.labels] > 1)
             )
             facts.append(_fact(entry, column, quantity, line, printed, whole_period, whole_basis))
     return facts
@@ -235,7 +235,7 @@ def _label_words(label: str) -> Words:
     return words(without_basis(_ASIDE.sub(" ", without_notation(label)))) or words(label)
 
 
-def _line(entry: _Entry, column: Column, setting: Setting, repeated: bool, only_row: bool) -> Line:
+def _line(entry: _Entry, column: Column, setting: Setting, repeated: bool) -> Line:
     name = ", ".join(filter(None, (*entry.labels[:2], column.name)))
     if entry.section and (repeated or not telling(words(name))):
         name = f"{entry.section.rstrip(': ')}: {name}".rstrip(": ")
@@ -249,7 +249,6 @@ def _line(entry: _Entry, column: Column, setting: Setting, repeated: bool, only_
         " ".join((*entry.labels, column.name))
         if re.search(r"\(\D+\)", name) or not entry.section
         else f"{name} / {entry.section}",
-        only_row=only_row and not entry.labels,
         rival_columns=any(
             other.name != column.name and other.is_change == column.is_change for other, _ in entry.cells
         ),
@@ -308,7 +307,7 @@ def _in_notation(cell: Quantity, entry: _Entry, column: Column, printed: Notatio
     if (
         counts_shares
         and not cell.unit
-        and not re.search(r"(?i)purchase|issu|proceeds|paid|price|value", label)
+        and not re.search(r"(?i)purchase|issu|proceeds|paid|price|value|treasury", label)
     ):
         return replace(cell, scale=stated.share_scale or stated.scale), stated.share_scale is None
     per_share_section = (
@@ -321,9 +320,14 @@ def _in_notation(cell: Quantity, entry: _Entry, column: Column, printed: Notatio
         or "per share)" in label
         and cell.step < 0.1
     ):
-        return replace(cell, scale=0.01 if stated.scale == 0.01 else None, unit=stated.unit), False
+        return replace(cell, scale=0.01 if stated.scale == 0.01 else 1, unit=stated.unit), False
     if not cell.unit and _COUNT.search(label):
         return replace(cell, scale=nearest.scale), True
-    if not cell.unit and _RATE.search(label.strip()) and abs(cell.number) <= 100 and cell.step < 1:
+    if (
+        not cell.unit
+        and _RATE.search(label.replace("_", " ").strip())
+        and abs(cell.number) <= 100
+        and cell.step < 1
+    ):
         return replace(cell, unit="%"), True
     return replace(cell, scale=stated.scale, unit=stated.unit), stated.has_exceptions and cell.step < 0.1

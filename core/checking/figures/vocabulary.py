@@ -29,7 +29,16 @@ FILLER = _stems(
     balance carrying related relating associated attributable one both each itself own not no less plus add
     turning looking regarding terms like contrast stake case whose led drove driven entire
     increase increased decrease decreased rose rise risen grew grow grown fell fall fallen decline declined drop
-    dropped climb climbed jump jumped slip slipped higher lower more shrank edged"""
+    dropped climb climbed jump jumped slip slipped higher lower more shrank edged
+    back here today currently previously last finally next indeed instead moreover furthermore likewise
+    similarly additionally notably importantly specifically based using judging turn look when once
+    weigh clock work tally tallied peg place find found indicate reveal confirm suggest cite quote flag present
+    presented presentation appear announce publish print estimate measure calculate register registered reflect
+    claim call tell told know disclosure footnote accounts books basis mark point stack wrap round boast enjoy
+    suffer experience manage keep kept leave left become became set settle arrive translate pull rake
+    ultimately eventually actually exactly precisely merely mere some something fully respective
+    enterprise entity organization organisation issuer registrant filer parent
+    span course swing swung follow timeframe window previous prior preceding"""
 )
 
 # These share a stem with a filler.
@@ -64,7 +73,7 @@ QUALIFIERS = _stems(
 _FAMILIES = {
     "revenue": _stems("revenue sales turnover"),
     "cost": _stems("cost expense expenditure spending spend spent charge outlay"),
-    "profit": _stems("income profit earnings loss ebitda ebit"),
+    "profit": _stems("income profit earnings earned loss lost ebitda ebit"),
     "asset": _stems("asset"),
     "liability": _stems("liability debt"),
 }
@@ -73,7 +82,7 @@ GENERAL = frozenset(FAMILY) | _stems("net cash flow equity activities price paym
 
 # Spellings of one word, for which the glossary's whole phrases are too coarse.
 _SAME = (
-    "income profit earnings earned loss",
+    "income profit earnings earned loss lost",
     "revenue sales turnover",
     "expense cost spending spend spent expenditure charge outlay",
     "beginning opening start began",
@@ -82,12 +91,22 @@ _SAME = (
     "unrecognized unrecognised",
     "unrealized unrealised",
     "license licence",
-    "maximum max highest",
-    "minimum min lowest",
+    "maximum max highest high",
+    "minimum min lowest low",
     "average avg mean",
     "employees staff workers workforce headcount employ",
     "population inhabitants residents",
     "foreign overseas",
+    "europe european",
+    "asia asian",
+    "africa african",
+    "america americas american",
+    "china chinese",
+    "japan japanese",
+    "germany german",
+    "france french",
+    "india indian",
+    "canada canadian",
     "payment paid pay",
     "temperature temp",
     "precipitation rainfall rain",
@@ -103,7 +122,7 @@ RISE = re.compile(
 FALL = re.compile(
     r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|lower(?:ed)?|less|fewer|below|smaller|slip\w*|slid\w*"
     r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*|eas(?:ed|ing)"
-    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|halved"
+    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|halved|trail(?:ed|s)"
 )
 
 _ENGLISH = re.compile(r"\b(?:the|of|and|was|were|is|are|to|for|from|with|by|at|its|had|has)\b", re.IGNORECASE)

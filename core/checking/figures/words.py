@@ -49,6 +49,15 @@ _TOKEN = re.compile(
 _LINKS = frozenset(("of", "from", "in", "for", "on"))
 _WITHIN_PHRASE = frozenset(("and", "the", "its", "our", "their"))
 _RESPELLED = (
+    (re.compile(r"\bP/?E\b"), "price earnings"),
+    (re.compile(r"(?i)\bmarket capitali[sz]ation"), "market cap"),
+    (re.compile(r"\btrade[sd] at\b"), "at"),
+    (
+        re.compile(
+            r"(?i)\b(?:in|to|per) the (?:notes(?: to the (?:accounts|financial statements))?|accounts)\b(?! [a-z]{4})"
+        ),
+        "",
+    ),
     (re.compile(r"\bnon[\s-](?=current|controlling|cash|operating|recurring)", re.IGNORECASE), "non"),
     (re.compile(r"\bcarry[\s-](?=forward|over)", re.IGNORECASE), "carry"),
     (re.compile(r"\bpre-?tax\b", re.IGNORECASE), "before tax"),

@@ -1,0 +1,86 @@
+"""Decides whether a claim's subject is what a clause of the source speaks of."""
+
+from core.checking.figures.facts import Line
+from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
+from core.checking.figures.vocabulary import QUALIFIERS
+from core.checking.figures.words import Word, Words, keys, telling
+
+# What a word of the claim is worth, by how far from the source's figure it is found.
+IN_SUBJECT, IN_CLAUSE, IN_LEAD, IN_SENTENCE, IN_TITLE, IN_PASSAGE = 1, 0.8, 0.6, 0.4, 0.3, 0.1
+
+
+def clause_fit(subject: Subject, line: Line) -> Fit | None:
+    setting = line.setting
+    given = outside(telling(line.labels[0]), setting.entity)
+    asked = outside(subject.own or telling(subject.lead), setting.entity)
+    if not asked:
+        return None if given else Fit(0, 0, sure=False)
+    weights = [next((weight for weight, ring in _rings(line) if word.among(ring)), 0) for word in asked]
+    if max(weights) < (IN_LEAD if given else IN_SENTENCE) or weights.count(0) > len(asked) / 2:
+        return None
+    for word, weight in zip(asked, weights, strict=True):
+        narrows = weight < IN_LEAD and not word.among(setting.context) and _beside_a_measure(word, asked)
+        if narrows and (
+            word.stem in QUALIFIERS or (not weight and not word.general and subject.is_modifier(word))
+        ):
+            return None
+        if not weight and not word.general and subject.is_name(word):
+            return None
+    if _counts_something_else(subject, line) or _measures_something_else(subject, asked, line, given):
+        return None
+    dropped = outside(given, subject.said)
+    counted = bool(subject.counted) and subject.counted == line.counted
+    same_count = counted or not (subject.counted or line.counted) or not outside(asked, keys(given))
+    close = min(weights) >= IN_TITLE and sum(weight < IN_LEAD for weight in weights) <= len(asked) / 2
+    sure = close and same_count and max(weights) == IN_SUBJECT and len(dropped) <= len(given) / 3
+    borrowed = among(outside(telling(subject.lead), keys(asked)), keys(given))
+    return Fit(sum(weights) + counted + len(borrowed) * IN_TITLE, -len(dropped), sure)
+
+
+def _rings(line: Line) -> tuple[tuple[float, frozenset[str]], ...]:
+    return (
+        (IN_SUBJECT, keys(line.labels[0])),
+        (IN_CLAUSE, keys(line.labels[1])),
+        (IN_LEAD, keys(line.section)),
+        (IN_SENTENCE, line.around),
+        (IN_TITLE, line.setting.context),
+        (IN_PASSAGE, line.setting.labelled),
+    )
+
+
+def _is_a_measure(word: Word) -> bool:
+    return word.general or bool(word.concept) or word.stem in ("margin", "rate")
+
+
+def _beside_a_measure(word: Word, group: Words) -> bool:
+    return any(map(_is_a_measure, neighbours(word, group)))
+
+
+def _counts_something_else(subject: Subject, line: Line) -> bool:
+    """ "24 points" are not "24 interceptions", though "people" may be "employees"."""
+    if not (subject.counted and line.counted) or line.counted in subject.said:
+        return False
+    if subject.counted in keys(*line.labels):
+        return False
+    return subject.counted in line.setting.counted or "peopl" not in (subject.counted, line.counted)
+
+
+def _measures_something_else(subject: Subject, asked: Words, line: Line, given: Words) -> bool:
+    """Whether the clause is about something that only goes by a like name."""
+    claimed, measured = families(asked), families(given) or families(line.section)
+    if claimed and measured and not claimed & measured:
+        return True
+    shared = among(given, subject.said)
+    missing = outside(asked, keys(*line.labels))
+    bare = all(word.general for word in asked)
+    for word in outside(given, subject.said):
+        beside = [other for other in neighbours(word, given) if other in shared]
+        modifies = any(map(_is_a_measure, beside)) and not word.joined
+        if modifies and (word.stem in QUALIFIERS or (bare and not word.general and not word.owner)):
+            return True
+        # "Solar revenue" against "storage revenue": each has its own word beside a common one.
+        for lacking in missing:
+            common = among(neighbours(lacking, asked), keys(beside))
+            if any(map(_is_a_measure, common)) or (common and lacking.capitalised and word.capitalised):
+                return True
+    return False

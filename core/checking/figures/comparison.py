@@ -1,0 +1,95 @@
+"""Sets one statement against one fact: their kind, period, value and unit."""
+
+import re
+from dataclasses import replace
+
+from core.checking.figures import units
+from core.checking.figures.facts import Fact
+from core.checking.figures.lookup import in_period, stated
+from core.checking.figures.periods import fits
+from core.checking.figures.quantities import Quantity
+from core.checking.figures.signs import as_claimed
+from core.checking.figures.statements import Statement
+from core.checking.figures.values import Agreement, agreement, comparable
+
+_PART_OF_YEAR = re.compile(
+    r"(?i)\b(?:quarterly|monthly|weekly|daily|(?:per|a|each) (?:quarter|month|week|day))\b"
+)
+_MOVES = ("change", "yearly growth", "gap")
+
+
+def compare(said: Statement, fact: Fact) -> Agreement:
+    claimed = said.quantity
+    if said.kind in _MOVES or fact.kind in _MOVES:
+        return _compare_moves(said, fact)
+    found = as_claimed(claimed, said.wording, fact)
+    result = agreement(claimed, found)
+    if result == "differs" and scale_unknown(claimed, fact):
+        rescaled = (replace(found, scale=scale) for scale in (None, *units.SCALES.values()))
+        return "unclear" if any(agreement(claimed, other) == "agrees" for other in rescaled) else result
+    return result
+
+
+def _compare_moves(said: Statement, fact: Fact) -> Agreement:
+    claimed, found = said.quantity, fact.quantity
+    if claimed.unit == "pp" and found.unit == "%" and fact.line.setting.is_table:
+        return "unclear"
+    sizes = agreement(replace(claimed, number=abs(claimed.number)), replace(found, number=abs(found.number)))
+    wanted = said.direction if claimed.number >= 0 else -1
+    actual = fact.direction or (-1 if found.number < 0 else 1 if fact.line.setting.is_table else 0)
+    if not wanted or wanted == actual:
+        return sizes
+    return "differs" if actual else "unclear"
+
+
+def scale_unknown(claimed: Quantity, fact: Fact) -> bool:
+    if claimed.unit == "%" or not fact.line.setting.is_table:
+        return False
+    return fact.quantity.scale is None or not (claimed.scale or claimed.unit)
+
+
+def same_kind(said: Statement, fact: Fact) -> bool:
+    labelled_so = fact.kind == "level" and fact.line.setting.is_table and fact.line.is_change
+    moves = (said.kind in _MOVES) == (fact.kind in _MOVES) or (labelled_so and said.kind in _MOVES)
+    compounds = (said.kind == "yearly growth") == (fact.kind == "yearly growth") or labelled_so
+    if said.counted and fact.quantity.unit in units.CURRENCIES and not fact.line.setting.is_table:
+        return False
+    return moves and compounds and comparable(said.quantity, fact.quantity)
+
+
+def is_timely(said: Statement, fact: Fact) -> bool:
+    period, since = stated(said.period), stated(said.since)
+    if said.kind in _MOVES and since and since.year and fact.period and fact.period.year:
+        start = (
+            fact.since
+            if fact.since and fact.since.year
+            else replace(fact.period, year=fact.period.year - 1, named=None)
+        )
+        if not fits(since, start, fact.excerpt.source.fiscal_year_end):
+            return False
+    if period and not fact.line.setting.is_table and (fact.doubtful or not fact.period):
+        # A sentence that names no period may be about any that its passage names, if that is the only one.
+        return in_period(fact, period) or (fact.line.setting.years == {period.year} and not fact.period)
+    return in_period(fact, period) or (
+        said.implied and fact.period is not None and period is not None and fact.period.order < period.order
+    )
+
+
+def doubt(said: Statement, fact: Fact) -> str:
+    if (
+        fact.period
+        and fact.period.length == 12
+        and _PART_OF_YEAR.search(said.wording)
+        and not _PART_OF_YEAR.search(fact.line.wording + fact.support)
+    ):
+        return "that is for a whole year"
+    unit, currencies = said.quantity.unit, fact.line.setting.currencies
+    if unit in units.CURRENCIES and not fact.quantity.unit:
+        if not fact.line.setting.is_table:
+            return "the source does not give it as money"
+        known = any(units.convert(1, other, unit) for other in currencies)
+        if not known and (currencies or unit not in ("$", "USD")):
+            return "the source does not say that it is in that currency"
+    elif unit and not fact.quantity.unit and not fact.line.setting.is_table:
+        return "the source does not give that unit"
+    return ""

@@ -1,0 +1,108 @@
+"""Decides whether a claim's subject is a table's row and column.
+
+Both directions count: the claim must name the line, and the line must account for the claim's words.
+"""
+
+import re
+
+from core.checking.figures.facts import Line
+from core.checking.figures.subjects import Fit, Subject, among, families, outside
+from core.checking.figures.vocabulary import FAMILY, QUALIFIERS
+from core.checking.figures.words import Word, Words, keys, telling
+
+_CHANGES = ("chang", "increas", "decreas")
+
+
+def row_fit(subject: Subject, line: Line) -> Fit | None:
+    return max(filter(None, (_fit(subject, line, label) for label in line.labels)), default=None)
+
+
+def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
+    if not (_names(subject, label, required=True) and _names(subject, line.column, line.rival_columns)):
+        return None
+    named = telling(label + line.column)
+    found, dropped = among(named, subject.said), outside(named, subject.said)
+    own = keys(*line.labels, line.column, line.section)
+    covered = among(subject.own, own)
+    strays = outside(subject.own, own | line.around | line.setting.entity)
+    if _other_family(subject, line, named) or any(_changes_meaning(word, subject, line) for word in strays):
+        return None
+    unknown = outside(strays, line.setting.context)
+    if unknown and (dropped or not found or not _can_ignore(unknown, subject, line)):
+        return None
+    if not found and not _is_titled(subject, line):
+        return None
+    # Words that count for nothing else still tell "Total current" from "Current".
+    spelled = {word.text.lower() for word in subject.words}
+    literal = sum(word.text.lower() in spelled for word in label if word.filler or word.stem == "net")
+    if not (covered or literal or among(strays, line.setting.captioned)):
+        return None
+    borrowed = len(outside(found, keys(subject.words))) * (-1 if subject.elliptical else 1)
+    under_changes = any(word.stem in _CHANGES for word in outside(line.section, subject.said))
+    closeness = literal / 10 - len(dropped) - borrowed / 2 - under_changes / 2 - (not telling(label)) / 4
+    asides = len(among(outside(subject.own, own), line.around))
+    unlabelled = not label and line.setting.labelled_rows
+    unsure = dropped or borrowed > 0 or under_changes or unlabelled or not found
+    return Fit(len(covered) + asides * 0.9, closeness, not (unsure or any(not w.general for w in unknown)))
+
+
+def _names(subject: Subject, label: Words, required: bool) -> bool:
+    """Whether the subject names a label. It may shorten it: "warranty" for "Accrued warranty costs"."""
+    named = telling(label)
+    found = among(named, subject.said)
+    if not found:
+        return not (required and named)
+    dropped = outside(named, subject.said)
+    specific = [word for word in dropped if not word.general]
+    items = {word.concept for word in found if word.concept}
+    if any(word.stem in QUALIFIERS for word in dropped) or any(word.concept in items for word in specific):
+        return False
+    # "Securities" are not "Sales of securities".
+    if all(word.joined for word in found) and any(not word.joined for word in dropped):
+        return False
+    return not specific or not (all(word.general for word in found) or len(specific) > len(found) + 1)
+
+
+def _is_titled(subject: Subject, line: Line) -> bool:
+    """A row called "Total" is the total of what its section or caption names."""
+    titled = keys(line.section, *line.labels) | line.setting.captioned | line.setting.entity
+    return not outside(subject.own, titled) and _names(subject, line.section, required=False)
+
+
+def _can_ignore(unknown: Words, subject: Subject, line: Line) -> bool:
+    """A strange word may be a turn of phrase, but only if the claim names the measure besides."""
+    nouns = [word for word in unknown if not re.search("(?:ed|ing|ly|est)$", word.text)]
+    others = [word for word in subject.own if word not in unknown and not word.among(line.setting.entity)]
+    names_measure = any(word.general or word.concept or not word.capitalised for word in others)
+    gives_measure = any(word.general or word.concept for word in line.setting.caption)
+    if all(word.general for word in nouns):
+        return not nouns or names_measure or not gives_measure
+    return len(unknown) < 3 and names_measure
+
+
+def _other_family(subject: Subject, line: Line, named: Words) -> bool:
+    """Product revenue is not the row "Product" under "Cost of sales"."""
+    claimed = families(outside(subject.own, keys(named) | (line.around - keys(line.section))))
+    if not claimed:
+        return False
+    section = families(line.section)
+    if "cost" in section and "revenue" in claimed and "cost" not in families(subject.own):
+        return True
+    given = section | families(named) or families(line.setting.caption)
+    return bool(given and not claimed & given)
+
+
+def _changes_meaning(word: Word, subject: Subject, line: Line) -> bool:
+    """Whether a word that the line lacks makes the claim one about something else."""
+    setting = line.setting
+    speaker = subject.is_name(word) and (word.owner or word is subject.words[0]) and not word.general
+    if speaker and setting.entity and not word.among(setting.titles | setting.captioned):
+        return True
+    qualifies = word.stem in QUALIFIERS and word.stem not in FAMILY
+    if word.among(setting.captioned):
+        return qualifies and word.among(setting.labelled) and bool(telling(line.labels[0]))
+    if word.general or (word.stem == "ratio" and len(subject.own) > 2):
+        return False
+    if qualifies or word.among(setting.labelled):
+        return True
+    return not word.among(setting.context) and (subject.is_name(word) or subject.is_modifier(word))

@@ -1,0 +1,98 @@
+"""Checks each figure of one sentence, as printed or by calculation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.checking.figures.changes import change, direction
+from core.checking.figures.dates import check_dates, doubtful_dates
+from core.checking.figures.facts import Fact
+from core.checking.figures.findings import finding, given, most_telling
+from core.checking.figures.levels import printed
+from core.checking.figures.lookup import Lookup, stated
+from core.checking.figures.proportions import aggregate, defined, proportion
+from core.checking.figures.statements import Statement, movement
+from core.checking.figures.values import comparable
+from core.schemas.claims import Figure
+
+
+def check_sentence(sentence: str, said: Sequence[Statement], lookup: Lookup) -> list[Figure]:
+    if said:
+        found = [_quoted(one, sentence, lookup) or _check(one, said, lookup) for one in said]
+        used = [
+            period for one in said for period in (one.period, one.since if one.direction else None) if period
+        ]
+        return found + doubtful_dates(sentence, lookup.evidence, used)
+    moved = movement(sentence, lookup.labels)
+    went = direction(moved, lookup) if moved else None
+    if went and not any(went.support in passage.sentences for passage in lookup.evidence):
+        return [went]
+    return [went] if went and went.status != "unconfirmed" else check_dates(sentence, lookup.evidence)
+
+
+def _quoted(said: Statement, sentence: str, lookup: Lookup) -> Figure | None:
+    """A sentence copied whole binds figure by figure, however tangled its clauses."""
+    for passage in lookup.evidence:
+        for fact in passage.facts if sentence in passage.sentences else ():
+            if fact.support == sentence and fact.quantity == said.quantity and fact.basis == said.basis:
+                return finding(said.quantity.text, "match", f"the source gives {given(fact)}", fact)
+    return None
+
+
+def _check(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Figure:
+    text = said.quantity.text
+    if said.denied:
+        return finding(text, "unconfirmed", f"the claim denies {text}, which the figure check cannot judge")
+    readings = [said, *([replace(said, subject=said.lead, lead=())] if said.lead and said.continues else [])]
+    for reading in readings:
+        figure = _level(reading, all_said, lookup) if reading.kind == "level" else _derived(reading, lookup)
+        if figure:
+            return figure
+    return finding(text, "unconfirmed", f"the source gives no figure that {text} could be tied to")
+
+
+def _level(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Figure | None:
+    figure, fact = printed(said, lookup)
+    if fact:
+        alike = [
+            o
+            for o in all_said
+            if o is not said and o.kind == "level" and comparable(said.quantity, o.quantity)
+        ]
+        return _wrong_way(said, alike, fact, lookup) or figure
+    return figure if figure and figure.status == "mismatch" else most_telling([figure, defined(said, lookup)])
+
+
+def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: Lookup) -> Figure | None:
+    """A right figure can come with a wrong "fell to" or "higher than"."""
+    text, value = said.quantity.text, said.quantity.value
+    if said.versus and len(alike) == 1 and (alike[0].quantity.value - value) * said.versus < 0 < value:
+        return finding(text, "mismatch", f"{alike[0].quantity.text} and {text} compare the other way", fact)
+    series = [other for other in alike if other.subject == said.subject]
+    if not said.direction or said.earlier or any(_follows(other, said) for other in series):
+        return None
+    start = next((other for other in series if other.earlier or _follows(said, other)), None)
+    since = start.period if start and not start.implied else said.since
+    went = direction(replace(said, period=fact.period, since=stated(said.since) or since), lookup, fact)
+    if went and (went.status == "mismatch" or fact.line.setting.is_table):
+        return None if went.status == "match" else went
+    if start and (value - start.quantity.value) * said.direction < 0 < start.quantity.value:
+        return finding(
+            text, "mismatch", f"from {start.quantity.text} to {text} is a move the other way", fact
+        )
+    return None
+
+
+def _follows(later: Statement, earlier: Statement) -> bool:
+    a, b = later.period, earlier.period
+    return bool(a and b and a.year and b.year and a.order > b.order)
+
+
+def _derived(said: Statement, lookup: Lookup) -> Figure | None:
+    """The source may print the result itself, and it may give the figures to calculate it from."""
+    if said.kind in ("change", "yearly growth"):
+        calculated = change(said, lookup) or defined(said, lookup)
+    elif said.kind in ("sum", "average"):
+        calculated = aggregate(said, lookup)
+    else:
+        calculated = proportion(said, lookup) or (change(said, lookup) if said.kind == "multiple" else None)
+    return most_telling([calculated, printed(said, lookup)[0]])
