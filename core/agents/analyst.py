@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from pydantic_ai import Agent
 
 from core.agents.crew import Crew, Desk
+from core.agents.extracts import named_figures
 from core.agents.runner import Assignment, carry_out
 from core.agents.statements import (
     GROUND_RULES,
@@ -22,8 +23,6 @@ from core.agents.statements import (
 from core.agents.tools import analysis_tools
 from core.agents.writer import Commission
 from core.checking.formulas import Formula
-from core.checking.metrics import candidate_figures
-from core.evidence.terms import terms
 from core.schemas.claims import Metric
 from core.schemas.evidence import Excerpt
 from core.schemas.query import Plan
@@ -36,7 +35,7 @@ the scale ("USD million", "%"). `basis` is empty unless the figure is adjusted, 
 real terms. Where sources differ, list each. Use the given entity and measure names word for word.
 `calculations`: what must be worked out. The formula names your metrics by position, m1, m2 and so on, \
 for example "m1 / ((m2 + m3) / 2)". Code handles scales, and the factor 100 when the unit is %. \
-Use the question's definition if it gives one. Convert a currency only with a rate that is one of your metrics.
+Use the question's definition if it gives one. Convert a currency only at a rate among your metrics.
 `insights`: up to 3 things that the findings show when taken together. `recommendations`: up to 3 next \
 steps for the reader, each citing the passages that it rests on. Follow any house style and corrections.
 {GROUND_RULES}"""
@@ -59,6 +58,12 @@ class Calculation(BaseModel):
     unit: str = at_most(characters=30)
     period: str = at_most(characters=40)
     defined_in_question: bool
+
+    def as_formula(self) -> Formula:
+        whose = (
+            "as defined in the question" if self.defined_in_question else "a definition that the model chose"
+        )
+        return Formula(self.entity, self.name, self.formula, self.unit, self.period, whose)
 
 
 class Workings(BaseModel):
@@ -122,7 +127,7 @@ async def analyse(
             (Metric(**figure.model_dump(exclude={"passage"})), desk.handout.resolve([figure.passage]))
             for figure in workings.metrics
         ],
-        [Formula(**calculation.model_dump()) for calculation in workings.calculations],
+        [calculation.as_formula() for calculation in workings.calculations],
         take(workings.insights, desk.handout),
         take(workings.recommendations, desk.handout),
     )
@@ -141,17 +146,9 @@ async def _analyse_simply(
     remarks = await carry_out(
         Assignment(small_analyst, prompt, Remarks, "analyst", task, max_tokens=130, room=900), desk
     )
-    asked = set(terms(question))
-    metrics = [
-        (metric, (excerpt.passage.id,))
-        for excerpt in cited
-        if excerpt.passage.table
-        for metric in candidate_figures(excerpt)
-        if (name := set(terms(metric.name))) and name <= asked
-    ]
     next_step = Cited(plain(remarks.next_step), tuple(desk.handout.passage_ids))
     return Analysis(
-        metrics[:12],
+        named_figures(cited, question),
         insights=attribute(remarks.main_point, desk.handout)[:1],
         recommendations=[next_step] if next_step.text.endswith(".") else [],
     )

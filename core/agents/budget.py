@@ -1,7 +1,6 @@
 """What a run may spend, and how fast a model may be asked."""
 
 import threading
-import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
@@ -37,7 +36,7 @@ _slots: defaultdict[str, deque[float]] = defaultdict(deque)
 _slots_lock = threading.Lock()
 
 
-def seconds_until_slot(quota: str, per_minute: float) -> float:
+def seconds_until_slot(quota: str, per_minute: float, now: float) -> float:
     """Book a request against a quota that all runs of this process share, and say how long to wait.
 
     Providers count requests in a sliding minute, so a burst up to the quota goes out at once.
@@ -45,7 +44,7 @@ def seconds_until_slot(quota: str, per_minute: float) -> float:
     burst = max(1, int(per_minute))
     window = 60 * burst / per_minute
     with _slots_lock:
-        now, booked = time.monotonic(), _slots[quota]
+        booked = _slots[quota]
         slot = max(now, booked.popleft() + window) if len(booked) >= burst else now
         booked.append(slot)
     return slot - now

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, create_model
 from pydantic_ai import Agent
 
 from core.agents.crew import Crew, Desk
+from core.agents.follow_ups import plain_route, standing_alone
 from core.agents.runner import Assignment, carry_out
 from core.agents.statements import at_most, brief, plain
 from core.schemas.query import Depth, Query
@@ -83,7 +84,7 @@ async def route(crew: Crew, query: Query, earlier: Sequence[Report]) -> Routing:
     desk = Desk.of(crew, "Orchestrator", "replan" if query.clarification else "plan")
     fewest, most = SUB_QUESTIONS[query.depth]
     if crew.small("orchestrator"):
-        return await _route_simply(desk, query, fewest)
+        return await _route_simply(desk, query, earlier, fewest)
 
     def prompt(room: int) -> str:
         return brief(
@@ -104,9 +105,9 @@ async def route(crew: Crew, query: Query, earlier: Sequence[Report]) -> Routing:
     return await carry_out(Assignment(orchestrator, prompt, Routing, "orchestrator", task, room=8000), desk)
 
 
-async def _route_simply(desk: Desk, query: Query, count: int) -> Routing:
+async def _route_simply(desk: Desk, query: Query, earlier: Sequence[Report], count: int) -> Routing:
     """A small model drifts from the question, so the question itself is always the first task."""
-    question = f"{query.text} {query.clarification}".strip()
+    question = standing_alone(query.text, earlier[-1].plan.question) if earlier else query.text
     output = _small_routing(count - 1)
     prompt = brief(question=question[:600])
     task = "Route and plan the request"
@@ -114,9 +115,9 @@ async def _route_simply(desk: Desk, query: Query, count: int) -> Routing:
     routing = await carry_out(assignment, desk)
     questions = [question, *map(plain, routing.questions)]
     return Routing(
-        route=routing.route,
-        question="",
-        title="",
+        route=plain_route(query.text, bool(earlier)) or routing.route,
+        question=question,
+        title=query.text[:120] if earlier and question.startswith(query.text) else "",
         sub_questions=[SubQuestion(question=text, search="", section="", needs=[]) for text in questions],
         entities=[],
         measures=[],

@@ -8,10 +8,10 @@ from pydantic_ai import Agent
 from pydantic_core import from_json
 
 from core.agents.crew import Desk
+from core.agents.extracts import extracts, in_plain_sentences
 from core.agents.runner import Assignment, carry_out
 from core.agents.statements import (
     GROUND_RULES,
-    Answer,
     Cited,
     Statement,
     at_most,
@@ -48,7 +48,7 @@ class Research:
 researcher = Agent(name="researcher", instructions=INSTRUCTIONS, deps_type=Desk)
 small_researcher = Agent(
     name="researcher",
-    instructions="Answer the question in one full sentence, using only the passages. Reply in JSON.",
+    instructions="You answer questions about a text.",
     deps_type=Desk,
 )
 
@@ -57,17 +57,7 @@ async def research(desk: Desk, question: str, overall: str, found: Found, known:
     """`known` holds the findings of the tasks that this one waited for."""
     announce = _Announcer(desk)
     if desk.crew.small("researcher"):
-
-        def short_prompt(room: int) -> str:
-            return brief(passages=desk.handout.show(found.excerpts, room), question=question)
-
-        answer = await carry_out(
-            Assignment(
-                small_researcher, short_prompt, Answer, "researcher", question, max_tokens=140, room=2600
-            ),
-            desk,
-        )
-        return Research(announce(attribute(answer.answer, desk.handout)))
+        return Research(announce(await _research_simply(desk, question, found)))
 
     def prompt(room: int) -> str:
         return brief(
@@ -85,6 +75,20 @@ async def research(desk: Desk, question: str, overall: str, found: Found, known:
     output = await carry_out(assignment, desk)
     findings = announce(distinct(take(output.findings[:MOST_FINDINGS], desk.handout)))
     return Research(findings, plain(output.leads[0]) if output.leads else "")
+
+
+async def _research_simply(desk: Desk, question: str, found: Found) -> list[Cited]:
+    """The model's answer, and after it the sources' own sentences on the subject."""
+
+    def prompt(room: int) -> str:
+        # The best passage goes last, next to the question, where a small model heeds it most.
+        text = "\n\n".join(reversed(in_plain_sentences(desk.handout, found.excerpts, question, room)))
+        rule = "Answer in one complete sentence, using only the text above."
+        return f"{text}\n\nQuestion: {question[:600]}\n{rule}"
+
+    assignment = Assignment(small_researcher, prompt, str, "researcher", question, max_tokens=100, room=1800)
+    answer = attribute(await carry_out(assignment, desk), desk.handout)[:2]
+    return distinct([*answer, *extracts(desk.handout.excerpts, question, most=2)])
 
 
 class _Announcer:

@@ -30,12 +30,6 @@ class Statement(BaseModel):
     passages: list[str] = at_most(items=4, about="ids such as P1")
 
 
-class Answer(BaseModel):
-    """What a small model writes. It cannot cite reliably, so code finds each sentence's passage."""
-
-    answer: str = at_most(characters=320)
-
-
 class Cited(NamedTuple):
     """A sentence and the ledger's ids for its passages, not yet checked."""
 
@@ -61,7 +55,7 @@ def take(statements: Iterable[Statement], handout: Handout) -> list[Cited]:
 
 
 def attribute(text: str, handout: Handout) -> list[Cited]:
-    """Cut a small model's answer into sentences, and give each its closest passage."""
+    """A small model cannot cite reliably, so code gives each of its sentences the closest passage."""
     parts = sentences(plain(text))
     if len(parts) > 1 and not re.search(r"[.!?。]\W*$", parts[-1]):
         parts.pop()  # Cut off by the length bound.

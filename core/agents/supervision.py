@@ -60,8 +60,8 @@ class Supervisor:
     async def before_request(self) -> None:
         self._crew.budget.begin_request()
         self.usage += Usage(requests=1)
-        rate, name = self._crew.settings.requests_per_minute, self._choice.name
-        if rate and not self._choice.local and (wait := seconds_until_slot(self._crew.quota + name, rate)):
+        rate, quota = self._crew.settings.requests_per_minute, self._crew.quota + self._choice.name
+        if rate and not self._choice.local and (wait := seconds_until_slot(quota, rate, time.monotonic())):
             self._lane.emit("wait", f"Keeping to {rate:g} requests a minute", seconds=round(wait, 1))
             await asyncio.sleep(wait)
         self._expect_output(True)

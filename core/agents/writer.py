@@ -10,12 +10,12 @@ from core.agents.crew import Crew, Desk
 from core.agents.runner import Assignment, carry_out
 from core.agents.statements import (
     GROUND_RULES,
-    Answer,
     Cited,
     Statement,
     at_most,
     attribute,
     brief,
+    distinct,
     listed,
     plain,
     take,
@@ -56,6 +56,8 @@ class Commission:
     question: str
     house_style: str = ""
     corrections: Sequence[str] = ()
+    rewording: bool = False
+    """The analyst asked for the last report in other words."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,7 @@ class Summary:
 
 section_writer = Agent(name="writer", instructions=SECTION_INSTRUCTIONS, deps_type=Desk)
 summary_writer = Agent(name="writer", instructions=SUMMARY_INSTRUCTIONS, deps_type=Desk)
-small_writer = Agent(
-    name="writer",
-    instructions="Answer the question in full sentences, using only the facts given. Reply in JSON.",
-    deps_type=Desk,
-)
+small_writer = Agent(name="writer", instructions="You answer questions from given facts.", deps_type=Desk)
 
 
 async def write_section(
@@ -87,7 +85,11 @@ async def write_section(
         crew, f"Writer {number}", f"section-{content_id(heading, repr(findings), repr(commission))}"
     )
     if crew.small("writer"):
-        return await _write_simply(desk, f"Write “{heading}”", findings, commission)
+        # It adds errors when it retypes, so the findings stand unless the analyst wants other words.
+        kept = [found for found in findings if not any(found.text in note for note in commission.corrections)]
+        if commission.house_style or commission.rewording:
+            return await _write_simply(desk, f"Write “{heading}”", kept or findings, commission)
+        return kept
     excerpts = crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)
 
     def prompt(room: int) -> str:
@@ -113,7 +115,12 @@ async def write_summary(
 ) -> Summary:
     desk = Desk.of(crew, "Writer", f"summary-{content_id(repr(claims), repr(commission))}")
     if crew.small("writer"):
-        return Summary(await _write_simply(desk, "Write the summary", claims, commission))
+        if brief_answer and not (commission.house_style or commission.rewording):
+            return Summary([c for c in claims if not any(c.text in note for note in commission.corrections)])
+        written = await _write_simply(desk, "Write the summary", claims, commission)
+        return Summary(
+            written if commission.house_style or commission.rewording else distinct([claims[0], *written])
+        )
     length = (
         "1 to 3 statements and no conclusion"
         if brief_answer
@@ -147,10 +154,8 @@ async def _write_simply(desk: Desk, task: str, facts: Sequence[Cited], commissio
             facts=" ".join(fact.text for fact in facts)[:room],
             house_style=commission.house_style[:300],
             corrections=commission.corrections[-2:],
-            question=commission.question[:600],
+            question=f"{commission.question[:600]} Answer in two complete sentences, using only these facts.",
         )
 
-    answer = await carry_out(
-        Assignment(small_writer, prompt, Answer, "writer", task, max_tokens=140, room=1500), desk
-    )
-    return attribute(answer.answer, desk.handout)
+    assignment = Assignment(small_writer, prompt, str, "writer", task, max_tokens=120, room=1500)
+    return attribute(await carry_out(assignment, desk), desk.handout)[:3]

@@ -26,7 +26,9 @@ class Formula:
     """Over m1, m2..., the metrics by position."""
     unit: str
     period: str
-    defined_in_question: bool
+    whose: str
+    """Where its definition came from."""
+    places: int = 4
 
 
 def work_out(formula: Formula, metrics: Sequence[Metric]) -> tuple[Metric, Excerpt]:
@@ -38,16 +40,13 @@ def work_out(formula: Formula, metrics: Sequence[Metric]) -> tuple[Metric, Excer
     )
     already_percent = re.search(r"\b100\b", formula.formula) or any(map(_is_percent, inputs.values()))
     value = value * (100 if _is_percent(result) and not already_percent else 1) / base_value(result)
-    value = round(value, 4) if abs(value) >= 1 else float(f"{value:.5g}")
-    whose = (
-        "as defined in the question" if formula.defined_in_question else "a definition that the model chose"
-    )
+    value = round(value, formula.places) or float(f"{value:.2g}")
     working = _INPUT.sub(lambda name: _describe(inputs[name[0]]), formula.formula)
     result = result.model_copy(
         update={
             "value": value,
             "basis": ", ".join(dict.fromkeys(metric.basis for metric in inputs.values() if metric.basis)),
-            "formula": f"{working} ({whose})",
+            "formula": f"{working} ({formula.whose})",
             "verdict": "verified",
             "figures": "match",
             "reason": "Calculated from checked figures.",
@@ -64,7 +63,9 @@ def statement(metric: Metric) -> str:
     """A metric as a sentence."""
     subject = " ".join(filter(None, (metric.basis, metric.name)))
     owner = f"For {metric.entity}, " if metric.entity else ""
-    return f"{owner}{subject} was {_amount(metric)}{f' in {metric.period}' if metric.period else ''}."
+    when = f" {'from' if ' to ' in metric.period else 'in'} {metric.period}" if metric.period else ""
+    sentence = f"{owner}{subject} was {_amount(metric)}{when}."
+    return sentence[0].upper() + sentence[1:]
 
 
 def _inputs(formula: Formula, metrics: Sequence[Metric]) -> dict[str, Metric]:
@@ -94,7 +95,7 @@ def _amount(metric: Metric) -> str:
         f"{metric.value:,.10f}".rstrip("0").rstrip(".") if abs(metric.value) < 1 else f"{metric.value:,.12g}"
     )
     if currency := re.match(r"([A-Z]{3}\b|[$€£¥])\s*(.*)", metric.unit):
-        return f"{currency[1]} {number} {currency[2]}".strip()
+        return f"{currency[1]}{' ' * currency[1].isalpha()}{number} {currency[2]}".strip()
     return f"{number}%" if metric.unit == "%" else f"{number} {metric.unit}".strip()
 
 

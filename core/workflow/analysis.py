@@ -9,6 +9,7 @@ from core.checking.figures import check_figures
 from core.checking.formulas import statement, work_out
 from core.checking.metrics import candidate_figures, check_metric, find_conflicts
 from core.checking.quotes import cite
+from core.evidence.glossary import canonical
 from core.evidence.ledger import Ledger
 from core.evidence.terms import terms
 from core.schemas.claims import Claim, Conflict, Metric, Verdict
@@ -61,6 +62,7 @@ def check_analysis(analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt]) 
     removed = [_claim(statement(m), m.reason).model_copy(update={"citations": m.citations}) for m in wrong]
     kept = list(dict.fromkeys(metric for metric in metrics if metric not in wrong))
     conflicts = _conflicts(kept, seen)
+    ledger.add(seen)
     for formula in analysis.formulas:
         try:
             result, excerpt = work_out(formula, metrics)
@@ -112,18 +114,26 @@ def _checked(metric: Metric, excerpts: Sequence[Excerpt]) -> Metric:
 def _conflicts(metrics: Sequence[Metric], seen: Sequence[Excerpt]) -> list[Conflict]:
     """The analyst agent may list only one side, so code looks for the other in what was read."""
     verified = [metric for metric in metrics if metric.verdict == "verified"]
-    names = {frozenset(terms(metric.name)) for metric in verified}
-    cited = {citation.passage_id for metric in verified for citation in metric.citations}
     others = [
-        _checked(candidate, [excerpt])
+        _checked(metric.model_copy(update={"value": candidate.value, "unit": candidate.unit}), [excerpt])
+        for metric in verified
         for excerpt in seen
-        if excerpt.passage.id not in cited
-        and any(name <= set(terms(excerpt.passage.content)) for name in names)
+        if all(excerpt.source.id != citation.source_id for citation in metric.citations)
+        and (name := set(canonical(metric.name))) <= set(canonical(excerpt.passage.content))
         for candidate in candidate_figures(excerpt)
-        if frozenset(terms(candidate.name)) in names
+        if name <= set(canonical(candidate.name))
     ]
-    conflicts = find_conflicts([*verified, *(metric for metric in others if metric.verdict == "verified")])
-    return [conflict for conflict in conflicts if any(side in verified for side in conflict.sides)]
+    sides = {_said(metric): metric for metric in (*others, *verified) if metric.verdict == "verified"}
+    conflicts = {
+        frozenset((side.value, side.citations[0].source_id) for side in conflict.sides): conflict
+        for conflict in find_conflicts(list(sides.values())[::-1])
+        if any(side in verified for side in conflict.sides)
+    }
+    return list(conflicts.values())
+
+
+def _said(metric: Metric) -> tuple[object, ...]:
+    return metric.entity, metric.name, metric.period, metric.value, metric.citations[0].source_id
 
 
 def _claim(text: str, reason: str) -> Claim:

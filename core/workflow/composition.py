@@ -12,10 +12,12 @@ from typing import TypeVar
 from core.agents.analyst import Analysis, analyse
 from core.agents.crew import Crew
 from core.agents.critic import Critique, critique
+from core.agents.extracts import named_figures
 from core.agents.statements import Cited, repeats
 from core.agents.style_editor import Fix, required_fixes
 from core.agents.writer import Commission, Summary, write_section, write_summary
 from core.checking.claims import check_claims
+from core.checking.measures.request import left_out
 from core.schemas.claims import Claim
 from core.schemas.errors import ModelFailed
 from core.schemas.query import Query
@@ -29,6 +31,7 @@ from core.workflow.investigation import Investigation
 Result = TypeVar("Result")
 
 SUMMARY, CONCLUSION, INSIGHTS, RECOMMENDATIONS = "Summary", "Conclusion", "Insights", "Recommendations"
+CLOSEST = "What the sources do say"
 EVERY_PART = "*"
 
 Corrections = Mapping[str, Sequence[str]]
@@ -53,7 +56,7 @@ class Composition:
     investigation: Investigation
     corrections: Corrections
     short: bool
-    """A direct answer: no sections, analysis or critique."""
+    """A direct answer: no sections, insights or critique."""
     sections: dict[str, Section] = field(default_factory=dict)
     """Those checked so far, which a stopped run keeps."""
     _faulty: defaultdict[str, list[Claim]] = field(default_factory=lambda: defaultdict(list))
@@ -61,16 +64,15 @@ class Composition:
 
     async def compose(self) -> Version:
         if self.short:
-            sections, analysis = [], CheckedAnalysis()
+            sections, analysis = [], await self._analysis()
             material = await self.investigation.findings()
         else:
             analysing = asyncio.ensure_future(self._analysis())
             await together([analysing, *map(self._section, self.investigation.headings)])
             sections, analysis = self.without_repeats(), analysing.result()
             material = [as_cited(claim) for section in sections for claim in _supported(section.claims)]
-        material = (
-            [*material, *analysis.results] if self.crew.small("writer") else [*analysis.results, *material]
-        )
+            results = analysis.results
+            material = [*material, *results] if self.crew.small("writer") else [*results, *material]
         written = await self._summary(material, analysis)
         draft = _draft(written, sections, analysis)
         closing = asyncio.ensure_future(self._closing(written, material, analysis))
@@ -78,7 +80,12 @@ class Composition:
         editing = asyncio.ensure_future(self._style(draft))
         await together([closing, reviewing, editing])
         summary, insights, conclusion = closing.result()
-        review = reviewing.result()
+        review, gaps = reviewing.result(), written.gaps
+        if self.crew.small("writer") and summary:
+            summary, gaps = _to_the_point(self.investigation.plan.question, summary)
+        if self.short and material and not summary:
+            closest = _supported(await check(self.crew, material, "Fact-checker"))
+            sections = [Section(heading=CLOSEST, claims=tuple(closest))] if closest else []
         self._faulty[INSIGHTS] += analysis.removed
         body = {
             claim for part in (*(s.claims for s in sections), summary, insights, conclusion) for claim in part
@@ -92,7 +99,7 @@ class Composition:
             insights=insights,
             recommendations=analysis.recommendations,
             conclusion=conclusion,
-            gaps=written.gaps,
+            gaps=gaps,
             next_questions=written.next_questions or self._open_questions(),
             removed=list(
                 {c.text: c for part in self._faulty.values() for c in part if c not in body}.values()
@@ -136,11 +143,13 @@ class Composition:
             return CheckedAnalysis()
         ranked = self.investigation.best_passages
         background = [excerpt for id_ in sorted(ranked) for excerpt in ranked[id_]]
-        analysing = analyse(
-            self.crew, self.investigation.plan, findings, background, self._commission(INSIGHTS)
-        )
-        analysis = await self._or_else(analysing, Analysis(), "Metrics and insights are missing")
         cited = self.crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)
+        plan = self.investigation.plan
+        if self.short:
+            analysis = Analysis(await asyncio.to_thread(named_figures, cited, plan.question))
+        else:
+            analysing = analyse(self.crew, plan, findings, background, self._commission(INSIGHTS))
+            analysis = await self._or_else(analysing, Analysis(), "Metrics and insights are missing")
         seen = list({excerpt.passage.id: excerpt for excerpt in (*cited, *background)}.values())
         return await asyncio.to_thread(check_analysis, analysis, self.crew.ledger, seen)
 
@@ -203,7 +212,8 @@ class Composition:
 
     def _commission(self, part: str) -> Commission:
         corrections = (*self.corrections.get(EVERY_PART, ()), *self.corrections.get(part, ()))
-        return Commission(self.investigation.plan.question, self.query.house_style, corrections)
+        plan = self.investigation.plan
+        return Commission(plan.question, self.query.house_style, corrections, plan.route == "revise")
 
     def _open_questions(self) -> list[str]:
         plan = self.investigation.plan
@@ -223,6 +233,13 @@ async def check(
 def may_stand(claim: Claim) -> bool:
     """A claim with a wrong figure or no passage leaves the body. Any other stays, marked with its verdict."""
     return claim.figures != "mismatch" and bool(claim.citations)
+
+
+def _to_the_point(question: str, summary: list[Claim]) -> tuple[list[Claim], list[str]]:
+    """A small model never declines: it offers some other figure, which would pass every check."""
+    if opening := next((claim for claim in summary if not left_out(question, claim.text)), None):
+        return [opening, *(claim for claim in summary if claim is not opening)], []
+    return [], ["No checked statement gives the figure that was asked for. A larger model may work it out."]
 
 
 def _supported(claims: Iterable[Claim]) -> list[Claim]:

@@ -23,6 +23,7 @@ from core.workflow.composition import (
 )
 from core.workflow.concurrency import abandon
 from core.workflow.debates import with_debates
+from core.workflow.figure_report import figure_report
 from core.workflow.investigation import Investigation
 from core.workflow.job import Job, Outcome
 from core.workflow.opening import opening_passages, with_query_results
@@ -51,6 +52,9 @@ class Inquiry:
             if plan.route == "site":
                 report = await site_report(job, crew, plan)
                 return self._deliver(report, report.warnings, check_report(report))
+            by_code = crew.small("analyst") and plan.route != "revise" and not (job.plan or job.query.focus)
+            if by_code and (answered := await figure_report(crew, plan)):
+                return self._deliver(answered, (), check_report(answered))
             investigation = self._investigation = self._investigate(plan)
             best = await self._write_until_it_passes(investigation)
             failed = [

@@ -23,7 +23,6 @@ class Investigation:
         """`opening` gives passages for the whole question, from a search that is already under way."""
         self._crew, self._plan, self._opening, self._deep = crew, plan, opening, deep
         self._running: dict[int, asyncio.Future[list[Cited]]] = {}
-        self._leads: dict[int, int] = {}
         self.tasks: dict[int, Task] = {}
         self.results: dict[int, Sequence[Cited]] = {}
         self.errors: dict[int, ModelFailed] = {}
@@ -98,7 +97,7 @@ class Investigation:
         desk = Desk.of(crew, f"Researcher {task.id}", step)
         crew.lane("Orchestrator", f"{step}-handover").emit("handover", task.question, to=desk.lane.agent)
         found = await self._first_passages(task, known, web)
-        self.best_passages[task.id] = found.excerpts[:2]
+        self.best_passages[task.id] = found.excerpts[:3]
         can_dig = crew.library.web and crew.models.for_role("researcher").tools
         if not (found.excerpts or can_dig or crew.finished(step)):
             return Research()
@@ -116,7 +115,8 @@ class Investigation:
             await abandon([searching])
         computed = [excerpt for excerpt in opening if excerpt.source.kind in ("computed", "data")]
         general = opening if task.id == 1 else []
-        return Found(interleave([*computed, *interleave(held, online.excerpts, general)]), online.unread)
+        found = interleave(held, online.excerpts, general) or opening
+        return Found(interleave([*computed, *found]), online.unread)
 
 
 async def _nothing() -> Found:

@@ -2,6 +2,8 @@
 
 import re
 
+from tests.simulator.requests import Raw
+
 ANGLES = ("Overview", "Results", "Growth", "Risks", "Customers", "Outlook", "Costs", "Competition")
 
 
@@ -96,8 +98,9 @@ def judgements(request, support=lambda claim: "supported"):
 
 
 def short_answer(request):
-    best = best_sentences(request, request.part("Question"), 1)
-    return {"answer": best[0]["text"] if best else request.part("Facts")}
+    """A small model is given plain text, and answers with its sentence that best fits the question."""
+    text, _, question = request.prompt.removeprefix("Facts: ").rpartition("\n\nQuestion: ")
+    return Raw(max(re.split(r"(?<=\.)\s+(?=[A-Z])", text), key=lambda s: len(words(s) & words(question))))
 
 
 CAST = {
@@ -119,6 +122,6 @@ CAST = {
 def play(request):
     if request.agent in CAST:
         return CAST[request.agent](request)
-    if "answer" in request.schema.get("properties", {}):
+    if not request.schema:
         return short_answer(request)
     raise LookupError(f"The simulator has no part for {request.schema}")

@@ -78,11 +78,15 @@ async def test_a_wrong_figure_in_a_recommendation_is_removed(model):
     assert not report.recommendations and report.removed[0].text == advice
 
 
-async def test_two_sources_that_disagree_are_both_shown(model):
+@pytest.mark.parametrize(
+    ("route", "settings"), [("files", {}), ("lookup", {}), ("lookup", {"context_tokens": 4096})]
+)
+async def test_two_sources_that_disagree_are_both_shown(model, route, settings):
+    model.script["Routing"] = lambda r: cast.route(r) | {"route": route}
     news = document("# Trade news\n\nBrindle Tools revenue was $398.0 million in 2024.", "news.md")
     model.script["Workings"] = lambda r: workings([figure(r, "Revenue", 412.6, "2024")])
     report = (
-        await ask("What was Brindle Tools revenue and operating profit?", documents=[document(), news])
+        await ask("What was Brindle Tools revenue in 2024?", documents=[document(), news], settings=settings)
     ).report
     (conflict,) = report.conflicts
     assert {side.value for side in conflict.sides} == {412.6, 398.0}
@@ -115,4 +119,4 @@ async def test_a_spreadsheet_is_queried_and_the_result_cited(model):
     model.script["Findings"] = lambda r: {"findings": [finding], "leads": []}
     report = (await ask("What is the median margin by sector?", documents=[sheet])).report
     assert report.summary[0].figures == "match" and not report.failures
-    assert report.sources[0].kind == "computed" and "1 blank" in report.passages[0].content
+    assert report.sources[0].kind == "computed" and "Blanks skipped: 1" in report.passages[0].content

@@ -8,7 +8,7 @@ from core.schemas.journal import MemoryJournal
 from core.workflow.job import NeedsAnswer, NeedsReview, Stopped
 from core.workflow.pipeline import answer
 from tests.simulator import Call, Failing, Simulator, cast
-from tests.workflow.asking import ask, document, events, job, label_of
+from tests.workflow.asking import ask, events, job, label_of
 
 pytestmark = pytest.mark.anyio
 
@@ -225,12 +225,3 @@ async def test_a_long_conversation_stays_within_the_window(model):
     first = (await ask()).report
     await ask("and in 2023?", earlier=[first] * 500, settings={"context_tokens": 8192})
     assert max(len(request.prompt) for request in model.requests) < 8192 * 3
-
-
-async def test_a_small_model_gets_short_prompts_and_no_tools(model):
-    long = document(
-        "\n\n".join(f"Brindle Tools revenue note {n} says that sales were steady." for n in range(999))
-    )
-    report = (await ask(documents=[document(), long], settings={"context_tokens": 4096})).report
-    assert report.summary[0].verdict == "verified"
-    assert all(not request.tools and len(request.prompt) < 4096 for request in model.requests)

@@ -1,0 +1,38 @@
+"""Routes that code can tell from a request's words, for models too small to tell them."""
+
+import re
+from typing import Literal
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_ANOTHER_YEAR = re.compile(
+    r"(?i)\W*(?:and |what about |how about |same )*(?:in |for )?(?:FY ?|fiscal )?((?:19|20)\d\d)\W*"
+)
+_LEANING = re.compile(
+    r"(?i)^\W*(?:and|what about|how about|why\W*$)|\b(?:that|it|its|they|their|those|this)\b"
+)
+_REWRITING = re.compile(
+    r"(?i)^\W*(?:please )?(?:make (?:it|this|that|the report)|shorten|rewrite|reword|rephrase|condense)\b"
+)
+_LISTING = re.compile(r"(?i)\b(?:list|all|every)\b.*(?:\b(?:web)?site\b|https?://|www\.)")
+_ADDING = re.compile(r"(?i)\b(?:compare|summari[sz]e|analy[sz]e|assess|overview|brief|report on)\b")
+
+
+def plain_route(request: str, follows: bool) -> Literal["revise", "site", "research"] | None:
+    if follows and _REWRITING.search(request):
+        return "revise"
+    if _LISTING.search(request):
+        return "site"
+    return "research" if _ADDING.search(request) else None
+
+
+def standing_alone(request: str, previous: str) -> str:
+    """A follow-up with what it takes over from the question before it."""
+    if year := _ANOTHER_YEAR.fullmatch(request):
+        if len(set(_YEAR.findall(previous))) == 1:
+            return _YEAR.sub(year[1], previous)
+        return f"{previous.rstrip('?. ')} in {year[1]}?"
+    return (
+        f"{request} (After: {previous.partition(' (After: ')[0][:300]})"
+        if _LEANING.search(request)
+        else request
+    )

@@ -1,0 +1,120 @@
+"""From a question and a company's statements to the inputs and formulas that answer it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.checking.formulas import Formula
+from core.checking.measures.expressions import STANDARD, Expander, NotUnderstood, Token, years_in
+from core.checking.measures.lines import Entry, Statements
+from core.checking.measures.request import Request, read_request
+from core.evidence.file_choice import is_named
+from core.evidence.terms import terms
+from core.schemas.evidence import Document
+
+MOST_YEARS = 10
+_PERCENT = Token("symbol", "%")
+
+
+@dataclass(frozen=True)
+class Reckoning:
+    inputs: Sequence[Entry]
+    formulas: Sequence[Formula]
+    """The first one answers the question. With none, the inputs do."""
+
+
+def reckon(question: str, files: Sequence[Document]) -> list[Reckoning]:
+    """One for each company that the question asks about, or none unless all of them can be answered."""
+    words = frozenset(terms(question))
+    chosen = [file for file in files if is_named(file.source, words)]
+    if not chosen and len({file.source.entity for file in files}) == 1:
+        chosen = list(files)
+    owners = {word for file in chosen for word in _owner_words(file)}
+    companies: dict[str, list[Document]] = {}
+    for file in chosen:
+        companies.setdefault(next(iter(terms(file.source.entity or "")), ""), []).append(file)
+    try:
+        request = read_request(question, owners)
+        return [_from_latest(request, documents) for documents in companies.values()]
+    except NotUnderstood:
+        return []
+
+
+def _owner_words(file: Document) -> list[str]:
+    name = file.source.entity or ""
+    return [*terms(name), *terms(name.split(",")[0].replace(" ", ""))]
+
+
+def _from_latest(request: Request, documents: Sequence[Document]) -> Reckoning:
+    """A later report may restate a year, so the report of the year asked for comes first."""
+    wanted = max(request.years, default=9999)
+    held = sorted(map(Statements, documents), key=lambda statements: abs(statements.latest_year - wanted))
+    for statements in held[:-1]:
+        try:
+            return _reckoning(request, statements)
+        except NotUnderstood:
+            continue
+    return _reckoning(request, held[-1])
+
+
+def _reckoning(request: Request, statements: Statements) -> Reckoning:
+    last = max(request.years, default=statements.latest_year)
+    first = min(request.years) if len(request.years) > 1 else last - (request.over_time != "level")
+    if last - first >= MOST_YEARS:
+        raise NotUnderstood("years")
+    stated = years_in(token for definition in request.definitions.values() for token in definition)
+    expander = Expander(request.definitions, max(stated, default=last))
+    years = range(last, first - 1, -1) if request.over_time in ("level", "average") else (last, first)
+    by_year = {year: expander.formula(request.expression, year) for year in years}
+    if not request.also_named | set(request.definitions) <= expander.used:
+        raise NotUnderstood("a line that the formula does not use")
+    inputs = [statements.find(line, year) for line, year in expander.inputs]
+    unit = _unit(request, by_year[last], inputs[0][0].unit)
+    whose = "as defined in the question" if request.definitions else "a standard definition"
+    entity = statements.document.source.entity or ""
+
+    def formula(name: str, text: str, unit: str, period: str) -> Formula:
+        places = request.places or (1 if "%" in unit or "points" in unit else 2)
+        return Formula(entity, name, text, unit, period, whose, places)
+
+    levels = [formula(request.name, text, unit, f"FY{year}") for year, text in by_year.items()]
+    if re.fullmatch(r"m\d+", by_year[last]) and unit == inputs[0][0].unit:
+        levels = []
+    later, earlier, span = by_year[last], by_year[first], f"FY{first} to FY{last}"
+    later, earlier = (text if text.isalnum() else f"({text})" for text in (later, earlier))
+    match request.over_time:
+        case "average":
+            mean = f"({' + '.join(by_year.values())}) / {len(by_year)}"
+            lead = [formula(f"average {request.name}", mean, unit, span)]
+        case "cagr":
+            lead = [
+                formula(
+                    f"{request.name} CAGR", f"({later} / {earlier}) ^ (1 / {last - first}) - 1", "%", span
+                )
+            ]
+        case "growth" if unit != "%":
+            lead = [formula(f"{request.name} growth", f"({later} - {earlier}) / abs({earlier})", "%", span)]
+        case "growth" | "change":
+            points = unit == "%"
+            difference = f"({later} - {earlier}) * 100" if points else f"{later} - {earlier}"
+            lead = [
+                formula(
+                    f"change in {request.name}", difference, "percentage points" if points else unit, span
+                )
+            ]
+        case _:
+            lead = []
+    return Reckoning(inputs, [*lead, *levels])
+
+
+def _unit(request: Request, formula: str, money: str) -> str:
+    name = request.expression[0].text
+    alone = len(request.expression) == 1
+    if _PERCENT in request.expression or (alone and STANDARD.get(name, "").endswith("%")):
+        return "%"
+    if "365" in formula:
+        return "days"
+    if re.search(r"/(?! 2\))", formula):
+        return ""
+    currency = re.sub(r"\s*\b(?:thousand|million|billion)\b", "", money)
+    return f"{currency} {request.scale}".strip() if request.scale else money

@@ -1,0 +1,56 @@
+import pytest
+
+from tests.simulator import Raw, cast
+from tests.workflow.asking import ask, document
+
+pytestmark = pytest.mark.anyio
+
+SMALL = {"context_tokens": 4096}
+
+
+@pytest.fixture
+def looking_up(model):
+    model.script["SmallRouting"] = lambda r: {"route": "lookup", "questions": ["What else?"]}
+    return model
+
+
+async def test_a_small_model_gets_short_prompts_and_no_tools(model):
+    long = document("\n\n".join(f"Brindle Tools risk note {n} says that steel is dear." for n in range(999)))
+    report = (
+        await ask("What risks does Brindle Tools face?", documents=[document(), long], settings=SMALL)
+    ).report
+    assert report.summary[0].verdict == "verified" and report.sections and report.scores
+    assert all(not request.tools and len(request.prompt) < 4096 for request in model.requests)
+
+
+async def test_code_works_out_a_ratio_and_a_follow_up_takes_it_to_another_year(model):
+    first = (await ask("What was the operating margin in 2024?", settings=SMALL)).report
+    assert "12.9% in FY2024" in first.summary[0].text and "a standard definition" in first.metrics[-1].formula
+    assert all(claim.verdict == "verified" for claim in first.summary) and not first.warnings
+    second = (await ask("and in 2023?", earlier=[first], settings=SMALL)).report
+    assert "12% in FY2023" in second.summary[0].text
+    assert {request.agent for request in model.requests} == {"SmallRouting"}
+
+
+async def test_a_true_figure_that_was_not_asked_for_is_no_answer(looking_up):
+    looking_up.script[""] = lambda r: Raw("Brindle Tools revenue was $412.6 million in 2024.")
+    report = (await ask("What was the ratio of revenue to total assets in 2024?", settings=SMALL)).report
+    assert not report.summary and "No checked statement" in report.gaps[0]
+    assert "412.6" in report.sections[0].claims[0].text
+
+
+async def test_the_sources_own_sentence_stands_in_for_a_wrong_answer(looking_up):
+    looking_up.script[""] = lambda r: Raw("Brindle Tools sells its hand tools in twelve countries.")
+    looking_up.script["Judgements"] = lambda r: cast.judgements(r, lambda claim: "contradicted")
+    report = (
+        await ask(
+            "In how many countries does Brindle Tools sell hand tools?", settings=SMALL | {"max_rounds": 0}
+        )
+    ).report
+    assert "eleven countries" in report.summary[0].text and "twelve" in report.removed[0].text
+
+
+async def test_a_request_to_shorten_is_a_revision(model):
+    first = (await ask("What risks does Brindle Tools face?", settings=SMALL)).report
+    second = (await ask("Make it shorter", earlier=[first], settings=SMALL)).report
+    assert second.version == 2 and second.quality.words < first.quality.words
