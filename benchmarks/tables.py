@@ -103,8 +103,8 @@ def large_file(megabytes: int) -> str:
     reading, started = time.process_time() - started, time.perf_counter()
     sql.run_form([document], sql.Form("orders", "median", "Revenue", "Region"))
     query, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    rows = len(document.tables[0].rows)
-    return f"{megabytes} MB, {rows:,} rows: read in {reading:.1f} s of CPU, query {query:.1f} s, peak {peak:,.0f} MB"
+    size = f"{megabytes} MB, {len(document.tables[0].rows):,} rows"
+    return f"{size}: read in {reading:.1f} s of CPU, query {query:.1f} s, peak {peak:,.0f} MB"
 
 
 def main() -> None:

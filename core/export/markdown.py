@@ -11,7 +11,7 @@ from core.schemas.report import Report
 _MARKUP = re.compile(
     r"[\\`*\[<$|~^{]"
     r"|(?<![^\W_])_|_(?![^\W_])"  # An underscore inside a word is inert.
-    r"|&(?=#?\w+;)|:(?=//|[a-z_]+:)|(?<=www)\.|(?<=\w)@"  # Entities, emoji, and addresses that link themselves.
+    r"|&(?=#?\w+;)|:(?=//|[a-z_]+:)|(?<=www)\.|(?<=\w)@"  # Entities, emoji and bare addresses.
     r"|!$",  # It would turn a following footnote mark into an image.
     re.IGNORECASE,
 )

@@ -5,9 +5,9 @@ from itertools import chain
 
 from core.export.layout import Bullets, Footnotes, Grid, Heading, Line, Paragraph, Part, Span
 from core.export.matrix import cell_text, comparison
-from core.export.wording import amount, number, one_line, tally, verdict, web_address
+from core.export.references import footnotes, rated_source
+from core.export.wording import amount, number, tally, verdict
 from core.schemas.claims import Citation, Claim, Metric
-from core.schemas.evidence import Source
 from core.schemas.report import Debate, Report, Round
 
 _CLAIMS_A_PARAGRAPH = 5
@@ -32,13 +32,13 @@ def outline(report: Report) -> list[Part]:
         ("Removed claims", _doubts(report.removed, "These failed the check and are not part of the report.")),
         ("Sources that failed", _bullets(_labelled(f.name, f.reason) for f in report.failures)),
         ("How this report was made", _bullets(_method(report))),
-        ("Sources", _bullets(map(_rated_source, report.sources))),
+        ("Sources", _bullets(map(rated_source, report.sources))),
     ]
     parts = list(_top(report))
     for heading, body in sections:
         if content := list(body):
             parts += [Heading(heading), *content]
-    if notes := _footnotes(report):
+    if notes := footnotes(report, all_citations(report)):
         parts += [Heading("Notes"), Footnotes(notes)]
     return parts
 
@@ -231,25 +231,6 @@ def _round(revision: Round) -> Line:
     return _labelled(f"Revision {revision.number}", " ".join(said))
 
 
-def _reference(source: Source, page: int | None = None) -> Line:
-    details = [
-        source.publisher,
-        source.published and source.published.isoformat(),
-        page and f"page {page}",
-        "computed" if source.kind == "computed" else None,
-    ]
-    url = web_address(source.url)
-    link = (Span(" "), Span(url, "link")) if url else ()
-    return Span(source.title, "aside"), Span("".join(f", {part}" for part in details if part) + "."), *link
-
-
-def _rated_source(source: Source) -> Line:
-    rating = source.credibility
-    why = f": {', '.join(rating.reasons)}" if rating.reasons else ""
-    read = f"; read on {source.retrieved:%Y-%m-%d}" if source.retrieved else ""
-    return *_reference(source), Span(f" ({rating.rating} credibility{why}{read})")
-
-
 def all_citations(report: Report) -> list[Citation]:
     disputed = (side for conflict in report.conflicts for side in conflict.sides)
     citing: list[Claim | Metric] = [claim for _, claim in placed_claims(report)]
@@ -270,21 +251,3 @@ def placed_claims(report: Report) -> list[tuple[str, Claim]]:
         ("Removed", report.removed),
     ]
     return [(place, claim) for place, claims in parts for claim in claims]
-
-
-def _footnotes(report: Report) -> tuple[tuple[int, Line], ...]:
-    """One note for each passage, with every quotation that was taken from it."""
-    sources = {source.id: source for source in report.sources}
-    cited: dict[int, list[Citation]] = {}
-    for citation in all_citations(report):
-        if citation.number:
-            cited.setdefault(citation.number, []).append(citation)
-
-    def note(citations: list[Citation]) -> Line:
-        quotes = dict.fromkeys(one_line(citation.quote) for citation in citations)
-        longest = [quote for quote in quotes if not any(quote in other for other in quotes if other != quote)]
-        said = Span("".join(f"“{quote}” " for quote in longest if quote))
-        source = sources.get(citations[0].source_id)
-        return said, *(_reference(source, citations[0].page) if source else ())
-
-    return tuple((n, note(cited[n])) for n in sorted(cited))

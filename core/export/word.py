@@ -19,6 +19,7 @@ from core.schemas.report import Report
 
 _LINK_BLUE = RGBColor(0x1F, 0x4E, 0x9E)
 _LONGEST_PROPERTY = 255
+_TEXT_INCHES = 6.5
 
 
 def report_word(report: Report) -> bytes:
@@ -64,7 +65,21 @@ def _add_table(document: Document, grid: Grid) -> None:
     for index in grid.numeric:
         for cell in table.columns[index].cells:
             cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    table.autofit = False
+    for column, share in zip(table.columns, _shares(grid), strict=True):
+        column.width = Inches(_TEXT_INCHES * share)
+        for cell in column.cells:
+            cell.width = column.width
     document.add_paragraph().paragraph_format.space_after = Pt(0)
+
+
+def _shares(grid: Grid) -> list[float]:
+    """Of the page's width, by each column's longest cell."""
+    lengths = [
+        min(40, max([len(name), *(sum(len(span.text) for span in line) for line in lines)])) + 4
+        for name, *lines in zip(grid.header, *grid.rows, strict=True)
+    ]
+    return [length / sum(lengths) for length in lengths]
 
 
 def _add_note(paragraph: WordParagraph, number: int, line: Line) -> None:

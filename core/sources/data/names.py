@@ -56,6 +56,11 @@ def country_code(name: str) -> str | None:
     return _countries().get(name_key(name) or frozenset([name]))
 
 
+def everyday_name(code: str) -> str | None:
+    """For a country whose formal name nobody would write in a report, such as "Korea, Rep."."""
+    return getattr(pycountry.countries.get(alpha_3=code), "common_name", None)
+
+
 def currency_country(currency: str) -> str:
     code: str | None = _names()["currencies"].get(currency) or country_code(currency[:2])
     if code is None or pycountry.currencies.get(alpha_3=currency) is None:

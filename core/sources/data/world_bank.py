@@ -49,7 +49,9 @@ async def indicator(
     code = names.indicator_code(name)
     asked = {_country(country): country for country in countries}
     found, updated = await _observations(web, settings, asked, code, first_year, last_year)
-    headers = {row.countryiso3code: row.country.value for row in found}
+    headers = {
+        row.countryiso3code: names.everyday_name(row.countryiso3code) or row.country.value for row in found
+    }
     return _reading(found[0].indicator.value, code, found, asked, headers, updated)
 
 
@@ -64,7 +66,7 @@ async def exchange_rate(
     foreign = [code for code in codes if code != "USD"] or codes
     asked = {names.currency_country(code): code for code in foreign}
     found, updated = await _observations(web, settings, asked, EXCHANGE_RATE, first_year, last_year)
-    headers = {country: f"{currency} per USD" for country, currency in asked.items()}
+    headers = {country: f"Exchange rate ({currency} per USD)" for country, currency in asked.items()}
     return _reading("Official exchange rate, yearly average", EXCHANGE_RATE, found, asked, headers, updated)
 
 

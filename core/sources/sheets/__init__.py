@@ -45,7 +45,9 @@ def read_sheets(name: str, content: bytes, text: str) -> Reading:
 
 def _sort_sheets(name: str, grids: Sequence[Grid]) -> tuple[list[Found], list[Block], list[str]]:
     """The tables; the blocks of the sheets that are prose; and the lines that may be notes on a column."""
-    found, prose, notes = [], [], []
+    found: list[Found] = []
+    prose: list[Block] = []
+    notes: list[str] = []
     for grid in grids:
         short = len(grids) > 1 and len(grid.rows) <= _LONGEST_NOTES_SHEET
         written = list(filter(None, grid.rows)) if short else []

@@ -48,9 +48,9 @@ def _table(file: str, grid: Grid, region: Region) -> Found:
             columns.append(typed(heads[index][0], cells[index], sheet, labels=index == used[0]))
         except Ambiguous as doubt:
             row = region.body[cells[index].index(doubt.cell)] + 1
-            place = file if grid.separator else f'{file}, sheet "{grid.name}"'
+            where = file if grid.separator else f'{file}, sheet "{grid.name}"'
             raise UnreadableFile(
-                f'{place}, row {row}, column "{heads[index][0] or index + 1}": {doubt}'
+                f'{where}, row {row}, column "{heads[index][0] or index + 1}": {doubt}'
             ) from None
         cells[index] = []
     for place, (index, label) in totals.items():

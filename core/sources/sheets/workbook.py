@@ -28,7 +28,7 @@ def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
     try:
         if content.startswith(ZIP) and _survey(name, content):
             caveats.append(
-                f"{name} has formulas with no saved result, which count as blank. "
+                "It has formulas with no saved result, which count as blank. "
                 "Open it in a spreadsheet program and save it again."
             )
         with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
@@ -47,7 +47,7 @@ def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
             f"{name} is damaged, locked or not a workbook ({error}). Open it and save it again as XLSX."
         ) from None
     if hidden:
-        caveats.append(f"Hidden sheets of {name} were not read: {', '.join(hidden)}.")
+        caveats.append(f"Hidden sheets were not read: {', '.join(hidden)}.")
     return grids, caveats
 
 

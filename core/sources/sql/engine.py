@@ -27,6 +27,8 @@ MOST_ROWS = 200
 MOST_COLUMNS = 100
 
 _SANDBOX = Path(__file__).with_name("sandbox.py")
+# What Python needs to start. No keys or passwords go along.
+_PASSED_ON = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
 _AT_ONCE = threading.Semaphore(4)
 
 
@@ -57,8 +59,7 @@ def run(query: Query) -> Outcome:
 
 
 def _in_sandbox(job: dict[str, Any]) -> dict[str, Any]:
-    # No keys or passwords go along.
-    kept = {name: value for name, value in os.environ.items() if name in ("SYSTEMROOT", "PYTHONPATH", "HOME")}
+    kept = {name: value for name, value in os.environ.items() if name in _PASSED_ON}
     try:
         done = subprocess.run(
             [sys.executable, "-P", _SANDBOX],
@@ -79,7 +80,7 @@ def _save_tables(query: Query, folder: Path) -> list[dict[str, Any]]:
     import pyarrow as pa  # type: ignore[import-untyped]
     from pyarrow import parquet
 
-    saved = []
+    saved: list[dict[str, Any]] = []
     for name, sheet in {scan.sheet.name: scan.sheet for scan in query.scans}.items():
         named = {index for scan in query.scans if scan.sheet is sheet for index in scan.columns}
         needed = range(len(sheet.columns)) if query.every_column else named or {0}

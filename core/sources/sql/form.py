@@ -113,10 +113,11 @@ def form_query(form: Form) -> str:
     else:
         name = quoted(f"{form.aggregate.capitalize()} {form.value}")
         figure = f"{_FUNCTIONS[form.aggregate]}({quoted(form.value)}) AS {name}"
-    if not labels:
-        return f"SELECT {figure} {rows}"
-    order = f"{len(labels) + 1}{'' if form.aggregate == 'minimum' else ' DESC'}, 1"
-    return f"SELECT {', '.join(labels)}, {figure} {rows} GROUP BY ALL ORDER BY {order}"
+    spans = [quoted(f.column) for f in form.filters if f.span and f.column != form.group_by]
+    shown = [*labels, *(f"min({span}) || ' to ' || max({span}) AS Period" for span in spans[:1]), figure]
+    order = f"{len(shown)}{'' if form.aggregate == 'minimum' else ' DESC'}, 1"
+    grouping = f" GROUP BY {', '.join(labels)} ORDER BY {order}" if labels else ""
+    return f"SELECT {', '.join(shown)} {rows}{grouping}"
 
 
 def _condition(chosen: Filter) -> str:

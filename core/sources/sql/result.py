@@ -38,6 +38,7 @@ def result_reading(query: Query, outcome: Outcome) -> Reading:
         title=f"Computed from {', '.join(dict.fromkeys(map(_origin, query.scans)))}",
         kind="computed",
         credibility=COMPUTED,
+        caveats=tuple(line for line in lines if line.startswith(("Rows used:", "The result has more"))),
     )
     block = table_block(lines, list(map(heading, table.columns, units)), rows)
     return Reading(source=source, blocks=(block,), tables=(table,))

@@ -17,7 +17,7 @@ def test_countries_stand_side_by_side_over_several_pages_and_gaps_stay_empty(ask
     services.page_size = 4
     reading = ask(world_bank.indicator, ["Spain", "South Korea", "Niger"], "gdp", 2022, 2024)
     [table] = reading.tables
-    assert (table.title, table.columns) == ("GDP (current US$)", ("Year", "Spain", "Korea, Rep."))
+    assert (table.title, table.columns) == ("GDP (current US$)", ("Year", "Spain", "South Korea"))
     assert table.rows == (("2023", 1.6e12, None), ("2022", 1.45e12, 1.7e12))
     assert reading.source.caveats == ("No values for Niger.",)
     assert len(services.requests) == 3
@@ -30,7 +30,7 @@ def test_without_years_the_latest_values_are_given(ask):
 
 def test_a_rate_says_which_way_it_runs(ask):
     [table] = ask(world_bank.exchange_rate, ["eur", "USD", "JPY"], 2023).tables
-    assert table.columns == ("Year", "EUR per USD", "JPY per USD")
+    assert table.columns == ("Year", "Exchange rate (EUR per USD)", "Exchange rate (JPY per USD)")
     assert table.rows == (("2023", 0.925, 140.5),)
 
 

@@ -72,7 +72,7 @@ def test_formulas_that_were_never_calculated_are_reported():
 def test_hidden_sheets_are_named_and_not_read():
     reading = read_file("a.xlsx", as_xlsx({"Shown": SALES, "Old": SALES}, hidden=["Old"]))
     assert [table.name for table in reading.tables] == ["Shown"]
-    assert reading.source.caveats == ("Hidden sheets of a.xlsx were not read: Old.",)
+    assert reading.source.caveats == ("Hidden sheets were not read: Old.",)
 
 
 def test_a_long_sheet_says_how_much_of_it_search_covers(monkeypatch):

@@ -50,7 +50,10 @@ def test_a_name_inside_a_longer_one_is_no_filter():
         ),
         (Form("companies", "count", filters=(Filter("Sector", ("O'Neil's",)),)), (("O'Neil's", 1),)),
         (Form("Real", "list", "Logs, Gabon", filters=(Filter("Year", (2023,)),)), ((2023, 330),)),
-        (Form("Real", "average", "Logs, Gabon", filters=(Filter("Year", (2010, 2023), True),)), ((370,),)),
+        (
+            Form("Real", "average", "Logs, Gabon", filters=(Filter("Year", (2010, 2023), True),)),
+            (("2010 to 2023", 370),),
+        ),
     ],
 )
 def test_a_form_is_run_as_a_query(files, form, rows):
