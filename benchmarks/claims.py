@@ -6,6 +6,7 @@ import json
 import random
 import sys
 import time
+import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,6 +25,7 @@ from core.settings import load_settings
 
 PER_CLASS = 250
 SUPPORTED = {"completely-support": True, "refute": False, "irrelevant": False}
+EDITS = Path(__file__).with_name("claims_edits.toml")
 
 
 class Pair(NamedTuple):
@@ -68,6 +70,18 @@ def split(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
         sample += chance.sample(left, min(PER_CLASS, len(left)))
     chance.shuffle(sample)
     return [pair for pair in pairs if pair.claim in set_aside], sample
+
+
+def edited_pairs() -> list[Pair]:
+    """Their stance is "true", or the kind of change that made them false."""
+    passages = tomllib.loads(EDITS.read_text(encoding="utf-8"))["passage"]
+    return [
+        Pair(claim, passage["text"], kind)
+        for passage in passages
+        for kind in passage
+        if kind != "text"
+        for claim in passage[kind]
+    ]
 
 
 def word_overlap(pair: Pair) -> float:
@@ -123,21 +137,26 @@ def main() -> None:
     rows = map(json.loads, (options.data / "claims.jsonl").read_text(encoding="utf-8").splitlines())
     pairs = [Pair(row["claim"], row["evidence"], row["stance"]) for row in rows if row["stance"] in SUPPORTED]
     tuning, sample = split(pairs, options.seed)
+    asked = sample + edited_pairs()
 
     started = time.monotonic()
     try:
-        claims = asyncio.run(check(sample, options.model, options.resume))
+        claims = asyncio.run(check(asked, options.model, options.resume))
     except FootnoteError as error:
         sys.exit(str(error))
-    print(f"{len(sample)} pairs in {time.monotonic() - started:.0f} s")
-    for stance in SUPPORTED:
-        verdicts = Counter(c.verdict for c, pair in zip(claims, sample, strict=True) if pair.stance == stance)
-        print(f"  {stance}: " + ", ".join(f"{n} {verdict}" for verdict, n in verdicts.most_common()))
+    print(
+        f"{len(sample)} sampled and {len(asked) - len(sample)} edited pairs: {time.monotonic() - started:.0f} s"
+    )
+    verdicts: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    for pair, claim in zip(asked, claims, strict=True):
+        verdicts[pair.stance][claim.verdict] += 1
+    for stance, counts in verdicts.items():
+        print(f"  {stance}: " + ", ".join(f"{n} {verdict}" for verdict, n in counts.most_common()))
 
     fitted = tuning if len({pair.supported for pair in tuning}) == 2 else sample
     shares = [word_overlap(pair) for pair in fitted]
     cut = max(sorted(set(shares)), key=lambda at: balanced_accuracy(fitted, [s >= at for s in shares]))
-    verified = [claim.verdict == "verified" for claim in claims]
+    verified = [claim.verdict == "verified" for claim in claims[: len(sample)]]
     overlapping = [word_overlap(pair) >= cut for pair in sample]
     ours, theirs = resampled(sample, verified), resampled(sample, overlapping)
     score, baseline = balanced_accuracy(sample, verified), balanced_accuracy(sample, overlapping)

@@ -65,7 +65,8 @@ async def _by_local_model(crew: "Crew", draft: Draft, step: str, lane: str) -> R
     found = wording.overlap(draft)
     # Its time is spent only where it can tip the verdict, and it cannot read a table.
     in_table = draft.figures.status == "match" and all(excerpt.passage.table for excerpt in draft.excerpts)
-    if in_table or found.share < wording.UNRELATED or draft.figures.status == "unconfirmed":
+    distant = found.share < (wording.CLOSE if found.objection else wording.UNRELATED)
+    if in_table or distant or draft.figures.status == "unconfirmed":
         return _unjudged(draft)
     try:
         return wording.by_belief(found, await belief(crew, draft, found.evidence, step, lane))

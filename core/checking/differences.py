@@ -94,15 +94,44 @@ def objection(claim: str, closest: Sequence[str], missing: set[str], figures_mat
         if missing.issuperset(word.term for word in name):
             return f'the passage does not mention "{" ".join(word.printed for word in name)}"'
     wanted = {word.term for word in ours}
-    sentence = max(closest, key=lambda text: len(wanted.intersection(terms(text))), default="")
+    sentence = _nearest(ours, closest)
     theirs = words(sentence)
     if _opposed(wanted, {word.term for word in theirs}):
         return "the passage uses a word of the opposite meaning"
     if replaced := _replaced_name(ours, theirs):
-        return f'the passage has "{replaced[1]}" where the claim has "{replaced[0]}"'
+        return _in_place_of(*replaced)
     if _is_passive(claim) == _is_passive(sentence) and (swapped := _swapped(ours, theirs)):
         return f'"{swapped[0]}" and "{swapped[1]}" have changed places'
     return ""
+
+
+def substitution(claim: str, closest: Sequence[str], missing: set[str]) -> str:
+    """A word in the place of another. Only a model can tell a synonym from a different thing."""
+    ours = words(claim)
+    wanted = {word.term for word in ours}
+    theirs = words(_nearest(ours, closest))
+    for step in (1, -1):
+        beside = {one.term: two for one, two in pairwise(theirs[::step]) if one.clause == two.clause}
+        for anchor, word in pairwise(ours[::step]):
+            other = beside.get(anchor.term)
+            if word.term in missing and other and other.term not in wanted and other.term.isalpha():
+                return _in_place_of(word.printed, other.printed)
+    return ""
+
+
+def _in_place_of(said: str, printed: str) -> str:
+    return f'the passage has "{printed}" where the claim has "{said}"'
+
+
+def _nearest(claim: Sequence[Word], sentences: Sequence[str]) -> str:
+    """On a tie, what is said counts for more than whom it is said of, since a name may be the wrong one."""
+
+    def shared(sentence: str) -> tuple[int, int]:
+        stated = set(terms(sentence))
+        held = {word.term: word.specific for word in claim if word.term in stated}
+        return len(held), -sum(held.values())
+
+    return max(sentences, key=shared, default="")
 
 
 def _drops(qualifier: re.Pattern[str], text: str, other: str) -> bool:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from core.checking.differences import objection
+from core.checking.differences import objection, substitution
 from core.checking.quotes import closest_sentences
 from core.evidence.glossary import LINE_ITEMS
 from core.evidence.sentences import sentences
@@ -17,11 +17,15 @@ Support = Literal["supported", "partly", "contradicted", "absent"]
 
 # Shares of a claim's words that its passages hold.
 UNRELATED = 0.3
+HALF = 0.5
 CLOSE = 0.75
 # The local model's log-odds count this much beside that share. docs/claim-check.md says how they were set.
 BELIEF_WEIGHT = 0.15
-VERIFIED_SCORE = 0.65
-DOUBTFUL_SCORE = 0.5
+VERIFIED_SCORE = 0.5
+DOUBTFUL_SCORE = 0.35
+# However many words are shared, a lower probability than these is never verified, or is rejected.
+LEAST_BELIEF = 0.4
+DISBELIEF = 0.2
 EVIDENCE_CHARACTERS = 600
 
 # Words that only frame a figure. Once the figure check has matched, it has accounted for them.
@@ -63,6 +67,8 @@ class Overlap(NamedTuple):
     """The sentences closest to the claim."""
     objection: str
     """A difference that shared words would hide, if there is one."""
+    substitution: str
+    """A difference that may be only a synonym."""
 
 
 def origin(excerpt: Excerpt) -> str:
@@ -96,7 +102,13 @@ def overlap(draft: Draft) -> Overlap:
     evidence = " ".join(" ".join(closest).split())
     if held - stated:
         evidence = f"({origins[:120]}) {evidence}"
-    return Overlap(share, evidence, objection(draft.text, closest, wanted - held, matched))
+    missing = wanted - held
+    return Overlap(
+        share,
+        evidence,
+        objection(draft.text, closest, missing, matched),
+        substitution(draft.text, closest, missing),
+    )
 
 
 def _in_other_words(claim: str, text: str) -> set[str]:
@@ -109,11 +121,12 @@ def by_overlap(draft: Draft, found: Overlap) -> Ruling:
     """Shared words cannot show that the sense is the same, so alone they verify nothing."""
     matched = draft.figures.status == "match"
     held = f"the passage holds {found.share:.0%} of the claim's {'other ' * matched}words"
-    if not matched and found.share < UNRELATED:
+    if not matched and found.share < (HALF if found.objection else UNRELATED):
         return Ruling("unverified", "low", f"No model judged the wording; {held}.")
-    if matched and found.share >= CLOSE and not found.objection:
+    doubt = found.objection or (found.substitution if matched else "")
+    if matched and found.share >= CLOSE and not doubt:
         return Ruling("verified", "medium", f"No model judged the wording; {held}.")
-    return Ruling("needs_context", "low", f"No model judged the wording; {found.objection or held}.")
+    return Ruling("needs_context", "low", f"No model judged the wording; {doubt or held}.")
 
 
 def by_belief(found: Overlap, belief: float) -> Ruling:
@@ -121,12 +134,14 @@ def by_belief(found: Overlap, belief: float) -> Ruling:
     bounded = min(max(belief, 0.01), 0.99)
     score = found.share + BELIEF_WEIGHT * math.log(bounded / (1 - bounded))
     basis = f"The passage holds {found.share:.0%} of the claim's words, and the local model"
-    if score < DOUBTFUL_SCORE:
-        return Ruling("unverified", "low", f"{basis} finds too little support.")
-    if score < VERIFIED_SCORE or belief < 0.5:
-        return Ruling("needs_context", "low", f"{basis} is unsure that it says the same.")
+    difference = found.objection or found.substitution
+    detail = f": {difference}." if difference else "."
+    if score < DOUBTFUL_SCORE or belief < DISBELIEF:
+        return Ruling("unverified", "low", f"{basis} finds too little support{detail}")
     if found.objection:
         return Ruling("needs_context", "low", f"The wording is close, but {found.objection}.")
+    if score < VERIFIED_SCORE or belief < LEAST_BELIEF:
+        return Ruling("needs_context", "low", f"{basis} is unsure that it says the same{detail}")
     sure = found.share >= CLOSE and belief >= 0.8
     return Ruling("verified", "medium" if sure else "low", f"{basis} puts support at {belief:.0%}.")
 
@@ -136,7 +151,7 @@ def by_judgement(found: Overlap, support: Support, why: str) -> Ruling:
     detail = f": {why.rstrip('.')}." if why else "."
     match support:
         case "supported":
-            agreed = found.share >= DOUBTFUL_SCORE and not found.objection
+            agreed = found.share >= HALF and not found.objection
             return Ruling("verified", "high" if agreed else "medium", "The passage supports the wording.")
         case "partly":
             return Ruling("needs_context", "medium", f"The passage supports only part of it{detail}")
@@ -144,5 +159,5 @@ def by_judgement(found: Overlap, support: Support, why: str) -> Ruling:
             confidence: Confidence = "high" if found.objection else "medium"
             return Ruling("unverified", confidence, f"The passage says otherwise{detail}")
         case "absent":
-            confidence = "high" if found.share < DOUBTFUL_SCORE else "medium"
+            confidence = "high" if found.share < HALF else "medium"
             return Ruling("unverified", confidence, f"The passage does not say this{detail}")

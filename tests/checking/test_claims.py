@@ -136,7 +136,8 @@ async def test_a_claims_id_follows_its_text_and_passages():
     ("text", "yes", "verdict"),
     [
         (PARAPHRASE, 0.9, "verified"),
-        (PARAPHRASE, 0.4, "needs_context"),
+        (PARAPHRASE, 0.3, "needs_context"),
+        ("Orla Mills spins cotton in Galway.", 0.15, "unverified"),
         ("Orla Mills spins cotton thread.", 0.1, "unverified"),
         ("The firm exports to Japan.", 0.9, "needs_context"),
         ("Orla Mills does not spin wool.", 0.9, "needs_context"),
@@ -155,3 +156,14 @@ async def test_the_local_models_belief_counts_only_where_code_sees_no_difference
     assert claim.verdict == verdict
     assert resumed == claim
     assert len(engine.requests) == 1
+
+
+async def test_with_no_model_a_right_figure_does_not_verify_a_different_thing_beside_it():
+    passage = text_excerpt("The family mill in Galway paid $2 million for a modern loom.")
+    right, wrong = await check(
+        None,
+        *(f"The Galway family mill paid $2 million for a modern {thing}." for thing in ("loom", "boiler")),
+        excerpts=[passage],
+    )
+    assert (right.verdict, wrong.verdict) == ("verified", "needs_context")
+    assert '"loom" where the claim has "boiler"' in wrong.reason
