@@ -144,9 +144,7 @@ def main() -> None:
         claims = asyncio.run(check(asked, options.model, options.resume))
     except FootnoteError as error:
         sys.exit(str(error))
-    print(
-        f"{len(sample)} sampled and {len(asked) - len(sample)} edited pairs: {time.monotonic() - started:.0f} s"
-    )
+    print(f"{len(asked)} pairs, {len(sample)} of them sampled, in {time.monotonic() - started:.0f} s")
     verdicts: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     for pair, claim in zip(asked, claims, strict=True):
         verdicts[pair.stance][claim.verdict] += 1
