@@ -10,6 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.export.csv import draft_csv
+from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError
 from core.schemas.report import DraftCheck
 from core.schemas.runs import Upload

@@ -26,8 +26,10 @@ _LOGO, _ICON, _STYLE = asset("logo.svg"), asset("icon.svg"), asset("page.css")
 
 
 def navigate() -> None:
+    # Without an icon of ours first, the browser would fetch the page's own from Google.
+    st.set_page_config(page_icon=_ICON)
     pages = [
-        st.Page(RESEARCH, title="Research", icon=":material/add_circle:", default=True),
+        st.Page(RESEARCH, title="Research", icon=":material/search:", default=True),
         st.Page(HISTORY, title="History", icon=":material/history:"),
         st.Page(TRACE, title="Trace", icon=":material/view_timeline:"),
         st.Page(CHECK, title="Check a draft", icon=":material/fact_check:"),
@@ -54,15 +56,22 @@ def open_page(title: str, *, wide: bool = False) -> Visitor:
 
 def _show_recent(visitor: Visitor) -> None:
     conversations, _ = get_service().history(visitor.owner, page_size=RECENT)
-    if conversations:
+    if not conversations:
+        return
+    # The menu's own link to Research does nothing while a conversation is open there.
+    if st.button("New question", icon=":material/add:", width="stretch"):
+        st.switch_page(RESEARCH)
+    with st.container(gap="xxsmall", key="recent"):
         st.caption("Recent")
-    with st.container(gap="xxsmall"):
         for conversation in conversations:
             label = plain(shorten(conversation.title, 80))
-            if conversation.id == st.query_params.get("conversation"):
-                label = f":primary[**{label}**]"
-            if st.button(label, type="tertiary", size="small", wrap=False, key=f"recent-{conversation.id}"):
-                st.switch_page(RESEARCH, query_params={"conversation": conversation.id})
+            is_open = conversation.id == st.query_params.get("conversation")
+            st.page_link(
+                RESEARCH,
+                label=f"**{label}**" if is_open else label,
+                width="stretch",
+                query_params={"conversation": conversation.id},
+            )
 
 
 def go_to(run: Run) -> NoReturn:

@@ -13,7 +13,7 @@ from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import explained
 
-COMPACT = '%%{init: {"flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%'
+COMPACT = '%%{init: {"layout": "dagre", "flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%'
 
 
 def show_teams(visitor: Visitor) -> None:
@@ -58,7 +58,6 @@ def _show_team(team: Team) -> None:
             mermaid(team),
             "team.mmd",
             "text/plain",
-            help="As Mermaid text. The graph's own toolbar saves it as a picture.",
             on_click="ignore",
             type="tertiary",
             icon=":material/download:",
