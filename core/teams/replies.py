@@ -73,7 +73,7 @@ def reply_type(
     if writable:
         entry = create_model("Entry", __base__=Entry, memory=(_one_of(writable), ...))
         about = "What to add to the shared memories"
-        fields["remember"] = (list[entry], at_most(items=1 if small else 5, about=about))  # type: ignore[valid-type]
+        fields["remember"] = (list[entry], at_most(items=1 if small else 5, about=about))
     if len(targets) > 1:
         about = f'Who works next, or "{NOBODY}" if this is the result' if NOBODY in targets else "Who is next"
         fields["hand_off_to"] = (_one_of(targets), at_most(about=about))

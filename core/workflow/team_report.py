@@ -2,28 +2,34 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from dataclasses import replace
 
 from core import model_names
 from core.agents.crew import Crew
-from core.agents.statements import Cited, distinct, repeats
+from core.agents.statements import Cited, distinct
 from core.agents.style_editor import Fix, required_fixes
 from core.evidence.library import interleave
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError, LimitReached, ModelFailed, NoEvidence
 from core.schemas.query import Plan
-from core.schemas.report import Report, Round, Section
+from core.schemas.report import Report, Round
 from core.teams import Team, parse_team
 from core.teams.definition import refusal
 from core.teams.equipment import Equipment, model_of
 from core.teams.meeting import Meeting
-from core.teams.minutes import Agenda, Contribution
+from core.teams.minutes import Agenda
 from core.workflow import debates, reflexion
-from core.workflow.analysis import judgement
 from core.workflow.assembly import assemble, blank
-from core.workflow.composition import RECOMMENDATIONS, SUMMARY, Version, as_cited, check, may_stand
+from core.workflow.composition import (
+    RECOMMENDATIONS,
+    SUMMARY,
+    Corrections,
+    Version,
+    as_cited,
+)
 from core.workflow.job import Job
 from core.workflow.opening import opening_passages, with_query_results
+from core.workflow.team_claims import with_claims, with_debate, with_metrics
 
 LONGEST_TITLE = 120
 
@@ -60,40 +66,48 @@ class TeamWork:
     async def run(self) -> Version:
         self._agenda = await self._prepare()
         await self.meeting.hold(self._agenda)
-        latest = self._best = await self._version(with_model=True)
-        if _is_empty(latest.report):
+        first = self._best = await self._version(with_model=True)
+        if _is_empty(first.report):
             raise self.meeting.cause or self._nothing_found()
-        for number in range(1, self._rounds_allowed() + 1):
-            settings = self._crew.settings
-            reasons = reflexion.reasons_to_revise(latest, settings)
-            if not reasons or latest.setbacks:
-                break
-            self._crew.lane("Critic", f"round-{number}").emit(
-                "round", f"Revision {number}: {' '.join(reasons)}"
-            )
-            corrections = reflexion.corrections_for(latest, {}, settings, number)
-            notes = [note for part in sorted(corrections) for note in corrections[part]]
-            await self.meeting.revise(list(dict.fromkeys(notes)) or reasons)
-            before, latest = latest, await self._version(with_model=True)
-            kept = reflexion.is_better(latest, self._best, settings)
-            self.rounds.append(reflexion.describe_round(number, reasons, before.report, latest.report, kept))
-            self._best = latest if kept else self._best
-        return self._best
+        if self._team.ends_in != "report":
+            return first
+        best = await self._revised(first)
+        if self._job.query.depth != "deep" or best.setbacks:
+            return best
+        try:
+            report = await with_metrics(self._crew, best.report, self._agenda)
+        except ModelFailed as error:
+            return replace(best, setbacks=[f"Metrics are missing. {error}"])
+        return await debates.with_debates(self._crew, replace(best, report=report))
 
     def shortcomings(self, version: Version) -> list[str]:
-        """A plain answer is marked as unchecked, and has no review to pass."""
-        return [] if version.report.unchecked_answer else reflexion.shortcomings(version, self._crew.settings)
+        """A plain answer has no review to pass, and a debate is meant to show claims that fail."""
+        return reflexion.shortcomings(version, self._crew.settings) if self._team.ends_in == "report" else []
 
     async def salvage(self) -> Report | None:
         """What the team has so far, with no further request to a model."""
         report = (self._best or await self._version(with_model=False)).report
         return None if _is_empty(report) else report
 
-    def _rounds_allowed(self) -> int:
-        """Only a writer of the whole report can correct it, and a small model writes just the summary."""
-        writer = model_of(self._team, self._team.member(self._team.final_agent), self._crew)
-        revises = self._team.ends_in == "report" and not writer.small
-        return reflexion.rounds_allowed(self._crew, self._job.query) if revises else 0
+    async def _revised(self, best: Version) -> Version:
+        crew, settings, latest = self._crew, self._crew.settings, best
+        # A small model writes only the summary, so it cannot correct the report.
+        small = model_of(self._team, self._team.member(self._team.final_agent), crew).small
+        corrections: Corrections = {}
+        for number in range(1, 1 if small else reflexion.rounds_allowed(crew, self._job.query) + 1):
+            reasons = reflexion.reasons_to_revise(latest, settings)
+            if not reasons or latest.setbacks:
+                break
+            crew.lane("Critic", f"round-{number}").emit("round", f"Revision {number}: {' '.join(reasons)}")
+            corrections = reflexion.corrections_for(latest, corrections, settings, number)
+            await self.meeting.revise(
+                sorted({note for part in corrections.values() for note in part}) or reasons
+            )
+            before, latest = latest, await self._version(with_model=True)
+            kept = reflexion.is_better(latest, best, settings)
+            self.rounds.append(reflexion.describe_round(number, reasons, before.report, latest.report, kept))
+            best = self._best = latest if kept else best
+        return best
 
     async def _prepare(self) -> Agenda:
         job, crew, query = self._job, self._crew, self._job.query
@@ -122,9 +136,9 @@ class TeamWork:
             answers = [cited.text for turn in minutes.turns for cited in turn.said.findings]
             report = report.model_copy(update={"unchecked_answer": "".join(answers[-1:])})
         elif self._team.ends_in == "ruling":
-            report = await self._with_debate(report, with_model)
+            report = await with_debate(self._crew, report, self._agenda, minutes, with_model)
         else:
-            report, faulty = await self._with_claims(report, with_model)
+            report, faulty = await with_claims(self._crew, report, minutes, with_model)
         setbacks = [f"The team did not finish its work. {setback}" for setback in minutes.setbacks]
         fixes: Sequence[Fix] = ()
         if with_model and not setbacks and self._agenda.house_style and report.claims:
@@ -133,62 +147,6 @@ class TeamWork:
             except (ModelFailed, LimitReached) as error:
                 setbacks.append(f"The house style was not checked. {error}")
         return Version(assemble(report, self._crew), faulty, None, fixes, setbacks)
-
-    async def _with_debate(self, report: Report, with_model: bool) -> Report:
-        minutes = self.meeting.minutes
-        if not any(turn.said.statements for turn in minutes.turns) and minutes.output is None:
-            return report
-        debate = await debates.checked_debate(self._crew, self._agenda, minutes, with_model=with_model)
-        shown = minutes.output.findings if minutes.output else ()
-        summary = _supported(await check(self._crew, shown, "Fact-checker", with_model=with_model))
-        leading = {"upheld": debate.case_for, "rejected": debate.case_against}
-        instead = leading.get(debate.ruling) or (*debate.case_for[:1], *debate.case_against[:1])
-        return report.model_copy(
-            update={"debates": (debate,), "summary": tuple(summary or _supported(instead)[:2])}
-        )
-
-    async def _with_claims(self, report: Report, with_model: bool) -> tuple[Report, dict[str, list[Claim]]]:
-        written = self.meeting.minutes.output or Contribution()
-        headings, parts = [], [written.findings]
-        for heading, statements in (written.sections or self._findings_by_agent()).items():
-            said = [cited.text for part in parts[1:] for cited in part]
-            headings.append(heading)
-            parts.append([cited for cited in distinct(statements) if not repeats(cited.text, said)])
-        drafts = [cited for part in parts for cited in part]
-        checked = iter(await check(self._crew, drafts, "Fact-checker", with_model=with_model))
-        summary, *bodies = (list(islice(checked, len(part))) for part in parts)
-        sections = [
-            Section(heading=heading, claims=standing)
-            for heading, claims in zip(headings, bodies, strict=True)
-            if (standing := tuple(filter(may_stand, claims)))
-        ]
-        advice = [judgement(cited, self._crew.ledger) for cited in written.recommendations]
-        faulty = {
-            name: [claim for claim in claims if claim.verdict == "unverified"]
-            for name, claims in (
-                *zip(headings, bodies, strict=True),
-                (SUMMARY, summary),
-                (RECOMMENDATIONS, advice),
-            )
-        }
-        body = [claim for section in sections for claim in section.claims]
-        changes = {
-            "summary": tuple(_supported(summary) or _supported(body)[:2]),
-            "sections": tuple(sections),
-            "recommendations": tuple(_supported(advice)),
-            "gaps": tuple(written.gaps),
-            "removed": tuple({c.text: c for part in faulty.values() for c in part if c not in body}.values()),
-        }
-        return report.model_copy(update=changes), faulty
-
-    def _findings_by_agent(self) -> dict[str, list[Cited]]:
-        """The body of a report whose final agent wrote none."""
-        minutes = self.meeting.minutes
-        findings: dict[str, list[Cited]] = {}
-        for turn in minutes.turns:
-            if turn.said is not minutes.output:
-                findings.setdefault(turn.member.name, []).extend(turn.said.statements)
-        return findings
 
     def _nothing_found(self) -> FootnoteError:
         library = self._crew.library
@@ -207,10 +165,6 @@ def _last_report(earlier: Sequence[Report]) -> list[Cited]:
             plain_answer = [Cited(report.unchecked_answer, ())] if report.unchecked_answer else []
             return distinct([*map(as_cited, (*report.claims, *report.recommendations)), *plain_answer])
     return []
-
-
-def _supported(claims: Sequence[Claim]) -> list[Claim]:
-    return [claim for claim in claims if claim.verdict != "unverified"]
 
 
 def _is_empty(report: Report) -> bool:

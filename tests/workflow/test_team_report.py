@@ -1,5 +1,7 @@
 import asyncio
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from pydantic_ai import RunContext
@@ -202,3 +204,12 @@ async def test_a_tool_for_an_unknown_agent_is_refused(model):
     with pytest.raises(FaultyTeam, match=r'Tool "today": there is no agent "Raeder"\. Did you mean "Reader"'):
         await run_team(team("Reader"), QUESTION, tools=[TeamTool(today, ["Raeder"])])
     assert not model.requests
+
+
+def test_the_examples_in_the_manual_run(monkeypatch, capsys):
+    root = Path(__file__).parents[2]
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", (root / "docs/teams.md").read_text("utf-8"), re.S))
+    monkeypatch.chdir(root)
+    exec(examples["python"], {})
+    assert "Editor ('Buyer', 'Editor')" in capsys.readouterr().out
+    assert asyncio.run(ask(team=examples["toml"])).status == "completed"
