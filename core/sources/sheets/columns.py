@@ -139,8 +139,10 @@ def _numbers(cells: Sequence[Raw], sheet: Habits, labels: bool) -> Column:
     mark = _decimal_mark(forms, sheet)
     scale = next((form[2] for form in forms if form[2]), "")
     one_scale = sum(n for form, n in forms.items() if form[2] == scale) == count
+    # Beside 12 and 7, a decimal would be written 1,5: the zeros of 1,500 speak against the sheet's habit.
+    whole = mark == "," and all(form[0] != "," for form in forms) and len(undecided) < count
     for position, number in undecided:
-        if number.ambiguous and mark is None:
+        if number.ambiguous and (mark is None or (whole and re.fullmatch(r"\d+,\d\d0", number.digits))):
             raise _ambiguous_number(str(cells[position]), number)
         values[position] = number.value(mark or ".", scaled=not one_scale)
     if scale and one_scale:

@@ -21,7 +21,7 @@ def is_units_row(row: Row) -> bool:
     if cells[0].lower().rstrip(":") in ("unit", "units", "einheit") and filled(row)[0] == 0:
         return len(cells) > 1 and not any(cell[0].isdecimal() and not _is_unit(cell) for cell in cells)
     given = [cell for cell in cells if not is_missing(cell)]  # A dash stands for "no unit".
-    return sum(map(_is_unit, given)) * 2 > len(given)
+    return sum(map(_is_unit, given)) * 2 > len(given) or set(cells) == {"-"}
 
 
 def _is_unit(text: str) -> bool:

@@ -141,7 +141,9 @@ def _is_setting(row: Row) -> bool:
 
 def _is_lower_tier(above: Row, row: Row, below: Sequence[Row], figures: set[int]) -> bool:
     labelled = [index for index in figures if not is_missing(at(row, index))]
-    if not labelled or not (is_units_row(row) or _names_columns(row, below)):
+    if not labelled:
+        return is_units_row(row) and all(map(is_missing, row))
+    if not (is_units_row(row) or _names_columns(row, below)):
         return False
     names = [above[index] for index in filled(above)]
     if len(set(names)) > 2 and any(is_number(cell) and not is_year(cell) for cell in row):

@@ -36,7 +36,7 @@ class Outcome(Record):
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
     """One more than MOST_ROWS if there were more."""
-    tallies: tuple[tuple[int, ...], ...]
+    tallies: tuple[tuple[int | None, ...], ...]
     """For each scan, the rows used and then the blanks in each of its columns."""
 
 

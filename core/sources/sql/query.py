@@ -16,6 +16,7 @@ LONGEST_QUERY = 4000
 ONLY_SELECT = "Only one SELECT statement over the uploaded tables can be run."
 
 _GENERATORS = {"range", "generate_series", "unnest"}
+_UNNAMED_COLUMNS = ("STAR", "PIVOT", "POSITIONAL_REFERENCE")
 _KEEPS_UNIT = {"abs", "avg", "first", "last", "max", "mean", "median", "min", "quantile_cont", "round", "sum"}
 
 Node = dict[str, Any]
@@ -33,7 +34,10 @@ class Scan:
     columns: tuple[int, ...]
     """The columns that the query names, or that its result shows through a `*`."""
     tallies: tuple[str, ...]
-    """Queries for the rows used, then each column's blanks. The first that can run on its own counts."""
+    """Queries for the rows used, then each column's blanks. The first that can run on its own counts.
+
+    Where rows are dropped by a join or further out in the query, the rows used are NULL.
+    """
 
 
 @dataclass(frozen=True)
@@ -65,9 +69,21 @@ def understand(sql: str, sheets: Sequence[Sheet]) -> Query:
             scans.append(Scan(sheet, columns, _tallies(sheet, columns, node, owners.get(id(node)), root)))
     if not scans:
         raise QueryFailed(f"The query reads no table. {_tables(by_name)}")
-    every = any(node.get("type") in ("STAR", "PIVOT") or node.get("ref_type") == "NATURAL" for node in nodes)
     units = () if shows_all else tuple(_unit(item, scans) for item in root.get("select_list", ()))
-    return Query(sql, tuple(scans), every, units)
+    # A comment would be cited along with the result, in the model's own words.
+    bare = _sql(root) if "--" in sql or "/*" in sql else sql
+    return Query(bare, tuple(scans), _needs_every_column(nodes, named, by_name), units)
+
+
+def _needs_every_column(nodes: Sequence[Node], named: set[str], by_name: dict[str, Sheet]) -> bool:
+    aliases = {node["alias"].lower() for node in nodes if node.get("type") == "BASE_TABLE"}
+    whole_rows = not named.isdisjoint({*aliases, *by_name})
+    return whole_rows or any(
+        node.get("type") in _UNNAMED_COLUMNS
+        or node.get("ref_type") == "NATURAL"
+        or node.get("column_name_alias")
+        for node in nodes
+    )
 
 
 @cache
@@ -146,27 +162,28 @@ def _tallies(
     """A blank counts as skipped if the filter keeps its row, or drops it only because of a blank."""
     source = quoted(sheet.name) + (f" AS {quoted(table['alias'])}" if table.get("alias") else "")
 
-    def tally(used: str, wanted: str) -> str:
+    def tally(used: str | None, wanted: str = "true") -> str:
         blanks = (f"count(*) FILTER (({wanted}) AND {quoted(sheet.columns[i])} IS NULL)" for i in columns)
-        return f"SELECT {', '.join([f'count(*) FILTER ({used})', *blanks])} FROM {source}"
+        rows = f"count(*) FILTER ({used})" if used else "NULL"
+        return f"SELECT {', '.join([rows, *blanks])} FROM {source}"
 
     if not (select and select["where_clause"]):
-        return (tally("true", "true"),)
+        narrowed = any(node.get("where_clause") or node.get("type") == "JOIN" for node in _walk(root))
+        return (tally(None if narrowed else "true"),)
     where = select["where_clause"]
     tests = where["children"] if where["type"] == "CONJUNCTION_AND" else [where]
     wanted = [f"({_text(test)}) IS NOT FALSE" for test in tests if test["type"] != "OPERATOR_IS_NOT_NULL"]
-    with_clause = _sql(cte_map=root["cte_map"]).removesuffix("SELECT 1")
-    return with_clause + tally(_text(where), " AND ".join(wanted) or "true"), tally("true", "true")
+    with_clause = _sql(_parse("SELECT 1") | {"cte_map": root["cte_map"]}).removesuffix("SELECT 1")
+    return with_clause + tally(_text(where), " AND ".join(wanted) or "true"), tally(None)
 
 
-def _sql(**parts: object) -> str:
-    """The query SELECT 1, with these parts put in."""
-    statement = {"error": False, "statements": [{"node": _parse("SELECT 1") | parts}]}
+def _sql(node: Node) -> str:
+    statement = {"error": False, "statements": [{"node": node}]}
     return _call("json_deserialize_sql", json.dumps(statement))
 
 
 def _text(expression: Node) -> str:
-    return _sql(select_list=[expression]).removeprefix("SELECT ")
+    return _sql(_parse("SELECT 1") | {"select_list": [expression]}).removeprefix("SELECT ")
 
 
 def _unit(item: Node, scans: Sequence[Scan]) -> str:

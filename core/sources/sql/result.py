@@ -54,7 +54,7 @@ def _origin(scan: Scan) -> str:
     return file if file.startswith(f"{name}.") else f"{file}, sheet {name}"
 
 
-def _account(scan: Scan, tally: Sequence[int], shown_units: Sequence[str]) -> Iterator[str]:
+def _account(scan: Scan, tally: Sequence[int | None], shown_units: Sequence[str]) -> Iterator[str]:
     sheet, (used, *blanks) = scan.sheet, tally
     names = sheet.columns
     yield f"Computed from {_origin(scan)}"
@@ -68,5 +68,7 @@ def _account(scan: Scan, tally: Sequence[int], shown_units: Sequence[str]) -> It
         yield "Other columns have notes too. Query fewer columns to see them."
     skipped = [f"{count:,} in {names[i]}" for i, count in zip(scan.columns, blanks, strict=True) if count]
     if len(skipped) > MOST_NAMED_COLUMNS:
-        skipped = [f"{sum(blanks):,} in {len(skipped)} columns"]
-    yield f"Rows used: {used:,} of {len(sheet.table.rows):,}. Blanks skipped: {'; '.join(skipped) or 'none'}."
+        skipped = [f"{sum(filter(None, blanks)):,} in {len(skipped)} columns"]
+    total = f"{len(sheet.table.rows):,}"
+    rows = f"all {total}, before the query's filters and joins" if used is None else f"{used:,} of {total}"
+    yield f"Rows used: {rows}. Blanks skipped: {'; '.join(skipped) or 'none'}."

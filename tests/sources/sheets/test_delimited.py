@@ -91,6 +91,10 @@ def test_a_title_and_a_row_of_units_are_kept(units):
     assert found.units == ("", "", "pcs", "EUR")
 
 
+def test_a_row_of_dashes_for_units_is_not_data():
+    assert table(as_csv([HEADER, ("", "", "-", "-"), *ROWS])).rows == ROWS
+
+
 def test_a_header_of_two_rows_names_each_column_by_both():
     found = table(",2023,,2024,\nRegion,Units,Revenue,Units,Revenue\nNorth,1,2,3,4\nSouth,5,6,7,8\n")
     assert found.columns == ("Region", "2023 Units", "2023 Revenue", "2024 Units", "2024 Revenue")
@@ -185,6 +189,7 @@ def test_spaces_that_look_alike_make_one_name():
         ("Day,Cost\n01/02/2024,1\n03/04/2024,2\n", "row 2.*2024-02-01 or 2024-01-02.*YYYY-MM-DD"),
         ("Item,Cost\na,1\nb,1,200\nc,3\n", "row 3 has 3 cells, but the header has 2"),
         ('Item,Cost\na,1\n"b,2\nc,3\n', "row 3: a quotation mark"),
+        ("Item;Price;Units\na;2,5;12\nb;3,25;1,500\n", r'row 3, column "Units": "1,500" can mean'),
         ("Item,Cost\n", "no rows of data"),
     ],
 )

@@ -52,8 +52,19 @@ def test_a_join_names_both_sheets_and_a_ratio_takes_no_unit(files):
     sql = f"SELECT Year, n.{oil} / r.{oil} AS ratio FROM Nominal n JOIN Real r USING (Year) WHERE Year = 2010"
     text = run_query(files, sql).blocks[0].table
     assert "nominal US dollars" in text
+    assert "Rows used: all 3, before the query's filters and joins." in text
     assert "real 2010 US dollars" in text
     assert "| Year | ratio |\n| --- | --- |\n| 2010 | 1 |" in text
+
+
+def test_a_comment_is_not_cited(files):
+    query = understand("SELECT Staff -- Staff doubled in 2024\nFROM companies", sheets(files))
+    assert query.sql == "SELECT Staff FROM companies"
+
+
+@pytest.mark.parametrize("sql", ["SELECT #5 FROM companies", "SELECT c FROM companies c", "FROM companies"])
+def test_columns_that_a_query_uses_without_naming_them_are_loaded(files, sql):
+    assert understand(sql, sheets(files)).every_column
 
 
 def test_sheets_of_the_same_name_in_two_files_are_told_apart():
