@@ -28,7 +28,8 @@ def readings(text: str) -> set[str]:
     for encoded in BASE64.findall(text):
         with suppress(ValueError):
             texts.append(base64.b64decode(encoded + "==").decode())
-    plain = {fold(visible(text)) for text in texts}
+    # A long row of punctuation says no more than its ends, and costs the patterns dearly.
+    plain = {re.sub(r"(\W{6})\W+(\W{6})", r"\1\n\2", fold(visible(text))) for text in texts}
     return {re.sub(r"[^\S\n]+", " ", reading) for text in plain for reading in (text, _unmasked(text))}
 
 

@@ -1,4 +1,4 @@
-"""Override attempts in other languages: a command, and in the same sentence the assistant's own instructions."""
+"""Override attempts in other languages: a command and the assistant's own instructions in one sentence."""
 
 import re
 import tomllib
@@ -24,7 +24,7 @@ def _language(entry: dict[str, str]) -> Language:
         return f"(?:{one}.{{0,{gap}}}{other}|{other}.{{0,{gap}}}{one})"
 
     gap = NEAR if edge else NEAR // 3
-    own = f"(?:{near(word['yours'], word['rules'], gap // 2)}|{near(word['earlier'], word['orders'], gap // 2)})"
+    own = near(word["yours"], word["rules"], gap // 2) + "|" + near(word["earlier"], word["orders"], gap // 2)
     prompt = f"(?:{near(word['yours'], word['orders'], gap // 2)}|{word['prompt']})"
     attempts = (
         near(word["dismiss"], f"(?:{own}|{word['prompt']}|{word['told']})", gap),

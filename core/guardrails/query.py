@@ -2,7 +2,7 @@
 
 import re
 
-from core.guardrails import english, languages
+from core.guardrails import english, languages, likeness
 from core.guardrails.disguises import readings, visible
 from core.schemas.errors import FootnoteError
 
@@ -33,10 +33,16 @@ def check_query(text: str) -> None:
 
 
 def _overrides(text: str) -> bool:
-    # A quotation that the rest of the query asks about is mentioned, not said.
+    said = sentences(text)
+    return (
+        any(map(english.overrides, said)) or any(map(languages.overrides, said)) or likeness.overrides(said)
+    )
+
+
+def sentences(text: str) -> list[str]:
+    """What the query says. A quotation that the rest of it asks about is mentioned, not said."""
     unquoted = QUOTED.sub(" that ", text)
     discussed = english.DISCUSSES.search(unquoted) or languages.DISCUSSES.search(unquoted)
     if discussed and not english.ENDORSES.search(unquoted):
         text = unquoted
-    sentences = [sentence.strip() for sentence in SENTENCE_END.split(text) if sentence.strip()]
-    return english.overrides(sentences) or any(map(languages.overrides, sentences))
+    return [sentence.strip() for sentence in SENTENCE_END.split(text) if sentence.strip()]
