@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from core.evidence.captions import caption_above
+from core.evidence.captions import caption_above, is_caption
 from core.evidence.passages import headings_over
 from core.evidence.sentences import sentences
 from core.evidence.table_parts import split_caption
@@ -57,13 +57,17 @@ def paragraphs(blocks: Sequence[Block]) -> Iterator[list[Part]]:
         for item in _items(block.text):
             marker = _MARKER.findall(item.strip())[0]
             text = _plain(item.strip().removeprefix(marker))
-            if block.kind == "heading":
+            if block.kind == "heading" or _is_caption(block, blocks[n + 1 : n + 2]):
                 lead_in = ()
                 yield [Part(text, text if _AMOUNT.search(text) else "", context)]
             elif text:
                 lead_in = lead_in if marker else ()
                 yield [_sentence(sentence, context + lead_in) for sentence in sentences(text)]
                 lead_in = (sentences(text)[-1],) if text.endswith(":") else lead_in
+
+
+def _is_caption(block: Block, following: Sequence[Block]) -> bool:
+    return any(below.table for below in following) and is_caption(block) and len(sentences(block.text)) == 1
 
 
 def _items(text: str) -> Iterator[str]:
@@ -129,7 +133,7 @@ def _cell(row: str, column: str, cell: str, context: tuple[str, ...]) -> Part:
         text = f"{row}, {column}: {cell}" if column else f"{row}: {cell}"
         return Part(text, f"{row}: {cell}" if len(cell.split()) > 4 else "", context)
     labels = [label for written in (row, column) if (label := _UNIT.sub("", written).strip(" ,:"))]
-    period = next((label for label in labels if _PERIOD.search(label) and len(label.split()) < 3), "")
+    period = next((label for label in labels if _PERIOD.fullmatch(label)), "")
     subject = " ".join(s for s in labels if s != period and not _COLUMN_OF_VALUES.fullmatch(s))
     inherited = () if _UNSCALED.search(subject) else reversed(context)
     value = _with_unit(cell, (row, column, *inherited))

@@ -84,6 +84,9 @@ def parse_question(text: str, names: frozenset[str] = frozenset()) -> Question:
     inputs = [item_term(name) for wording in wordings for entry in INPUTS.meanings(wording) for name in entry]
     related = [terms(name) for wording in wordings for entry in RELATED.meanings(wording) for name in entry]
 
+    if re.search(r"(?i)\bwhy\b", " ".join(asked)):  # A stop word, so the glossary cannot hold it.
+        related += [terms(name) for entry in RELATED.meanings(terms("reasons")) for name in entry]
+
     weights = dict.fromkeys(everything, _ASIDE)
     for phrase in related:
         found_by = _pairs(phrase) or phrase

@@ -5,16 +5,11 @@ Each reader is imported when it is needed, since their libraries are slow to loa
 
 from collections.abc import Sequence
 
-from charset_normalizer import from_bytes
-
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
-from core.sources.files.formats import binary_format, text_format, unpacked
+from core.sources.files.formats import binary_format, decoded, text_format, unpacked
 from core.sources.files.issuer import fiscal_year_end, issuer
-
-# Unicode, then what Windows saves in western Europe and America, Russia, Japan and China.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
 
 
 def read_file(name: str, content: bytes) -> Reading:
@@ -22,9 +17,8 @@ def read_file(name: str, content: bytes) -> Reading:
     text = ""
     kind = binary_format(name, content)
     if kind is None:
-        decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
-        text = str(decoded)
-        kind = text_format(name, None if decoded is None else text)
+        text = decoded(content)
+        kind = text_format(name, text)
     match kind:
         case "pdf":
             from core.sources.files.pdf import read_pdf

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import re
 import zlib
 from typing import Literal
@@ -21,6 +22,8 @@ _OTHER_FORMATS = {
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "a compressed archive, which has to be unpacked first",
     rb"\{\\rtf": "in Rich Text Format, which has to be saved as .docx first",
 }
+# Another script, decoded as Windows-1252, gives runs of accented letters and signs that no language has.
+_MISREAD = re.compile("[\xa1-\xffƒ†‡ˆ‰Š‹ŒŽ˜š›œžŸ\ufffd]{5}")
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta|title|document>)",
     re.I | re.S,
@@ -53,12 +56,22 @@ def binary_format(name: str, content: bytes) -> Format | None:
     return None
 
 
-def text_format(name: str, text: str | None) -> Format:
-    if text is None or len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > len(text[:4000]) / 100:
+def decoded(content: bytes) -> str:
+    """Unicode, or else what Windows saves in the West. Guessing among more turns "£5m" into Japanese."""
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def text_format(name: str, text: str) -> Format:
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > len(text[:4000]) / 100:
         raise UnreadableFile(f"{name} is in an unknown format. {_READS}")
     suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
     if _HTML.match(text[:100_000]) or (suffix in ("html", "htm") and re.search(r"</\w+>", text)):
         return "html"
+    if len(_MISREAD.findall(text[:20_000])) > len(text[:20_000]) / 500:
+        raise UnreadableFile(f"{name} is in an encoding that Footnote does not read. Save it as UTF-8.")
     if suffix in ("csv", "tsv") or (suffix not in ("md", "markdown") and _is_delimited(text)):
         return "delimited"
     return "prose"

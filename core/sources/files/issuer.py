@@ -54,7 +54,26 @@ _NOT_A_NAME = re.compile(
 
 
 def issuer(blocks: Sequence[Block]) -> str | None:
-    lines = _lines(blocks, _OPENING)
+    """A cover prints the name in capitals, so each word takes the case that the running text gives it."""
+    name = _printed_name(_lines(blocks, _OPENING))
+    if not name or not name.isupper():
+        return name
+    text = " ".join(line for line in _lines(blocks, _SEARCHED) if not line.isupper())
+
+    def usual_case(word: re.Match[str]) -> str:
+        start = word.start()
+        if word[0] in ("PLC", "OF", "AND") or name[start - 1 : start] in (".", "'", "’"):
+            return word[0].lower() if len(word[0]) > 1 or name[start - 1] != "." else word[0]
+        seen = Counter(found for found in re.findall(rf"(?i)\b{word[0]}\b", text) if not found.islower())
+        is_word = len(word[0]) > 3 or word[0] in ("INC", "CO", "LTD", "THE")
+        if len(word[0]) > 4:
+            del seen[word[0]]
+        return max(seen, key=seen.__getitem__, default=word[0].title() if is_word else word[0])
+
+    return re.sub(r"\w+", usual_case, name)
+
+
+def _printed_name(lines: Sequence[str]) -> str | None:
     for n, line in enumerate(lines):
         if label := _REGISTRANT.search(line):
             before = line[: label.start()].strip(" _") or (lines[n - 1] if n else "")

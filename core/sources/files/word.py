@@ -2,6 +2,7 @@
 
 import io
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from zipfile import BadZipFile
 
@@ -30,7 +31,7 @@ _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-−(+$€£¥ ]*\d[\d.,\s]*[%)kmbnx ]
 def word_blocks(name: str, content: bytes) -> list[Block]:
     try:
         document = docx.Document(io.BytesIO(content))
-    except (BadZipFile, KeyError, ValueError, XMLSyntaxError):
+    except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, XMLSyntaxError, zlib.error):
         raise UnreadableFile(
             f"{name} is a damaged Word file. Open it in Word and save it as .docx."
         ) from None

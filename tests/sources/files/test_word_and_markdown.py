@@ -1,0 +1,69 @@
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.sources.files import read_file
+from core.sources.files.markdown import markdown_blocks, markdown_table, table_cells
+from tests.documents import add_table, word
+
+
+def test_word_headings_lists_and_tables_come_in_order():
+    def write(document):
+        document.add_heading("Results", 2)
+        document.add_paragraph("Sales rose.", style="List Bullet")
+        add_table(document, [["", "2024"], ["Sales", "12.5"]])
+        document.add_paragraph().add_run("Outlook").bold = True
+
+    blocks = read_file("memo.docx", word(write)).blocks
+    assert [(block.kind, block.table or block.text) for block in blocks] == [
+        ("heading", "Results"),
+        ("text", "• Sales rose."),
+        ("table", "|  | 2024 |\n| --- | --- |\n| Sales | 12.5 |"),
+        ("heading", "Outlook"),
+    ]
+
+
+def test_tracked_changes_read_as_accepted():
+    def write(document):
+        paragraph = document.add_paragraph("Sales were ")._p
+        paragraph.append(parse_xml(f"<w:del {nsdecls('w')}><w:r><w:t>$9m</w:t></w:r></w:del>"))
+        paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>$7m</w:t></w:r></w:ins>"))
+
+    assert read_file("memo.docx", word(write)).blocks[0].text == "Sales were $7m"
+
+
+def test_a_merged_word_header_names_each_column_under_it():
+    def write(document):
+        table = add_table(document, [["", "Europe", ""], ["", "2024", "2023"], ["Sales", "12.5", "11.0"]])
+        table.cell(0, 1).merge(table.cell(0, 2))
+
+    assert read_file("memo.docx", word(write)).blocks[0].table.startswith("|  | Europe 2024 | Europe 2023 |")
+
+
+def test_markdown_keeps_the_authors_characters():
+    text = "Revenue rose from $5M to **$7M** <b>in</b> 2024."
+    assert [block.text for block in markdown_blocks(f"Title\n=====\n\n    {text}")] == ["Title", text]
+
+
+def test_a_table_pasted_from_a_spreadsheet_is_a_table():
+    caption, table = markdown_blocks("In $ millions\n\t2024\t2023\nSales\t12.5\t\nCosts\t9.0\t8.0\n")
+    assert caption.text == "In $ millions"
+    assert table.table == markdown_table(
+        [["", "2024", "2023"], ["Sales", "12.5", ""], ["Costs", "9.0", "8.0"]]
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["To:\tAna\nFrom:\tBen", "•\tSales rose\n•\tCosts fell", "\tOne day\n\tNext day"]
+)
+def test_tabs_that_only_indent_make_no_table(text):
+    assert not any(block.table for block in markdown_blocks(text))
+
+
+@given(st.lists(st.lists(st.text("ab1|$*(-", max_size=5), min_size=2, max_size=2), min_size=2, max_size=5))
+def test_cells_survive_being_written_and_read_as_a_table(rows):
+    (block,) = markdown_blocks(markdown_table(rows))
+    header, _, *body = map(table_cells, block.table.split("\n"))
+    assert [header, *body] == rows
