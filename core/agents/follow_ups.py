@@ -14,7 +14,11 @@ _REWRITING = re.compile(
     r"(?i)^\W*(?:please )?(?:make (?:it|this|that|the report)|shorten|rewrite|reword|rephrase|condense)\b"
 )
 _LISTING = re.compile(r"(?i)\b(?:list|all|every)\b.*(?:\b(?:web)?site\b|https?://|www\.)")
-_ADDING = re.compile(r"(?i)\b(?:compare|summari[sz]e|analy[sz]e|assess|overview|brief|report on)\b")
+_BROAD = re.compile(
+    r"(?i)\b(?:compar|summar|analy[sz]|assess|evaluat|describ|overview|brief|report on|tell me about|outlook"
+    r"|effects\b|impact|risks\b|trends\b|pros and cons|strengths|history of"
+    r"|how (?:did|has|have|does|is|are)\b)"
+)
 
 
 def plain_route(request: str, follows: bool) -> Literal["revise", "site", "research"] | None:
@@ -22,7 +26,8 @@ def plain_route(request: str, follows: bool) -> Literal["revise", "site", "resea
         return "revise"
     if _LISTING.search(request):
         return "site"
-    return "research" if _ADDING.search(request) else None
+    asks = "?" in request or re.match(r"(?i)\W*(?:wh|how\b|and\b)", request)
+    return None if asks and not _BROAD.search(request) else "research"
 
 
 def standing_alone(request: str, previous: str) -> str:

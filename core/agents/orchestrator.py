@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 from pydantic_ai import Agent
@@ -58,25 +58,18 @@ class Routing(BaseModel):
 orchestrator = Agent(name="orchestrator", instructions=INSTRUCTIONS, deps_type=Desk)
 small_orchestrator = Agent(
     name="orchestrator",
-    instructions='You plan research. If one fact answers the question, the route is "lookup". '
-    'Otherwise it is "research". Then write shorter questions that help to answer it. Reply in JSON.',
+    instructions='You plan research. If one fact answers the main question, the route is "lookup". Otherwise '
+    'it is "research". Then write other short questions that help to answer it. Reply in JSON.',
     deps_type=Desk,
 )
 
 
-class SmallRouting(BaseModel):
-    route: Literal["lookup", "research"]
-    questions: list[str]
-
-
 @cache
-def _small_routing(count: int) -> type[SmallRouting]:
-    question = (list[str], Field(json_schema_extra=_exactly(count)))
-    return create_model("SmallRouting", __base__=SmallRouting, questions=question)
-
-
-def _exactly(count: int) -> dict[str, object]:
-    return {"minItems": count, "maxItems": count, "items": {"type": "string", "maxLength": 120}}
+def _small_plan(count: int) -> type[BaseModel]:
+    question = {"type": "string", "pattern": r"^(What|How|Who|Which|Why|When) [A-Za-z0-9 ,'-]{12,100}\?$"}
+    exactly: dict[str, Any] = {"minItems": count, "maxItems": count, "items": question}
+    questions = (list[str], Field(json_schema_extra=exactly))
+    return create_model("SmallRouting", route=(Literal["lookup", "research"], ...), questions=questions)
 
 
 async def route(crew: Crew, query: Query, earlier: Sequence[Report]) -> Routing:
@@ -108,17 +101,18 @@ async def route(crew: Crew, query: Query, earlier: Sequence[Report]) -> Routing:
 async def _route_simply(desk: Desk, query: Query, earlier: Sequence[Report], count: int) -> Routing:
     """A small model drifts from the question, so the question itself is always the first task."""
     question = standing_alone(query.text, earlier[-1].plan.question) if earlier else query.text
-    output = _small_routing(count - 1)
-    prompt = brief(question=question[:600])
-    task = "Route and plan the request"
+    prompt, task = brief(main_question=question[:600]), "Route and plan the request"
+    output = _small_plan(count - 1)
     assignment = Assignment(small_orchestrator, prompt, output, "orchestrator", task, max_tokens=50 * count)
-    routing = await carry_out(assignment, desk)
-    questions = [question, *map(plain, routing.questions)]
+    proposed = (await carry_out(assignment, desk)).model_dump()
+    questions = [question, *map(plain, proposed["questions"])]
     return Routing(
-        route=plain_route(query.text, bool(earlier)) or routing.route,
+        route=plain_route(query.text, bool(earlier)) or proposed["route"],
         question=question,
         title=query.text[:120] if earlier and question.startswith(query.text) else "",
-        sub_questions=[SubQuestion(question=text, search="", section="", needs=[]) for text in questions],
+        sub_questions=[
+            SubQuestion(question=text, search="", section="", needs=[]) for text in dict.fromkeys(questions)
+        ],
         entities=[],
         measures=[],
         clarify="",

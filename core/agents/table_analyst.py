@@ -79,7 +79,8 @@ async def _fill_in_form(crew: Crew, question: str) -> tuple[list[Excerpt], list[
     prompt = brief(columns=", ".join((*choices.values, *choices.labels)), question=question[:600])
     assignment = Assignment(small_table_analyst, prompt, form, "analyst", TASK, max_tokens=100)
     work_out, column, for_each = (await carry_out(assignment, desk)).model_dump().values()
-    chosen = sql.Form(choices.table, work_out, column, "" if for_each == "nothing" else for_each)
+    group_by = "" if for_each == "nothing" else for_each
+    chosen = sql.Form(choices.table, work_out, column, group_by, choices.filters)
     return await _run(desk, [chosen], lambda query: sql.run_form(files, query))
 
 

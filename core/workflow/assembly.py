@@ -41,7 +41,10 @@ def assemble(report: Report, crew: Crew) -> Report:
     report = report.model_copy(update=parts)
     excerpts = crew.ledger.get(numbers)
     caveats = [
-        f"{file.source.title}: {caveat}" for file in crew.library.files for caveat in file.source.caveats
+        f"{source.title}: {caveat}"
+        for source in (*(file.source for file in crew.library.files), *(e.source for e in excerpts))
+        for caveat in source.caveats
+        if not caveat.endswith("Blanks skipped: none.")
     ]
     return report.model_copy(
         update={

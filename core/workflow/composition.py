@@ -57,6 +57,8 @@ class Composition:
     corrections: Corrections
     short: bool
     """A direct answer: no sections, insights or critique."""
+    figures: CheckedAnalysis | None = None
+    """What code has worked out already, in place of the data analyst."""
     sections: dict[str, Section] = field(default_factory=dict)
     """Those checked so far, which a stopped run keeps."""
     _faulty: defaultdict[str, list[Claim]] = field(default_factory=lambda: defaultdict(list))
@@ -81,7 +83,7 @@ class Composition:
         await together([closing, reviewing, editing])
         summary, insights, conclusion = closing.result()
         review, gaps = reviewing.result(), written.gaps
-        if self.crew.small("writer") and summary:
+        if self.crew.small("writer") and summary and not self.figures:
             summary, gaps = _to_the_point(self.investigation.plan.question, summary)
         if self.short and material and not summary:
             closest = _supported(await check(self.crew, material, "Fact-checker"))
@@ -139,8 +141,8 @@ class Composition:
 
     async def _analysis(self) -> CheckedAnalysis:
         findings = await self.investigation.findings()
-        if not findings:
-            return CheckedAnalysis()
+        if self.figures or not findings:
+            return self.figures or CheckedAnalysis()
         ranked = self.investigation.best_passages
         background = [excerpt for id_ in sorted(ranked) for excerpt in ranked[id_]]
         cited = self.crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)

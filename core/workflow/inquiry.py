@@ -11,6 +11,7 @@ from core.schemas.evidence import Excerpt
 from core.schemas.query import Plan, Task
 from core.schemas.report import Report, Round, Section
 from core.workflow import reflexion
+from core.workflow.analysis import CheckedAnalysis
 from core.workflow.assembly import assemble, blank
 from core.workflow.composition import (
     EVERY_PART,
@@ -23,10 +24,10 @@ from core.workflow.composition import (
 )
 from core.workflow.concurrency import abandon
 from core.workflow.debates import with_debates
-from core.workflow.figure_report import figure_report
 from core.workflow.investigation import Investigation
 from core.workflow.job import Job, Outcome
-from core.workflow.opening import opening_passages, with_query_results
+from core.workflow.known_measures import known_measures
+from core.workflow.opening import opening_passages, unread_pages, with_query_results
 from core.workflow.planning import DEFAULT_HEADING, SHORT_ROUTES, make_plan, spare_requests
 from core.workflow.site_report import site_report
 from core.workflow.team_report import TeamWork, team_of
@@ -40,6 +41,7 @@ class Inquiry:
         self._composition: Composition | None = None
         self._best: Version | None = None
         self._rounds: list[Round] = []
+        self._figures: CheckedAnalysis | None = None
         self._team: TeamWork | None = None
 
     async def run(self) -> Outcome:
@@ -52,14 +54,14 @@ class Inquiry:
             if plan.route == "site":
                 report = await site_report(job, crew, plan)
                 return self._deliver(report, report.warnings, check_report(report))
-            by_code = crew.small("analyst") and plan.route != "revise" and not (job.plan or job.query.focus)
-            if by_code and (answered := await figure_report(crew, plan)):
-                return self._deliver(answered, (), check_report(answered))
-            investigation = self._investigation = self._investigate(plan)
+            investigation = self._investigation = await self._by_code(plan) or self._investigate(plan)
             best = await self._write_until_it_passes(investigation)
             failed = [
                 f"A researcher failed, which leaves a gap. {error}" for error in investigation.errors.values()
             ]
+            if not (best.report.claims or best.report.metrics or best.setbacks):
+                raise self._nothing_found(investigation)
+            failed += unread_pages(job, crew)
             if job.query.depth == "deep" and best.report.conflicts and plan.route != "revise":
                 best = await with_debates(crew, best)
             return self._deliver(
@@ -75,6 +77,18 @@ class Inquiry:
         best = await work.run()
         self._rounds = work.rounds
         return self._deliver(best.report, best.setbacks, work.shortcomings(best))
+
+    async def _by_code(self, plan: Plan) -> Investigation | None:
+        job, crew = self._job, self._crew
+        if not crew.small("analyst") or plan.route == "revise" or job.plan or job.query.focus:
+            return None
+        if not (known := await known_measures(crew, plan)):
+            return None
+        plan, findings, self._figures = known
+        investigation = Investigation(crew, plan, self._background[0], deep=False)
+        investigation.adopt(plan.tasks[0], findings)
+        investigation.start(plan.tasks[1:])
+        return investigation
 
     def _investigate(self, plan: Plan) -> Investigation:
         job, crew, opening = self._job, self._crew, self._background[0]
@@ -118,7 +132,9 @@ class Inquiry:
     async def _compose(self, investigation: Investigation, corrections: Corrections) -> Version:
         route, earlier = investigation.plan.route, self._job.earlier
         short = route in SHORT_ROUTES or (route == "revise" and not earlier[-1].sections)
-        self._composition = Composition(self._crew, self._job.query, investigation, corrections, short)
+        self._composition = Composition(
+            self._crew, self._job.query, investigation, corrections, short, self._figures
+        )
         return await self._composition.compose()
 
     def _deliver(self, report: Report, setbacks: Sequence[str], shortcomings: Sequence[str]) -> Outcome:

@@ -23,11 +23,11 @@ _WEATHER_NOW = re.compile(
 async def opening_passages(job: Job, crew: Crew) -> list[Excerpt]:
     """Passages for the question as a whole. Pages that the user named become searchable here."""
     library, question = crew.library, job.query.text
-    typed = addresses_in(" ".join((question, job.query.clarification)))[:MOST_ADDRESSES]
+    typed = _typed(job)
     if library.web:
         library.hold(await library.read_all(typed))
-    elif typed:
-        library.fail(Failure(name=typed[0], reason="Not read, because the web is switched off for this run."))
+    for url in () if library.web else typed:
+        library.fail(Failure(name=url, reason="The web is switched off for this run."))
     words = re.sub(r"(?:https?://|\bwww\.)\S+", "", question).strip()
 
     async def online() -> list[Excerpt]:
@@ -40,6 +40,16 @@ async def opening_passages(job: Job, crew: Crew) -> list[Excerpt]:
     for number, search in enumerate(searches):
         search.add_done_callback(lambda done, step=f"opening-{number}": _show(crew, step, done))  # type: ignore[misc]
     return interleave(*await together(searches)) or library.beginnings()
+
+
+def unread_pages(job: Job, crew: Crew) -> list[str]:
+    """A search result that fails has others to take its place. A page that the user named has none."""
+    typed = _typed(job)
+    return [f"{f.name} could not be read. {f.reason}" for f in crew.library.failures if f.name in typed]
+
+
+def _typed(job: Job) -> list[str]:
+    return addresses_in(f"{job.query.text} {job.query.clarification}")[:MOST_ADDRESSES]
 
 
 async def with_query_results(

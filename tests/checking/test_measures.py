@@ -100,7 +100,8 @@ def test_a_plain_question_is_worked_out(question, value):
         "What was Pfizer's revenue in 2024?",
         "Why did revenue grow in 2024?",
         "What was revenue per employee in 2024?",
-        "What were revenue and net income in 2024?",
+        "What was the ratio between revenue and net income in 2024?",
+        "What was net income on revenue in 2024?",
         "What was goodwill in 2024?",
         "What was EBITDA in 2024? Calculate it before stock-based compensation.",
         "What is ROA? ROA is defined as net income / tangible assets.",
@@ -117,6 +118,13 @@ def test_each_company_named_is_answered_from_its_own_filing():
         2000,
     ]
     assert reckon("What was revenue?", [FILING, rival]) == []
+
+
+def test_each_measure_listed_is_answered():
+    assert [result(r).value for r in reckon("What were revenue and net income in 2024?", [FILING])] == [
+        1000,
+        90,
+    ]
 
 
 WORDS = (

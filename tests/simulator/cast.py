@@ -105,7 +105,10 @@ def short_answer(request):
 
 CAST = {
     "Routing": route,
-    "SmallRouting": lambda request: {"route": "research", "questions": [f"{request.part('Question')} Risks"]},
+    "SmallRouting": lambda request: {
+        "route": "research",
+        "questions": [f"{request.part('Main question')} Risks"],
+    },
     "Findings": findings,
     "Workings": workings,
     "SectionText": section,

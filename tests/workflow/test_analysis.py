@@ -119,4 +119,4 @@ async def test_a_spreadsheet_is_queried_and_the_result_cited(model):
     model.script["Findings"] = lambda r: {"findings": [finding], "leads": []}
     report = (await ask("What is the median margin by sector?", documents=[sheet])).report
     assert report.summary[0].figures == "match" and not report.failures
-    assert report.sources[0].kind == "computed" and "Blanks skipped: 1" in report.passages[0].content
+    assert report.sources[0].kind == "computed" and "Blanks skipped: 1" in report.gaps[0]

@@ -29,7 +29,7 @@ async def test_code_works_out_a_ratio_and_a_follow_up_takes_it_to_another_year(m
     assert all(claim.verdict == "verified" for claim in first.summary) and not first.warnings
     second = (await ask("and in 2023?", earlier=[first], settings=SMALL)).report
     assert "12% in FY2023" in second.summary[0].text
-    assert {request.agent for request in model.requests} == {"SmallRouting"}
+    assert {request.agent for request in model.requests} <= {"SmallRouting", "Judgements"}
 
 
 async def test_a_true_figure_that_was_not_asked_for_is_no_answer(looking_up):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.checking.formulas import Formula
 from core.checking.measures.expressions import STANDARD, Expander, NotUnderstood, Token, years_in
 from core.checking.measures.lines import Entry, Statements
-from core.checking.measures.request import Request, read_request
+from core.checking.measures.request import Request, read_requests
 from core.evidence.file_choice import is_named
 from core.evidence.terms import terms
 from core.schemas.evidence import Document
@@ -24,7 +24,7 @@ class Reckoning:
 
 
 def reckon(question: str, files: Sequence[Document]) -> list[Reckoning]:
-    """One for each company that the question asks about, or none unless all of them can be answered."""
+    """One for each measure and company asked about, or none unless all of them can be answered."""
     words = frozenset(terms(question))
     chosen = [file for file in files if is_named(file.source, words)]
     if not chosen and len({file.source.entity for file in files}) == 1:
@@ -34,8 +34,8 @@ def reckon(question: str, files: Sequence[Document]) -> list[Reckoning]:
     for file in chosen:
         companies.setdefault(next(iter(terms(file.source.entity or "")), ""), []).append(file)
     try:
-        request = read_request(question, owners)
-        return [_from_latest(request, documents) for documents in companies.values()]
+        requests = read_requests(question, owners)
+        return [_from_latest(request, documents) for request in requests for documents in companies.values()]
     except NotUnderstood:
         return []
 

@@ -30,15 +30,15 @@ _PLACES = re.compile(r"\b(one|two|three|four|[1-4]) decimal", re.IGNORECASE)
 _FILLER = frozenset(
     terms("""
         amount answer billion calculate company compute decimal end figure give level million one place
-        please profile ratio round tell thousand two unit usd value year show spend spent pay paid generate earn
-        make made high large big during period data based compare versus vs
+        please profile ratio round tell thousand two unit usd value year show spend spent pay paid
+        generate earn make made high large big during period data based compare versus vs
     """)
 )
 _GROWTH = frozenset(terms("growth grow grew grown"))
 _TREND = frozenset(
     terms("change improve decline increase decrease rise fall develop trend yoy over previous prior")
 )
-CAGR, MARGIN = terms("cagr margin")
+CAGR, MARGIN, RATIO = terms("cagr margin ratio")
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,8 @@ def left_out(question: str, answer: str) -> list[str]:
     ]
 
 
-def read_request(question: str, owner: Collection[str]) -> Request:
-    """`owner` holds the terms of the company's name. Raises NotUnderstood."""
+def read_requests(question: str, owner: Collection[str]) -> list[Request]:
+    """One for each measure listed. `owner` holds the terms of the company's name. Raises NotUnderstood."""
     asking, others = _split(question)
     if _NOT_FOR_A_FIGURE.search(asking):
         raise NotUnderstood("the kind of question")
@@ -94,11 +94,12 @@ def read_request(question: str, owner: Collection[str]) -> Request:
     if counts and (len(counts) > 1 or len(years) != 2 or not counts[0].isdigit()):
         raise NotUnderstood(counts[0])
     in_percent = any(token.text == "%" for token in tokens(question))
-    name, expression = _subject([t for t in found if t.kind in ("name", "symbol") or t.text == MARGIN])
+    parts = [token for token in found if token.kind in ("name", "symbol") or token.text == MARGIN]
+    listed = all(token.kind == "name" for token in parts) and re.search(r"\band\b", asking)
+    if listed and len(parts) > 1 and RATIO in words:
+        raise NotUnderstood("ratio")
     scale, places = _SCALE.search(question), _PLACES.search(question)
-    return Request(
-        name,
-        expression,
+    settings = (
         _over_time(words, in_percent),
         years,
         definitions,
@@ -106,6 +107,9 @@ def read_request(question: str, owner: Collection[str]) -> Request:
         scale[1].lower() if scale else "",
         _count(places[1]) if places else None,
     )
+    return [
+        Request(*_subject(group), *settings) for group in ([[part] for part in parts] if listed else [parts])
+    ]
 
 
 def _count(word: str) -> int:
