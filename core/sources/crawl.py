@@ -79,7 +79,7 @@ class Crawler:
         for _, reading in sorted(self._readings.items()):
             distinct.setdefault(content_id(*(block.text for block in reading.blocks)), reading)
         left = len(self._queue) + len(visits)
-        note = f"The crawl stopped at its limit of {limit} with {left} known pages unread, so items may be missing."
+        note = f"The crawl stopped at its limit of {limit} with {left} pages unread, so items may be missing."
         return Crawl(
             readings=tuple(distinct.values()),
             failures=tuple(self._failures),

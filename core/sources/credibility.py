@@ -18,7 +18,8 @@ UNIVERSITY = re.compile(r"\.(edu|edu\.(au|cn|sg|hk|tw|in|br|mx)|ac\.(uk|jp|kr|in
 INVESTOR_RELATIONS = re.compile(r"^(ir|investors?|investorrelations)\.[^.]+\.")
 OFFICIAL = (
     "admin.ch bankofengland.co.uk bis.org boj.or.jp bund.de bundesbank.de canada.ca destatis.de europa.eu "
-    "gc.ca iea.org ilo.org imf.org insee.fr newyorkfed.org oecd.org stlouisfed.org un.org worldbank.org wto.org"
+    "gc.ca iea.org ilo.org imf.org insee.fr newyorkfed.org oecd.org stlouisfed.org un.org worldbank.org "
+    "wto.org"
 )
 JOURNALS = (
     "acm.org bmj.com cell.com ieee.org jamanetwork.com jstor.org nature.com nber.org nejm.org pnas.org "

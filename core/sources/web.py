@@ -91,7 +91,7 @@ class Web:
         cache_seconds: float | None = None,
         keep: Callable[[Any], bool] = bool,
     ) -> Any:
-        """A data service's reply. `seconds` is the time allowed; `keep` says whether a reply may be cached."""
+        """A data service's reply. `seconds` is the time allowed; `keep` says whether to cache a reply."""
         endpoint = Endpoint(service_name, url, Rate(1, 1 / per_second), seconds=seconds)
         key = content_id(url, json.dumps(dict(params or {}), sort_keys=True, default=str))
         return await self._memory.once(

@@ -48,7 +48,7 @@ def _words(text: str) -> set[str]:
 
 
 class SearchServer(Loopback):
-    """Articles are pages that the web services find; `encyclopedia` is what Wikipedia has (by default the same)."""
+    """The web services find `articles`, and Wikipedia has `encyclopedia` (by default the same)."""
 
     def __init__(
         self,

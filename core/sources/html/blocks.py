@@ -12,11 +12,12 @@ Part = Block | Grid
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # The last line holds the names that trafilatura uses in its output.
-BREAKS = set(
+BREAK_NAMES = (
     "address article aside blockquote body br button caption center dd details div dl dt fieldset figcaption "
     "figure footer form header hr li main nav ol p pre section summary table tr ul h1 h2 h3 h4 h5 h6 "
-    "head item lb list quote row".split()
+    "head item lb list quote row"
 )
+BREAKS = set(BREAK_NAMES.split())
 SPACED = {"td", "th", "cell", "label"}
 SIDE_BY_SIDE = {"a", "span", "b", "strong", "small", "time"}
 

@@ -18,14 +18,16 @@ TITLES = {
     WALLED: r"(please )?(log|sign)[ -]?(in|on)( required| to continue| to your account| or sign up)?"
     r"|(authentication|subscription) required|unauthori[sz]ed|subscribe to (read|continue)( reading)?"
     r"|anmelden|se connecter|iniciar sesión|登录|ログイン",
-    BROKEN: r"((this |the )?(page|file|article|content|site) )?(was |is )?(not found|not available|unavailable)"
+    BROKEN: r"((this |the )?(page|file|article|content|site) )?(was |is )?(not found|not available"
+    r"|unavailable)"
     r"|error|an error (has )?occurred|something went wrong|(internal )?server error|bad gateway|bad request"
     r"|gateway time-?out|service (temporarily )?unavailable|(site )?(under|down for) maintenance"
     r"|seite nicht gefunden|page (introuvable|non trouvée)|página no encontrada|页面不存在|页面未找到",
 }
 WORDS = {
     BLOCKED: r"(verify(ing)?|confirm|prove)( that)? you('re| are) (a human|human|not a (ro)?bot)"
-    r"|checking (your browser|if the site connection)|you('ve| have) been (temporarily )?(blocked|rate.limited)"
+    r"|checking (your browser|if the site connection)|you('ve| have) been (temporarily )?(blocked"
+    r"|rate.limited)"
     r"|(your|this) (request|access|ip( address)?)( to this \w+)? (has been|was|is) (temporarily )?"
     r"(blocked|denied|banned|limited|flagged|rejected)|unusual (traffic|activity) from your"
     r"|you (don't|do not) have permission to (access|view)|enable (javascript|js) and (cookies|disable)"
@@ -34,12 +36,14 @@ WORDS = {
     r"|^access denied|^too many requests|disable your ad ?blocker",
     WALLED: r"(log ?in|sign ?in|subscribe|register|create (a free|an) account)( or [\w ]{4,25})?( now)? to "
     r"(continue|keep reading|(read|view|see|access|unlock) (this|the (full|rest)))"
-    r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in|(available|reserved) (only )?(to|for) (paid )?subscribers"
+    r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in|(available|reserved) (only )?(to"
+    r"|for) (paid )?subscribers"
     r"|for (subscribers|members) only|you('ve| have) reached your [\w ]{0,20}limit|your session has expired",
     BROKEN: r"page (you('re| are| were)? (looking for|requested) )?(could not|cannot|can't|couldn't) be found"
     r"|page (you('re| are| were)? (looking for|requested) )?(does not|doesn't|no longer) exist"
     r"|we (can't|cannot|couldn't|could not) (seem to )?find (the|that|this) page|requested url was not found"
-    r"|^(oops\W+|sorry\W+)?(something went wrong|an? (unexpected )?error (has )?occurred)|^404\W+(page )?not found"
+    r"|^(oops\W+|sorry\W+)?(something went wrong|an? (unexpected )?error (has )?occurred)"
+    r"|^404\W+(page )?not found"
     r"|(site|service|page) is (currently|temporarily) (unavailable|down)|this domain (is|may be) for sale",
 }
 STATUS = r"(?:http )?(?:error )?(?:40[134]|410|429|50[0234])(?: error)?"

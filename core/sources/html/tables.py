@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from lxml.html import HtmlElement
 
@@ -116,7 +116,7 @@ def _glued(row: list[Box | None]) -> list[Box | None]:
     """Join "$", "(1,200" and ")" into one cell that covers all three."""
     boxes = [box for box in dict.fromkeys(row) if box]
     joined: dict[Box | None, Box] = {}
-    for before, box in zip(boxes, boxes[1:], strict=False):
+    for before, box in pairwise(boxes):
         first = joined.get(before, before)
         opens = CURRENCY.fullmatch(first.text) and (FIGURE.fullmatch(box.text) or box.text in MISSING)
         if not box.heads and (opens or (CLOSING.fullmatch(box.text) and FIGURE.fullmatch(first.text))):
@@ -164,7 +164,7 @@ def _header_depth(rows: list[list[Box | None]]) -> int:
     for row in leading:
         corner = row[0] is None or row[0] is rows[0][0] or SCALE.search(row[0].text)
         above = rows[depth - 1]
-        divides = depth and any(a and a is b for a, b in zip(above, above[1:], strict=False))
+        divides = depth and any(a and a is b for a, b in pairwise(above))
         if any(_is_figure(box.text) for box in row[1:] if box):
             break
         if not corner and (_is_title(row) or not divides):

@@ -76,6 +76,6 @@ async def public_addresses(host: str) -> list[str]:
         raise SourceFailed(f"The host {host} was not found. Check the address and the network.") from None
     if not all(map(is_public, addresses)):
         raise SourceFailed(
-            f"{host} is a private or loopback address. Set FOOTNOTE_ALLOW_PRIVATE_HOSTS=true to read such pages."
+            f"{host} is a private or loopback address. Set FOOTNOTE_ALLOW_PRIVATE_HOSTS=true to read it."
         )
     return sorted(addresses, key=lambda address: ":" in address)

@@ -25,7 +25,7 @@ PASSING = (500, 502, 503, 504)
 class Endpoint:
     name: str
     url: str
-    rate: Rate = Rate()
+    rate: Rate = field(default_factory=Rate)
     key: str = field(default="", repr=False)
     """Never shown, even if the service quotes it back."""
     if_refused: str = ""
