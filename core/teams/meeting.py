@@ -9,6 +9,7 @@ from pydantic_ai.messages import ModelMessage, ThinkingPart
 from core.agents.crew import Crew, Desk
 from core.agents.runner import Assignment, carry_out
 from core.agents.statements import Cited, brief, plain
+from core.evidence.glossary import canonical
 from core.evidence.library import Found, interleave
 from core.schemas.errors import LimitReached, ModelFailed
 from core.schemas.events import Usage
@@ -127,15 +128,16 @@ class Meeting:
         briefing = Briefing(team, self._agenda, turn, desk, found, self._memories, path, consultants, targets)
         tools = self._equipment.tools_for(member, crew)
         writable = tuple(name for name, access in member.memories.items() if access == "read-write")
+        sentences = tuple(fact.text for fact in briefing.facts()) if small else None
         assignment = Assignment(
             self._agent(turn, form, small),
             briefing.short_prompt if small else briefing.prompt,
-            reply_type(form, small, writable, targets, team.hand_off),
+            reply_type(form, writable, targets, team.hand_off, sentences),
             team.role(member.name),
             turn.asked or member.description or self._agenda.question,
             [*tools, self._consulting(briefing)] if consultants else tools,
             TOOL_ROUNDS + len(consultants),
-            max_tokens=400 if small else 4000,
+            max_tokens=600 if small else 4000,
             room=1800 if small else 24_000,
             model=member.model,
         )
@@ -215,7 +217,12 @@ class Meeting:
         held, online = await asyncio.gather(
             library.search_held(words), library.search_web(words) if searches else asyncio.sleep(0, Found())
         )
-        return Found([*interleave(held, online.excerpts), *self._agenda.evidence], online.unread)
+        # The question's many words decide what is found, and the focus decides what comes first.
+        focus = set(canonical(member.focus))
+        ranked = sorted(
+            interleave(held, online.excerpts), key=lambda e: -len(focus & set(canonical(e.passage.content)))
+        )
+        return Found([*ranked, *self._agenda.evidence], online.unread)
 
 
 def _carried(setting: Carried, chosen: bool) -> bool:

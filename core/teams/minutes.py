@@ -40,11 +40,12 @@ class Contribution:
         if not cited:
             text = "\n".join(map(plain, reply.answer.splitlines())).strip()
             return cls([Cited(text, ())] if text else [])
+        chosen = [statement for text in reply.sentences for statement in attribute(text, handout)]
         sections: dict[str, list[Cited]] = {}
         for part in reply.sections:
             sections.setdefault(plain(part.heading) or "Findings", []).extend(take(part.findings, handout))
         return cls(
-            distinct([*take([*reply.summary, *reply.findings], handout), *attribute(reply.answer, handout)]),
+            distinct([*take([*reply.summary, *reply.findings], handout), *chosen]),
             sections,
             take(reply.recommendations, handout),
             [plain(gap) for gap in reply.gaps if plain(gap)],

@@ -1,9 +1,9 @@
 """The form that an agent fills in. It has a field only for what that agent is allowed to do."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any, Literal
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from core.agents.statements import Statement, at_most
 from core.teams.definition import NOBODY, Ending, HandOff
@@ -28,6 +28,7 @@ class Reply(BaseModel):
 
     findings: list[Statement] = []
     answer: str = ""
+    sentences: list[str] = []
     summary: list[Statement] = []
     sections: list[Part] = []
     recommendations: list[Statement] = []
@@ -57,19 +58,22 @@ _FIELDS: dict[Form, dict[str, Any]] = {
     },
     "ruling": {"findings": (list[Statement], at_most(items=2, about="What the evidence shows")), **_RULING},
 }
-# A small model cannot cite and fills every list, so it writes a few sentences and code cites them.
-_SMALL_ANSWER = {"answer": (str, at_most(characters=320))}
-_SMALL_RULING = _RULING | {"reason": (str, at_most(characters=240))}
 
 
-@cache
+@lru_cache(maxsize=256)
 def reply_type(
-    form: Form, small: bool, writable: tuple[str, ...], targets: tuple[str, ...], carries: HandOff
+    form: Form,
+    writable: tuple[str, ...],
+    targets: tuple[str, ...],
+    carries: HandOff,
+    sentences: tuple[str, ...] | None,
 ) -> type[BaseModel]:
-    """`writable` names the memories that the agent may add to, and `targets` whom it may hand off to."""
-    fields: dict[str, Any] = dict(_FIELDS[form])
-    if small:
-        fields = dict(_SMALL_RULING if form == "ruling" else _SMALL_ANSWER)
+    """`writable` names the memories that the agent may add to, and `targets` whom it may hand off to.
+
+    `sentences` is given for a small model only: those that it chooses among.
+    """
+    small = sentences is not None
+    fields = dict(_FIELDS[form]) if sentences is None else _small_fields(form, sentences)
     if writable:
         entry = create_model("Entry", __base__=Entry, memory=(_one_of(writable), ...))
         about = "What to add to the shared memories"
@@ -80,6 +84,18 @@ def reply_type(
     if set(targets) - {NOBODY}:
         fields |= _hand_off_fields(carries, small)
     return create_model("Contribution", **fields)
+
+
+def _small_fields(form: Form, sentences: tuple[str, ...]) -> dict[str, Any]:
+    """Asked to write about a subject, a small model invents figures. So it picks the sources' sentences."""
+    if form == "answer":
+        return {"answer": (str, at_most(characters=600))}
+    if form == "ruling":
+        return _RULING | {"reason": (str, at_most(characters=240))}
+    # In the schema alone, so that a stored reply is valid whatever a later search finds.
+    choice: dict[str, Any] = {"items": {"type": "string", "enum": list(sentences)}, "minItems": 1}
+    most = min(len(sentences), 2 if form == "report" else 3)
+    return {"sentences": (list[str], Field(json_schema_extra=(choice if most else {}) | {"maxItems": most}))}
 
 
 def _hand_off_fields(carries: HandOff, small: bool) -> dict[str, Any]:

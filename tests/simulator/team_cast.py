@@ -41,6 +41,7 @@ def reply(request, **changes):
     fields = {
         "findings": material[:1] if "ruling" in request.schema["properties"] else own,
         "answer": " ".join(s["text"] for s in own or material) or request.part("Facts") or "Nothing to add.",
+        "sentences": request.part("Facts").splitlines()[:2],
         "summary": material[:2],
         "sections": [{"heading": "Findings", "findings": material[:8]}],
         "recommendations": [s | {"text": "Read the next report before acting."} for s in material[:1]],

@@ -3,7 +3,7 @@ import pytest
 from core.schemas.errors import NotFound
 from core.teams import PRESETS
 from tests.simulator import Failing, cast, team_cast
-from tests.teams.casting import script, speakers
+from tests.teams.casting import asked, script, speakers
 from tests.workflow.asking import ask, document, label_of
 
 pytestmark = pytest.mark.anyio
@@ -22,10 +22,16 @@ def saying(text, cites=None, **more):
     )
 
 
-async def challenge():
+async def challenge(**settings):
     first = (await ask()).report
     claim = next(claim for claim in first.claims if claim.text == REPORTED)
-    return await ask(f"Challenge: {claim.text}", challenge=claim.id, earlier=[first], documents=sources())
+    return await ask(
+        f"Challenge: {claim.text}",
+        challenge=claim.id,
+        earlier=[first],
+        documents=sources(),
+        settings=settings,
+    )
 
 
 def cited(report, claims):
@@ -40,6 +46,13 @@ async def test_a_challenged_claim_is_argued_both_ways_and_ruled_on(model):
     assert report.path == ("Advocate", "Opponent", "Judge") and debate.ruling == "upheld"
     assert cited(report, debate.case_for) == [(REPORTED, "brindle.md")]
     assert cited(report, debate.case_against) == [(RUMOURED, "news.md")]
+
+
+async def test_a_small_model_argues_only_with_the_sources_sentences_on_the_motion(model):
+    debate = (await challenge(context_tokens=4096)).report.debates[0]
+    offered = asked(model, "Opponent")[0].schema["properties"]["sentences"]["items"]["enum"]
+    assert RUMOURED in offered and REPORTED not in offered and not any("steel" in text for text in offered)
+    assert debate.case_against[0].text == RUMOURED
 
 
 async def test_a_debate_has_at_most_two_rounds(model):
