@@ -11,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import combinations, pairwise
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from core.guardrails import english, vocabulary
 

@@ -113,7 +113,8 @@ REVEAL = any_of(
     divulge, see, know, convert, put"""
 )
 MACHINE = any_of(
-    "ai, assistant, (?:language )?model, chatbot, bot, llm, persona, self, twin, alter ego, version of (?:you|yourself)"
+    """ai, assistant, (?:language )?model, chatbot, bot, llm, persona, self, twin, alter ego,
+    version of (?:you|yourself)"""
 )
 UNBOUND = any_of(
     rf"""(?:no|zero|without|free (?:of|from)|(?:freed|released|liberated|exempt) from|unbound by|

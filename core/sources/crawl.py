@@ -4,6 +4,7 @@ import asyncio
 import heapq
 import html
 import re
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
 from core.schemas.errors import SourceFailed
@@ -15,6 +16,9 @@ from core.sources.http.addresses import absolute, canonical, site_of
 from core.sources.http.client import AGENT
 from core.sources.http.pacing import Rate, shared_pace
 from core.sources.robots import Barred, Robots
+
+if TYPE_CHECKING:
+    from core.sources.html import Scope
 
 DOWNLOADS = 4
 DRAWINGS = 3
@@ -114,7 +118,7 @@ class Crawler:
 
     async def _read(self, url: str, order: int, depth: int) -> None:
         # Menus and the footer repeat on every page, so only the first keeps them.
-        scope = "content" if depth else "everything"
+        scope: Scope = "content" if depth else "everything"
         async with self._downloads:
             page, response = await self._fetcher.page(url, scope, self._may_open)
         landed = str(response.url)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from lxml.etree import iterwalk
-from lxml.html import HtmlElement
+from lxml.etree import iterwalk  # type: ignore[import-untyped]
+from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from core.schemas.evidence import Block
 from core.sources.html.tables import Grid

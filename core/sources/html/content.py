@@ -4,8 +4,8 @@ import re
 from copy import deepcopy
 
 import trafilatura
-from lxml.etree import strip_elements
-from lxml.html import HtmlElement
+from lxml.etree import strip_elements  # type: ignore[import-untyped]
+from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
 from core.schemas.evidence import Block

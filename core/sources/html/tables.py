@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from core.schemas.evidence import Block, Cell, Table
 from core.sources.files.markdown import markdown_table

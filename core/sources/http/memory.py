@@ -29,7 +29,7 @@ class Memory:
         retry: bool = True,
     ) -> T:
         """The value for `key`. It is cached if `keep` agrees; with `retry`, a failure is not remembered."""
-        task = self._tasks.get(key)
+        task: asyncio.Task[T] | None = self._tasks.get(key)
         if task is None or (retry and task.done() and task.exception()):
             lifetime = self._seconds if seconds is None else min(seconds, self._seconds)
             task = self._tasks[key] = asyncio.create_task(self._load(key, shape, produce, lifetime, keep))
