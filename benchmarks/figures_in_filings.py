@@ -1,4 +1,4 @@
-"""Checks figures from statement pages, as drafts, against whole filings. docs/figure-check.md gives the method."""
+"""Checks statement figures, as drafts, against whole filings. docs/figure-check.md gives the method."""
 
 import argparse
 import random
@@ -135,9 +135,8 @@ def main() -> int:
         for sample, claim in zip(drafted, check_by_code(draft, [document(path)]).parts, strict=True):
             counts[not sample.fault, claim.figures] += 1
             if (claim.figures == "match") == bool(sample.fault):
-                print(
-                    f"{path.name} p. {sample.line.page} [{sample.fault or 'true'}] {sample.claim}\n    {claim.reason}"
-                )
+                print(f"{path.name} p. {sample.line.page} [{sample.fault or 'true'}] {sample.claim}")
+                print(f"    {claim.reason}")
     for true, name in ((True, "true"), (False, "altered")):
         statuses = (f"{status} {counts[true, status]}" for status in ("match", "mismatch", "unconfirmed"))
         print(f"{options.count} {name}: {', '.join(statuses)}")

@@ -1,5 +1,6 @@
 """The figure check for rows of the metrics table, and conflicts between them."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,15 +11,24 @@ from core.checking.figures import check_figures, units
 from core.checking.figures.basis import basis, without_basis
 from core.checking.figures.captions import notation
 from core.checking.figures.evidence import read
-from core.checking.figures.facts import Fact
+from core.checking.figures.facts import UNLABELLED, Fact
 from core.checking.figures.periods import periods, year_name
+from core.checking.figures.quantities import Quantity
+from core.checking.figures.values import agreement
 from core.checking.figures.words import telling, words
 from core.schemas.claims import Conflict, FigureCheck, Metric
 from core.schemas.evidence import Excerpt
 
+LONGEST_NAME = 8
+"""In words. A clause that needs more names no metric."""
+
+_NOBODY = re.compile(r"(?i)|-|n/?a|none|unknown|unspecified|all")
+
 
 def check_metric(metric: Metric, excerpts: Sequence[Excerpt]) -> FigureCheck:
-    owner = f"For {metric.entity}, " if metric.entity else ""
+    if not math.isfinite(metric.value):
+        return FigureCheck(status="unconfirmed", reason="Its value is not a number.")
+    owner = "" if _NOBODY.fullmatch(metric.entity.strip()) else f"For {metric.entity}, "
     when = f" in {metric.period}" if metric.period else ""
     return check_figures(f"{owner}{metric.basis} {metric.name} was {_amount(metric)}{when}.", excerpts)
 
@@ -64,7 +74,12 @@ def _amount(metric: Metric) -> str:
 
 def _stands_alone(fact: Fact) -> bool:
     exact = fact.quantity.upper is None and fact.quantity.hedge in ("", "about")
-    return fact.kind == "level" and exact and not fact.unplaced and bool(fact.line.name)
+    line = fact.line
+    if line.setting.is_table:
+        named = line.name != UNLABELLED
+    else:
+        named = 0 < len(line.name.split()) <= LONGEST_NAME and not any(map(str.isdigit, line.name.split()))
+    return fact.kind == "level" and exact and named and not fact.unplaced
 
 
 def _metric(fact: Fact) -> Metric:
@@ -101,9 +116,11 @@ def _disagree(first: Metric, second: Metric) -> bool:
     sources = [{citation.source_id for citation in metric.citations} for metric in (first, second)]
     if sources[0] and sources[0] == sources[1]:
         return False
-    steps = [
-        10.0 ** -len(_digits(metric).partition(".")[2]) * (notation(metric.unit).scale or 1)
-        for metric in (first, second)
-    ]
-    # One source prints an outflow in brackets and another does not.
-    return abs(abs(base_value(first)) - abs(base_value(second))) > max(steps) * 0.500001
+    a, b = _size(first), _size(second)
+    return agreement(a, b) == agreement(b, a) == "differs"
+
+
+def _size(metric: Metric) -> Quantity:
+    """Without its sign, since one source prints an outflow in brackets and another does not."""
+    step = 10.0 ** -len(_digits(metric).partition(".")[2])
+    return Quantity(abs(metric.value), step, notation(metric.unit).scale)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.checking.figures.evidence import LONGEST_SENTENCE, read
+from core.checking.figures.facts import Statement
 from core.checking.figures.lookup import Lookup
 from core.checking.figures.quantities import quantities, uses_decimal_comma
-from core.checking.figures.statements import Statement, statements
+from core.checking.figures.statements import statements
 from core.checking.figures.verdicts import check_sentence
 from core.checking.figures.vocabulary import in_another_language
 from core.checking.figures.words import telling

@@ -6,14 +6,18 @@ Basis = frozenset[str]
 
 _WORDS = {
     "pro forma": r"pro[\s-]?forma|as if the (?:acquisition|merger|transaction)",
-    "adjusted": r"(?<!inflation.)(?<!seasonally )(?<!as )adjusted(?! for inflation)|\badj\.|non[\s-](?:gaap|ifrs)"
+    "adjusted": r"(?<!inflation.)(?<!seasonally )(?<!as )adjusted(?! for inflation)|\badj\."
+    r"|non[\s-](?:gaap|ifrs)"
     r"|underlying (?=\w*\s?(?:profit|earn|ebit|eps|rev|sales|operating|margin|net|growth))"
-    r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant)|(?:excluding|before) (?:special|exceptional|one-\w+) items",
+    r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant)|(?:excluding|before) (?:special"
+    r"|exceptional|one-\w+) items",
     "organic": r"\borganic(?:ally)?\b|like[\s-]for[\s-]like",
     "constant currency": r"constant[\s-](?:currency|exchange)|currency[\s-]neutral",
-    "real terms": r"real[\s-]terms|inflation[\s-]adjusted|adjusted for inflation|constant (?:\d{4} )?(?:us|dollars|prices|\$|lcu)"
+    "real terms": r"real[\s-]terms|inflation[\s-]adjusted|adjusted for inflation"
+    r"|constant (?:\d{4} )?(?:us|dollars|prices|\$|lcu)"
     r"|\breal (?=(?:\d{4}|us|dollars|gdp|price|wage|income|\$))|\(real\)|\breal$",
-    "guidance": r"\bguid(?:ance|ed|es|ing)\b|\boutlook\b(?!\.com)|\bforecast\w*|\bproject(?:ed|ions?)\b|\bprojects (?=that|\w+ (?:of|to))"
+    "guidance": r"\bguid(?:ance|ed|es|ing)\b|\boutlook\b(?!\.com)|\bforecast\w*|\bbudget(?:ed\b|$)"
+    r"|\bproject(?:ed(?! benefit| unit)|ions?)\b|\bprojects (?=that|\w+ (?:of|to))"
     r"|\bexpects?\b|\bexpected to\b|(?<!than )\bexpected (?=revenue|sales|earn|growth|eps)|\banticipates?\b"
     r"|\b(?:plans?|aims?|intends?) to\b|\btarget(?:s|ing)\b|\bwill\b|\bpredict\w+|\b20\d\d(?-i:[EF])\b",
 }

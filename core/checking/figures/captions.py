@@ -11,7 +11,7 @@ _CURRENCY = re.compile(rf"{_SIGN}(?![A-Za-z]{{3}})|\b(?i:{units.one_of(units.CUR
 _SCALE = re.compile(
     rf"""(?<![\d.,]\s)(?<![\d.,])(?<!of\s)\b(?P<word>(?i:{units.one_of(units.SCALE_WORDS)}))\b
       | {_SIGN}\s?['’]?(?P<letter>(?i:mm|mn|bn|[kmb]))\b
-      | \((?P<alone>[kM])\)
+      | \((?P<alone>[KM])\)
       | (?<![\d,.])(?P<zeros>000(?:[,'’]000)?)(?!\d)""",
     re.VERBOSE,
 )

@@ -1,21 +1,24 @@
 """Checks what a claim says of movement over time, by calculating it from two figures."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from core.checking.figures import units
-from core.checking.figures.facts import Fact
+from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import as_input, finding, given, most_telling
 from core.checking.figures.levels import subject_of
 from core.checking.figures.lookup import Bound, Lookup, in_order, in_period, same_series, stated
 from core.checking.figures.periods import Period
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.signs import is_loss, is_outflow, speaks_of_size
-from core.checking.figures.statements import Statement
 from core.checking.figures.values import agreement, comparable, worked_out
 from core.schemas.claims import Figure
 
 MOST_COMPARED = 40
+
+# Said of a cost or a loss, these do not tell which way its size went.
+_BETTER_OR_WORSE = re.compile(r"\b(?:improv|worsen|deteriorat)")
 
 
 def change(said: Statement, lookup: Lookup) -> Figure | None:
@@ -46,8 +49,6 @@ def direction(said: Statement, lookup: Lookup, of: Fact | None = None) -> Figure
 def _spans(said: Statement, lookup: Lookup) -> Iterator[tuple[Fact, Fact, bool]]:
     """The pairs of figures, earlier and later, that the statement may compare."""
     period, since = stated(said.period), stated(said.since)
-    if period and since and period.year and since.year and since.order > period.order:
-        period, since = since, period
     levels = _levels(said, lookup, period)
     fit_of = {bound.fact: bound.fit for bound in [*_levels(said, lookup, since), *levels]}
     series = in_order(fit_of)
@@ -58,13 +59,10 @@ def _spans(said: Statement, lookup: Lookup) -> Iterator[tuple[Fact, Fact, bool]]
         ]
     for new in ends[-MOST_COMPARED:]:
         assert new.period
-        before = [
-            old
-            for old in series
-            if old.period and old.period.order < new.period.order and same_series(old, new)
-        ]
+        others = [old for old in series if same_series(old, new)]
+        before = [old for old in others if _months(old, new) >= 0]
         starts = (
-            [old for old in before if in_period(old, since)] if since else _usual_starts(said, new, before)
+            [old for old in others if in_period(old, since)] if since else _usual_starts(said, new, before)
         )
         for old in starts[-MOST_COMPARED:]:
             sure = all(fit_of[fact].sure and not fact.doubtful for fact in (old, new))
@@ -108,6 +106,8 @@ def _readings(said: Statement, old: Fact, new: Fact) -> list[tuple[float, float]
     """The two values as the claim may mean them: a cost in brackets that grows in size has risen."""
     start, end = old.quantity.value, new.quantity.value
     sizes = (abs(start), abs(end))
+    if _BETTER_OR_WORSE.search(said.wording) and (is_outflow(new) or is_loss(new)):
+        return [(-sizes[0], -sizes[1]), sizes]
     if start <= 0 and end <= 0:
         by_size = speaks_of_size(said.wording) or is_outflow(new) or is_loss(new)
         return (

@@ -11,7 +11,7 @@ IN_SUBJECT, IN_CLAUSE, IN_LEAD, IN_SENTENCE, IN_TITLE, IN_PASSAGE = 1, 0.8, 0.6,
 
 def clause_fit(subject: Subject, line: Line) -> Fit | None:
     setting = line.setting
-    given = outside(telling(line.labels[0]), setting.entity)
+    given = outside(telling(line.labels[0]), setting.entity | (setting.topic - subject.said))
     asked = outside(subject.own or telling(subject.lead), setting.entity)
     if not asked:
         return None if given else Fit(0, 0, sure=False)
@@ -24,6 +24,16 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
             word.stem in QUALIFIERS or (not weight and not word.general and subject.is_modifier(word))
         ):
             return None
+        # In "Revenue rose 7%, driven by cloud" the figure is not cloud revenue.
+        explains = (
+            weight == IN_CLAUSE and not word.general and not word.among(keys(line.section) | setting.context)
+        )
+        if (
+            explains
+            and any(_is_a_measure(other) for other in among(neighbours(word, asked), keys(given)))
+            and not word.joined
+        ):
+            return None
         if not weight and not word.general and subject.is_name(word):
             return None
     if _counts_something_else(subject, line) or _measures_something_else(subject, asked, line, given):
@@ -31,7 +41,15 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
     dropped = outside(given, subject.said)
     counted = bool(subject.counted) and subject.counted == line.counted
     same_count = counted or not (subject.counted or line.counted) or not outside(asked, keys(given))
-    close = min(weights) >= IN_TITLE and sum(weight < IN_LEAD for weight in weights) <= len(asked) / 2
+    stray = any(
+        w < IN_LEAD and _beside_a_measure(word, asked) and not word.general
+        for word, w in zip(asked, weights, strict=True)
+    )
+    close = (
+        not stray
+        and min(weights) >= IN_TITLE
+        and sum(weight < IN_LEAD for weight in weights) <= len(asked) / 2
+    )
     sure = close and same_count and max(weights) == IN_SUBJECT and len(dropped) <= len(given) / 3
     borrowed = among(outside(telling(subject.lead), keys(asked)), keys(given))
     return Fit(sum(weights) + counted + len(borrowed) * IN_TITLE, -len(dropped), sure)

@@ -45,6 +45,7 @@ _CUTS = [
         rf"\band\b(?=[^,]*\b{_VERB})",
         rf"(?:\b(?:up|down) from|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
         r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below)\b",
+        r"\b(?:topp|exceed|surpass|trail)(?:ed|ing) th",
         r"\((?![^)]*\)|$)|[—–]|\s-\s",
         r",",
         r"\($",

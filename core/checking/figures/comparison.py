@@ -4,18 +4,17 @@ import re
 from dataclasses import replace
 
 from core.checking.figures import units
-from core.checking.figures.facts import Fact
+from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.lookup import in_period, stated
 from core.checking.figures.periods import fits
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.signs import as_claimed
-from core.checking.figures.statements import Statement
 from core.checking.figures.values import Agreement, agreement, comparable
 
 _PART_OF_YEAR = re.compile(
     r"(?i)\b(?:quarterly|monthly|weekly|daily|(?:per|a|each) (?:quarter|month|week|day))\b"
 )
-_MOVES = ("change", "yearly growth", "gap")
+_MOVES = ("change", "yearly growth", "gap", "flow")
 
 
 def compare(said: Statement, fact: Fact) -> Agreement:
@@ -37,6 +36,8 @@ def _compare_moves(said: Statement, fact: Fact) -> Agreement:
     sizes = agreement(replace(claimed, number=abs(claimed.number)), replace(found, number=abs(found.number)))
     wanted = said.direction if claimed.number >= 0 else -1
     actual = fact.direction or (-1 if found.number < 0 else 1 if fact.line.setting.is_table else 0)
+    if fact.kind == "flow":
+        return "agrees" if sizes == "agrees" and not said.direction else "unclear"
     if not wanted or wanted == actual:
         return sizes
     return "differs" if actual else "unclear"
@@ -52,9 +53,23 @@ def same_kind(said: Statement, fact: Fact) -> bool:
     labelled_so = fact.kind == "level" and fact.line.setting.is_table and fact.line.is_change
     moves = (said.kind in _MOVES) == (fact.kind in _MOVES) or (labelled_so and said.kind in _MOVES)
     compounds = (said.kind == "yearly growth") == (fact.kind == "yearly growth") or labelled_so
-    if said.counted and fact.quantity.unit in units.CURRENCIES and not fact.line.setting.is_table:
+    if (
+        _is_a_count(said.quantity)
+        and _is_money(fact.quantity)
+        and (said.counted or not fact.line.setting.is_table)
+    ):
+        return False
+    if _is_money(said.quantity) and _is_a_count(fact.quantity) and not fact.line.setting.is_table:
         return False
     return moves and compounds and comparable(said.quantity, fact.quantity)
+
+
+def _is_a_count(quantity: Quantity) -> bool:
+    return not (quantity.unit or quantity.scale)
+
+
+def _is_money(quantity: Quantity) -> bool:
+    return quantity.unit in units.CURRENCIES
 
 
 def is_timely(said: Statement, fact: Fact) -> bool:
@@ -70,9 +85,11 @@ def is_timely(said: Statement, fact: Fact) -> bool:
     if period and not fact.line.setting.is_table and (fact.doubtful or not fact.period):
         # A sentence that names no period may be about any that its passage names, if that is the only one.
         return in_period(fact, period) or (fact.line.setting.years == {period.year} and not fact.period)
-    return in_period(fact, period) or (
-        said.implied and fact.period is not None and period is not None and fact.period.order < period.order
+    # After a quarter, "up from 5" may look back three months or twelve.
+    looks_back = (
+        said.implied and period and period.length != 12 and fact.period and fact.period.order > period.order
     )
+    return in_period(fact, period) or bool(looks_back)
 
 
 def doubt(said: Statement, fact: Fact) -> str:

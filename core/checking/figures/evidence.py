@@ -7,12 +7,13 @@ from functools import lru_cache
 from core.checking.figures.basis import basis_of_title
 from core.checking.figures.facts import Fact, Line, Setting
 from core.checking.figures.grids import Grid, split
+from core.checking.figures.headers import undated
 from core.checking.figures.periods import Period, periods
 from core.checking.figures.quantities import uses_decimal_comma
 from core.checking.figures.statements import statements
 from core.checking.figures.tables import table_facts
 from core.checking.figures.vocabulary import in_another_language
-from core.checking.figures.words import keys, words
+from core.checking.figures.words import keys, label_words, words
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
 
@@ -27,12 +28,7 @@ class Evidence:
     facts: tuple[Fact, ...]
     sentences: tuple[str, ...]
     labels: tuple[str, ...]
-    """Row labels with digits, commas or verbs in them, which a claim that repeats them does not assert."""
-
-
-_COULD_MISLEAD = re.compile(
-    r"(?i)[\d,]|\b(?:and|to|from|up|down|less|\w+crease\w*|change\w*|reduc\w+|year|one|two|three|five)\b"
-)
+    """Row labels. A claim that repeats one does not assert the digits and verbs in it."""
 
 
 @lru_cache(maxsize=512)
@@ -62,8 +58,8 @@ def read(excerpt: Excerpt) -> Evidence:
         else:
             prose += sentences(part)
     facts = _with_fiscal_names(facts, excerpt) + _prose_facts(prose, excerpt, decimal_comma)
-    misleading = [label for label in labels if _COULD_MISLEAD.search(label) and _is_a_name(label)]
-    return Evidence(excerpt, tuple(facts), tuple(prose), tuple(misleading))
+    names = sorted(filter(_is_a_name, labels))
+    return Evidence(excerpt, tuple(facts), tuple(prose), tuple(names))
 
 
 def _is_a_name(label: str) -> bool:
@@ -71,7 +67,9 @@ def _is_a_name(label: str) -> bool:
         r"(?i)\b(?:due|plan|notes?|act)\b", label
     )
     return (
-        not dated and any(word.text.isalpha() and not word.filler for word in words(label)) and " " in label
+        not dated
+        and any(word.text.isalpha() and not word.filler for word in label_words(undated(label)))
+        and " " in label
     )
 
 
@@ -96,11 +94,13 @@ def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> lis
     titled = words(", ".join((*headings, excerpt.source.title)))
     readable = [s for s in prose if len(s) <= LONGEST_SENTENCE and not in_another_language(s)]
     read_as = {s: statements(s, decimal_comma=decimal_comma) for s in readable}
+    opening = re.match(r"(?:For )?(?:[A-Z][a-z]+,? ){2,}", prose[0]) if prose else None
     setting = Setting(
         excerpt,
         keys(titled),
         titled,
         keys(*map(words, prose)),
+        topic=keys(words(opening[0])) if opening and not excerpt.source.entity else frozenset(),
         counted=frozenset(said.counted for found in read_as.values() for said in found),
         years=frozenset(period.year for s in readable for period in periods(s) if period.year),
     )
@@ -112,7 +112,9 @@ def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> lis
         found = read_as.get(sentence, [])
         around = keys(words(sentence), words(previous)) if found else frozenset()
         for said in found:
-            name = " ".join(word.text for word in said.subject if not word.filler)
+            name = " ".join(
+                word.text for word in said.subject if not (word.filler or word.among(setting.entity))
+            )
             line = Line(
                 setting,
                 name,

@@ -1,4 +1,4 @@
-"""A figure as a source gives it, whether in a table's cell or in a sentence."""
+"""A figure as a sentence states it, and as a source gives it in a cell or a clause."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +9,39 @@ from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
 from core.checking.figures.words import Words, keys, words
 from core.schemas.evidence import Excerpt
+
+UNLABELLED = "the unlabelled row"
+
+
+@dataclass(frozen=True)
+class Statement:
+    quantity: Quantity
+    subject: Words
+    """What the quantity measures, without the explanations around it."""
+    lead: Words = ()
+    """The subject of the clause before, which this one may only add to: "... and 3 in Asia"."""
+    nearby: Words = ()
+    """Every word of its clause."""
+    wording: str = ""
+    """The text that the subject came from."""
+    kind: Kind = "level"
+    direction: int = 0
+    other: Words = ()
+    period: Period | None = None
+    since: Period | None = None
+    earlier: bool = False
+    """Given for comparison with the sentence's main figure."""
+    implied: bool = False
+    """Its period was not written but taken to be the year before."""
+    basis: Basis = frozenset()
+    counted: str = ""
+    """For a bare number, the word that follows it: "308 points"."""
+    continues: bool = False
+    """It has no verb of its own, so it may still be about the clause before."""
+    periods: tuple[Period, ...] = ()
+    denied: bool = False
+    versus: int = 0
+    """The sentence's other figure is said to be higher (1) or lower (-1) than this one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +58,8 @@ class Setting:
     labelled_rows: bool = False
     counted: frozenset[str] = frozenset()
     """The things that its sentences count."""
+    topic: frozenset[str] = frozenset()
+    """The name that its prose opens with, where the issuer is unknown."""
     years: frozenset[int | None] = frozenset()
     currencies: frozenset[str] = frozenset()
 
@@ -41,7 +76,7 @@ class Setting:
 
     @cached_property
     def titles(self) -> frozenset[str]:
-        return keys(*map(words, (self.excerpt.source.title, *self.excerpt.passage.headings[-1:])))
+        return keys(*map(words, (self.excerpt.source.title, *self.excerpt.passage.headings)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +94,8 @@ class Line:
     """Other words that a claim may use of it: its label's asides, or the rest of its sentence."""
     wording: str = ""
     counted: str = ""
+    spelled: str = ""
+    """The stems of its whole label, in order."""
     rival_columns: bool = False
     """The row has other columns for the same period, so a claim must name this one."""
     is_change: bool = False

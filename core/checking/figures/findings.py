@@ -40,9 +40,8 @@ def given(fact: Fact) -> str:
 
 
 def as_input(fact: Fact) -> str:
-    return (
-        f"[{' '.join(filter(None, (fact.line.name[:60], str(fact.period or ''))))}: {shown(fact.quantity)}]"
-    )
+    about = ", ".join(filter(None, (fact.line.name[:60], str(fact.period or "").removeprefix("the "))))
+    return f"[{about}: {shown(fact.quantity)}]"
 
 
 def how_read(claimed: Period | None, fact: Fact) -> str:

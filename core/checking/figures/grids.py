@@ -7,6 +7,7 @@ from itertools import groupby
 from core.checking.figures.periods import periods
 from core.checking.figures.quantities import cell_quantity
 
+LONGEST_CELL = 300
 UNPLACED = "\0"
 """Marks a number whose column is unknown, because blank cells beside it vanished from the text."""
 
@@ -16,6 +17,9 @@ class Row:
     cells: tuple[str, ...]
     text: str
     """As it stands in the passage."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cells", tuple(cell[:LONGEST_CELL] for cell in self.cells))
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ _HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b).)*?</table>", re.IGNORECASE |
 _HTML_ROW = re.compile(r"<tr\b(?:(?!<tr\b).)*?</tr>", re.IGNORECASE | re.DOTALL)
 _RULE = re.compile(r"[\s|:+=-]*")
 _VALUE = re.compile(
-    r"(?:[$€£¥]\s*)?(?:\(\s?[$€£]?\d[\d,.]*\s?%?\s?\)|[-−–]?\d(?:[\d,.]*\d)?|[—–-]+|n/?[am])(?:\s?%)?(?=\s|$)",
+    r"(?:[$€£¥]\s*)?(?:\(\s?[$€£]?\d[\d,.]*\s?%?\s?\)|[-−–]?\d(?:[\d,.]*\d)?|[—–-]+"
+    r"|n/?[am])(?:\s?%)?(?=\s|$)",
     re.IGNORECASE,
 )
 _MAX_SPAN = 50

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from core.checking.figures.basis import Basis, basis
 from core.checking.figures.captions import Notation, notation, without_notation
 from core.checking.figures.clauses import blank
-from core.checking.figures.periods import Period, combined, periods
+from core.checking.figures.periods import Period, combined, periods, year_name
 from core.checking.figures.words import words
 
 
@@ -18,17 +18,20 @@ class Column:
     period: Period | None = None
     since: Period | None = None
     is_change: bool = False
-    notation: Notation = Notation()
+    notation: Notation = field(default_factory=Notation)
     basis: Basis = frozenset()
     header: str = ""
 
 
 _CHANGE = re.compile(
-    r"(?i)\b(?:changes?|increase|decrease|variance|growth|inc|dec|incr|decr|movement|difference|vs|versus|yoy|chg|var)\b\.?|∆|Δ|\+/-|b/\(w\)"
+    r"(?i)\b(?:changes?|increase|decrease|variance|growth|inc|dec|incr|decr|movement|difference|vs|versus"
+    r"|yoy|chg|var)\b\.?|∆|Δ|\+/-|b/\(w\)"
 )
 _NOISE = re.compile(
-    r"(?i)\(\w\)|\(?\b(?:un)?audited\b\)?|\b(?:as )?re(?:stated|cast|vised)\b|\bas (?:of|at|adjusted)\b|\bactuals?\b"
-    r"|\bnotes?\b$|\bpercent(?:age)?\b(?! of)|\b(?:amounts?|dollars) in\b|\b\d\d\b,?\s*$|\b(?:weeks|months|amount|end)\b"
+    r"(?i)\(\w\)|\(?\b(?:un)?audited\b\)?|\b(?:as )?re(?:stated|cast|vised)\b|\bas (?:of|at|adjusted)\b"
+    r"|\bactuals?\b"
+    r"|\bnotes?\b$|\bpercent(?:age)?\b(?! of)|\b(?:amounts?|dollars) in\b|\b\d\d\b,?\s*$|\b(?:weeks"
+    r"|months|amount|end)\b"
 )
 
 
@@ -42,7 +45,16 @@ def columns(header: Sequence[Sequence[str]], width: int) -> list[Column]:
         for row, wide in zip(rows, spread, strict=True)
     ]
     found = [_column([row[index] for row in spread], shared if index else []) for index in range(width)]
-    return _with_change_periods(found)
+    return _with_change_periods(_without_stray_name(found))
+
+
+def _without_stray_name(found: list[Column]) -> list[Column]:
+    """Where periods alone tell the columns apart, a name over just some of them was meant for the table."""
+    dated = [column for column in found[1:] if column.period and column.period.year and not column.is_change]
+    names = {column.name for column in dated}
+    if len(names) == 2 and "" in names and len({column.period for column in dated}) == len(dated):
+        return [replace(column, name="") if column in dated else column for column in found]
+    return found
 
 
 def undated(text: str) -> str:
@@ -106,6 +118,9 @@ def _column(cells: Sequence[str], shared: Sequence[Period]) -> Column:
     rest = [period for period in (*found, *shared) if not period.relative]
     period = combined(dated[-1], *rest) if compares else combined(*rest)
     since = dated[0] if compares else None
+    if period and (period.quarter or period.half) and period.months == 12:
+        # "Fourth quarter" under "Year ended December 31, 2017".
+        period = Period(year_name(period), quarter=period.quarter, half=period.half, fiscal=True)
     own = " ".join((_CHANGE.sub(" ", own) if is_change else own).split())
     return Column(
         own if words(own) else "", period, since, is_change, notation(header), basis(header), header

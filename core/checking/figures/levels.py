@@ -1,14 +1,14 @@
 """Checks a figure against those that the source prints, and says why when none will do."""
 
+import re
 from collections.abc import Sequence
 
 from core.checking.figures.basis import describe
 from core.checking.figures.comparison import compare, doubt, is_timely, same_kind, scale_unknown
-from core.checking.figures.facts import Fact
+from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import finding, given, how_read
-from core.checking.figures.lookup import Bound, Lookup, stated
+from core.checking.figures.lookup import Bound, Lookup, in_order, stated
 from core.checking.figures.periods import fits_by_another_name
-from core.checking.figures.statements import Statement
 from core.checking.figures.subjects import Subject
 from core.checking.figures.values import shown
 from core.schemas.claims import Figure, FigureStatus
@@ -29,6 +29,7 @@ def printed(said: Statement, lookup: Lookup) -> tuple[Figure | None, Fact | None
     for bound in agreeing:
         fact = bound.fact
         outranked = any(other.fit > bound.fit for other in against) and not bound.fit.sure
+        outranked = outranked or _is_outdated(said, fact, meant)
         if is_timely(said, fact) and fact.basis == said.basis and not (outranked or doubt(said, fact)):
             return finding(
                 text, "match", f"the source gives {given(fact)}{how_read(period, fact)}", fact
@@ -40,6 +41,18 @@ def printed(said: Statement, lookup: Lookup) -> tuple[Figure | None, Fact | None
             text, status, f"the source gives {given(agreeing[0].fact)}{reason}", agreeing[0].fact
         ), None
     return _not_found(said, lookup, meant, right), None
+
+
+def _is_outdated(said: Statement, fact: Fact, meant: Sequence[Bound]) -> bool:
+    """A claim about "now" is not confirmed by an earlier year."""
+    if (
+        stated(said.period)
+        or said.earlier
+        or not re.search(r"(?i)\b(?:now|currently|today|latest|recent)\b", said.wording)
+    ):
+        return False
+    series = in_order(bound.fact for bound in meant)
+    return fact in series and fact.period != series[-1].period
 
 
 def _contradicts(said: Statement, bound: Bound, agreeing: Sequence[Bound]) -> bool:
@@ -66,7 +79,7 @@ def _misplaced(said: Statement, bound: Bound, right: Fact | None) -> tuple[Figur
         )
         instead = f"; {describe(said.basis)} it is {shown(right.quantity)}" if right else ""
         return "mismatch" if bound.fit.sure and (dropped or right) else "unconfirmed", why + instead
-    return "unconfirmed", f", but {doubt(said, fact) or 'it may measure something else'}"
+    return "unconfirmed", f", but {doubt(said, fact) or 'another figure suits the claim better'}"
 
 
 def _mistimed(said: Statement, bound: Bound, right: Fact | None) -> tuple[FigureStatus, str]:
@@ -110,7 +123,10 @@ def _could_mean_another(said: Statement, lookup: Lookup, right: Bound) -> bool:
         return any(
             b.fit.covered >= right.fit.covered and not b.fit.sure and _has_value(said, b.fact) for b in named
         )
-    return any(b.fact.support != right.fact.support and _has_value(said, b.fact) for b in named)
+    elsewhere = [
+        b for b in named if b.fact.support != right.fact.support or b.fit.closeness > right.fit.closeness
+    ]
+    return any(_has_value(said, bound.fact) for bound in elsewhere)
 
 
 def _whose(said: Statement, right: Fact, lookup: Lookup) -> str:

@@ -4,7 +4,10 @@ import calendar
 import re
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
+from functools import lru_cache
 from typing import Any
+
+from text_to_num import text2num  # type: ignore[import-untyped]
 
 
 @dataclass(frozen=True)
@@ -80,29 +83,41 @@ _ORDINALS |= {"final": 4, "last": 4}
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "thirteen": 13, "fourteen": 14}
 _COUNTS |= {"twenty-six": 26, "thirty-nine": 39, "fifty-two": 52, "fifty-three": 53}
 _SOME = r"(?:two|three|four|five|six|seven|eight|nine|ten|\d{1,2})"
-_NOT_A_YEAR = r"(?![.,]\d{1,3}\b|\d|s\b|\s?(?:%|percent|[mb]illion|thousand|km|bn|mm?\b|k\b|MW|tonnes|feet|miles|met[re]))"
+_NOT_A_YEAR = (
+    r"(?![.,]\d{1,3}\b|\d|s\b"
+    r"|\s?(?:%|percent|[mb]illion|thousand|km|bn|mm?\b|k\b|MW|tonnes|feet|miles|met[re]))"
+)
 _PART = re.compile(
     rf"""(?:(?<![\w$€£¥])|(?<=Q\d)(?=FY))(?<!\d\.)(?<![$€£¥]\s)(?:
       (?P<iso>{_YEAR})-(?P<iso_month>0[1-9]|1[0-2])-(?P<iso_day>[0-3]\d)(?:[T\ ]\d\d:\d\d(?::\d\d)?Z?)?
     | (?P<first>\d\d?)(?P<mark>[/.])(?P<second>\d\d?)(?P=mark)(?P<slashed>{_YEAR})\b
     | (?:(?P<day>{_DAY})(?:\s+(?:of\s)?|-))?(?P<month>{_MONTH})(?:\s+(?P<day2>{_DAY}))?
-    | (?P<count>{"|".join(_COUNTS)}|\d\d?)[\s-]+(?:fiscal\s)?(?P<span>month|week)s?(?:\s+periods?)?\s+(?:end(?:ed|ing)|to(?=\s+(?:\d\d?\s)?{_MONTH}))\b
+    | (?P<count>{"|".join(_COUNTS)}|\d\d?)[\s-]+(?:fiscal\s)?(?P<span>month
+        |week)s?(?:\s+periods?)?\s+(?:end(?:ed|ing)|to(?=\s+(?:\d\d?\s)?{_MONTH}))\b
     | first\s(?P<opening>three|six|nine)\smonths | (?P<nine>9M)(?=\s?(?:FY|{_YEAR}))
     | (?P<ordinal>{"|".join(_ORDINALS)})[\s-]+(?:fiscal\s)?(?P<division>quarter|half)\b(?<!last\squarter)
     | (?P<letter>[QH])(?P<index>[1-4])(?:\s?['’]?(?P<short>\d\d)\b(?![.,]\d|%)|(?P<joined>{_YEAR})|(?=FY)|\b)
     | (?P<index2>[1-4])(?P<letter2>[QH])(?:\s?['’]?(?P<short2>\d\d)\b|(?P<joined2>{_YEAR})|\b)
     | (?P<quarter_ended>(?:fiscal\s)?quarters?\s+end(?:ed|ing))\b
-    | (?P<back>(?:same|comparable|corresponding)\s(?:period|quarter)\s(?:of\s|in\s)?(?:the\s)?(?:last|prior|previous)\syear
+    | (?P<back>(?:same|comparable|corresponding)\s(?:period|quarter)\s(?:of\s|in\s)?(?:the\s)?(?:last
+        |prior|previous)\syear
         |(?:prior|previous|preceding|last)[\s-](?:fiscal\s|financial\s)?year(?:[\s-](?:period|quarter))?
         |(?:a|one|the)\syear\s(?:earlier|ago|before|prior)|year[\s-](?:ago|earlier)(?:\s(?:period|quarter))?
         |(?:twelve|12)\smonths\s(?:earlier|before))\b
+    | (?P<gap>{_SOME})\syears\s(?:earlier|ago|before|(?P<later>later))\b(?!\s(?:the|an?|it|he|she)\b)
     | (?P<yearly>year[\s-](?:on|over|to)[\s-]year|yoy|y/y|y-o-y)\b
-    | (?P<back_quarter>(?:prior|previous|preceding|last)\squarter|quarter[\s-](?:on|over)[\s-]quarter|qoq|q/q|sequentially)\b
+    | (?P<back_quarter>(?:prior|previous|preceding|last)\squarter|quarter[\s-](?:on|over)[\s-]quarter|qoq
+        |q/q|sequentially)\b
     | (?P<on>(?:a|one)\syear\slater|(?:following|next)\syear)\b
-    | (?P<years>(?:the\s(?:past\s|last\s)?|(?<=over\s)){_SOME}[\s-]years?(?:\speriod)?(?!\s(?:of|old))|{_SOME}-year(?=\s(?:CAGR|compound|average|period)))\b
-    | (?P<year_ended>(?:(?:fiscal|financial)\s+)?years?[\s-]+(?:end(?:ed|ing)?|to(?=\s+(?:\d\d?\s)?{_MONTH}))|full[\s-]year)\b
-    | (?P<fiscal>(?:FYE?|F(?=\d)|fiscal(?:[\s-]+years?)?|financial\syears?)[\s-]?['’]?)(?:(?P<fiscal_year>{_YEAR}|\d\d)(?:[-–/](?P<fiscal_end>\d\d))?(?![\d%])|(?<=year)|(?<=year\s))
-    | (?:CY\s?|calendar\s(?:year\s)?)?(?P<year>{_YEAR})(?:[-–/](?P<year_end>\d\d)\b(?![-/]\d)|M(?P<month_number>\d\d)|-?Q(?P<year_quarter>[1-4])|[AEF]\b|{_NOT_A_YEAR}\b)
+    | (?P<years>(?:the\s(?:past\s|last\s)?|(?<=over\s)){_SOME}[\s-]years?(?:\speriod)?(?!\s(?:of|old))
+        |{_SOME}-year(?=\s(?:CAGR|compound|average|period)))\b
+    | (?P<year_ended>(?:(?:fiscal|financial)\s+)?years?[\s-]+(?:end(?:ed|ing)?
+        |to(?=\s+(?:\d\d?\s)?{_MONTH}))|full[\s-]year)\b
+    | (?P<fiscal>(?:FYE?|F(?=\d)|fiscal(?:[\s-]+years?)?
+        |financial\syears?)[\s-]?['’]?)(?:(?P<fiscal_year>{_YEAR}
+        |\d\d)(?:[-–/](?P<fiscal_end>\d\d))?(?![\d%])|(?<=year)|(?<=year\s))
+    | (?:CY\s?|calendar\s(?:year\s)?)?(?P<year>{_YEAR})(?:[-–/](?P<year_end>\d\d)\b(?![-/]\d)
+        |M(?P<month_number>\d\d)|-?Q(?P<year_quarter>[1-4])|[AEF]\b|{_NOT_A_YEAR}\b)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -117,6 +132,11 @@ _PLURAL = re.compile(r"\s(?:people|men|staff|[a-z]{2,}s)\b(?<!was)(?<!has)")
 
 def periods(text: str) -> list[Period]:
     """In reading order. In "December 31, 2019 and 2018" both get the day."""
+    return list(_periods(text))
+
+
+@lru_cache(maxsize=4096)
+def _periods(text: str) -> tuple[Period, ...]:
     found: list[Period] = []
     for match in _PART.finditer(text):
         part = _part(match)
@@ -130,7 +150,7 @@ def periods(text: str) -> list[Period]:
             found.append(_listed(found[-1], part))
         else:
             found.append(part)
-    return found
+    return tuple(found)
 
 
 def combined(*parts: Period | None) -> Period | None:
@@ -211,6 +231,9 @@ def _part(match: re.Match[str]) -> Period | None:
         year = group["short"] or group["short2"] or group["joined"] or group["joined2"]
         period = Period(_full_year(year) if year else None, fiscal="fiscal" in match[0].lower())
         return replace(period, quarter=index) if letter[0] in "qQ" else replace(period, half=min(index, 2))
+    if gap := group["gap"]:
+        years = int(gap) if gap.isdigit() else int(text2num(gap.lower(), "en"))
+        return Period(years_on=years if group["later"] else -years)
     if group["fiscal"]:
         year = group["fiscal_end"] or group["fiscal_year"]
         return Period(_full_year(year) if year else None, fiscal=True)

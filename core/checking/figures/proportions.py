@@ -6,14 +6,13 @@ from dataclasses import replace
 from itertools import product
 
 from core.checking.figures.changes import MOST_COMPARED, judged
-from core.checking.figures.facts import Fact
+from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import as_input, most_telling
 from core.checking.figures.lookup import Bound, Lookup, in_order, in_period, stated
 from core.checking.figures.periods import Period
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
 from core.checking.figures.signs import is_outflow
-from core.checking.figures.statements import Statement
 from core.checking.figures.subjects import Subject
 from core.checking.figures.values import comparable, worked_out
 from core.checking.figures.words import Words, telling, words

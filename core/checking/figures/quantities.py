@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
-from text_to_num import text2num
+from text_to_num import text2num  # type: ignore[import-untyped]
 
 from core.checking.figures import units
 from core.checking.figures.units import one_of
@@ -37,9 +38,11 @@ class Quantity:
 _HEDGES: dict[Hedge, str] = {
     "about": r"about|around|approximately|approx\.?|roughly|some|circa|c\.|close to|an estimated|near|~|≈",
     "nearly": r"nearly|almost|just (?:under|below|short of|shy of)",
-    "over": r"(?:just |well |slightly )?(?:over|above|more than|greater than)|in excess of|at least|upwards of"
+    "over": r"(?:just |well |slightly )?(?:over|above|more than|greater than)|in excess of|at least"
+    r"|upwards of"
     r"|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing)|surpass(?:ed|ing)|no (?:less|fewer) than|>|≥",
-    "under": r"(?:well |slightly )?(?:under|below|less than|fewer than)|at most|no more than|as (?:much|many) as"
+    "under": r"(?:well |slightly )?(?:under|below|less than|fewer than|(?:fell |falls )?short of)|at most"
+    r"|no more than|as (?:much|many) as"
     r"|(?<!went )(?<!was )(?<!moved )(?<!edged )(?<!ticked )(?<!, )up to|<|≤",
 }
 _HEDGE = re.compile(
@@ -52,7 +55,8 @@ _NUMERALS = (
 )
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3}
-_GROWTH = {"doubled": 100, "tripled": 200, "trebled": 200, "quadrupled": 300, "halved": 50}
+_GROWTH = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5}
+_OF_HALVING: dict[Hedge, Hedge] = {"over": "under", "under": "over", "nearly": "about"}
 _SIGNS = one_of(units.CURRENCY_SIGNS)
 _QUANTITY = re.compile(
     rf"""(?<![\w.,/:])
@@ -77,8 +81,10 @@ _QUANTITY = re.compile(
 _JOINED = re.compile(r"\w|:\d|/\d|-[A-Z]\b|['’]s\b")
 _NAME_BEFORE = re.compile(r"(?:(?<![\w&])([A-Z][\w&]*)\.?[ \u00a0]|[A-Za-z]-|#|§\s?|\[\^?)$")
 _NOT_A_NAME = re.compile(
-    r"(?i)about|a(?:n|t|nd|ll|fter|round|lmost|pproximately|nother|mong)?|b(?:y|etween|ut)|f(?:or|rom)|in|just"
-    r"|nearly|o(?:f|n|nly|ver)|roughly|some|th(?:e|ese|ose)|to(?:tal)?|u(?:p|nder)|with(?:in)?|its|\w+(?:ed|ing)"
+    r"(?i)about|a(?:n|t|nd|ll|fter|round|lmost|pproximately|nother|mong)?|b(?:y|etween|ut)|f(?:or|rom)|in"
+    r"|just"
+    r"|nearly|o(?:f|n|nly|ver)|roughly|some|th(?:e|ese|ose)|to(?:tal)?|u(?:p|nder)|with(?:in)?|its"
+    r"|\w+(?:ed|ing)"
 )
 _REFERENCE = re.compile(r"(?i)\b(?:note|item|page|p\.|section|table|figure|chapter|no\.|number|version)\s$")
 _COUNTED = re.compile(r"\s(?:people|men|women|children|staff|[a-z]{2,}s)\b(?<!was)(?<!has)")
@@ -102,6 +108,7 @@ def quantities(text: str, decimal_comma: bool = False) -> list[Quantity]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
     """The number in a table's cell, if a number is all that the cell holds."""
     plain = re.sub(r"(?<=[\d%)])\s*(?:\(\w\)|\[\w+\]|[*†‡]+)$|\*\*|(?<=[($€£−-])\s+", "", cell.strip())
@@ -114,7 +121,8 @@ def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
     if len(found) != 1 or found[0].start > 0 or plain[found[0].end :].strip(" p)"):
         return None
     number = -abs(found[0].number) if bracketed else found[0].number
-    return replace(found[0], number=number, text=cell.strip())
+    digits = found[0].digits if found[0].digits in cell else cell.strip()
+    return replace(found[0], number=number, text=cell.strip(), digits=digits)
 
 
 def uses_decimal_comma(text: str) -> bool:
@@ -160,8 +168,8 @@ def _bare(match: re.Match[str], decimal_comma: bool) -> Quantity | None:
     if match["multiple"]:
         return Quantity(_MULTIPLES[match["multiple"].lower()], 0.3, unit="x")
     if match["growth"]:
-        percent = _GROWTH[match["growth"].lower()]
-        return Quantity(percent, percent / 5, unit="%")
+        times = _GROWTH[match["growth"].lower()]
+        return Quantity(times, times / 8, unit="x")
     number = _spelled(match["spelled"])
     # "One of the largest" counts nothing.
     if number is None or (number == 1 and not (match["scale"] or match["unit"] or match["dozen"])):
@@ -215,6 +223,12 @@ def _is_a_name(text: str, match: re.Match[str], quantity: Quantity) -> bool:
         return True
     if quantity.unit:
         return False
+    if (
+        not quantity.scale
+        and re.fullmatch(r"\(\d\)", text[max(0, quantity.start - 1) : quantity.end + 1])
+        and quantity.start > 1
+    ):
+        return True
     before = text[max(0, quantity.start - 30) : quantity.start]
     if match["spelled"]:
         the_two = re.search(r"(?i)\b(?:the|these|those|both|all)\s$", before)
@@ -283,4 +297,6 @@ def _hedged(text: str, quantity: Quantity) -> Quantity:
     if not hedge:
         return quantity
     name = next(name for name in _HEDGES if hedge[name])
+    if quantity.digits == "halved":
+        name = _OF_HALVING.get(name, name)
     return replace(quantity, hedge=name, start=hedge.start(), text=text[hedge.start() : quantity.end])

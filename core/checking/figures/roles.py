@@ -8,7 +8,8 @@ from core.checking.figures.clauses import COMPARED, NAME, PERIOD, Clause, Stretc
 from core.checking.figures.units import kind
 from core.checking.figures.vocabulary import FALL, RISE
 
-Kind = Literal["level", "change", "yearly growth", "share", "multiple", "gap", "sum", "average"]
+Kind = Literal["level", "change", "yearly growth", "share", "multiple", "gap", "sum", "average", "flow"]
+"""A flow is a cash flow statement's change in a balance, whose sign is that of its effect on cash."""
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,20 @@ class Role:
 _MOVE = re.compile(rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference)\b")
 _NOT_A_MOVE = re.compile(r"\b(?:ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$")
 _NOUN = re.compile(
-    r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|\w+ion|improvement|change|difference|uptick"
+    r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|\w+ion|improvement|change|difference"
+    r"|uptick"
 )
 _COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|greater|smaller|ahead")
-_RANKS = re.compile(rf"{_COMPARATIVE.pattern}|exceed\w*|trail\w*")
-_BENCHMARK = rf"(?:[\s'’{PERIOD}]|\b(?:than|of|the|its|s|figure|level|total)\b)*"
+_RANKS = re.compile(rf"{_COMPARATIVE.pattern}|exceed\w*|trail\w*|topp\w+|surpass\w*")
+_BENCHMARK = rf"(?:[\s'’({PERIOD}]|\b(?:than|that|of|in|the|its|s|figure|level|total)\b)*"
 _ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|net|annual|of)\b)*"
 _MOVE_AFTER = re.compile(
-    rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)|{_COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
+    rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)"
+    rf"|{_COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
+)
+_TRAILING_MOVE = re.compile(
+    rf"(?:,|\bwas|\bwere) (?:an? )?(?:\w+ly )?{_MOVE.pattern} (?:in {PERIOD}+ )?(?:from|on|than|over"
+    rf"|{COMPARED}) (?:in |the )?{PERIOD}"
 )
 _TO_A_LEVEL = re.compile(r"\b(?:to|from|reach\w*|at|hit\w*|total\w*)\b(?![\s,]*(?:the\s)?¤)")
 _IS = re.compile(r"(?:\b(?:of|was|were|is|at|by|total\w+|amounted to|came to|reached)|:)\s*(?:an?\s)?$")
@@ -43,11 +50,14 @@ _COMPOUND = re.compile(
 _EACH_YEAR = re.compile(r"\s*(?:a year|per year|per annum|annually|p\.a\.)")
 _SHARE_OF = re.compile(r"(?:\s+share)?\s+of\s+")
 _AS_SHARE = re.compile(
-    r"(?:\bas an? (?:percent\w*|share|proportion|fraction|%)|(?<!per )\bshare|\bproportion) (?:of|in)\s+(?P<whole>[^,]+)"
+    r"(?:\bas an? (?:percent\w*|share|proportion|fraction|%)|(?<!per )\bshare|\bproportion) (?:of"
+    r"|in)\s+(?P<whole>[^,]+)"
 )
 _RATIO_OF = re.compile(r"\bratio of\b.+?\bto\s(?P<whole>.+)|(?:-to-|\sto\s|/)(?P<named>[^,]+?)\sratio\b")
 _THAN = re.compile(r"\s*(?:than|of)?\s*")
-_COMPARISON = re.compile(rf"\b(?:(?P<loose>{COMPARED}|than|(?:up|down) on)|from)\b|\((?=\s*{PERIOD}+\s*:)")
+_COMPARISON = re.compile(
+    rf"\b(?:(?P<loose>{COMPARED}|than|(?:up|down) on|over(?= the {PERIOD}))|from)\b|\((?=\s*{PERIOD}+\s*:)"
+)
 _SUM = re.compile(r"\b(?:combined|together|sum of|cumulative\w*|in total|between them|plus)\b")
 _AVERAGE = re.compile(r"\baverag(?:ed|ing)\b|\bon average\b|\ban average\b")
 
@@ -72,14 +82,16 @@ def role(clause: Clause) -> Role:
     if move and ranks:
         return Role(compared_at=clause.before.start + move.start(), versus=direction)
     if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
-        if re.match(r"exceed|above|below", move[0]):
+        if re.match(r"exceed|topp|surpass|trail|above|below", move[0]):
             return _change_or_gap(direction, "more", clause.before[move.end() :])
         return Role("change", direction)
     if clause.quantity.unit == "pp" or clause.quantity.text.startswith("+"):
         return Role("change", direction, compared_at=compared_at)
-    direction = (
-        direction if move and not _COMPARATIVE.fullmatch(move[0]) and not _NOUN.fullmatch(move[0]) else 0
-    )
+    named = move and (_COMPARATIVE.fullmatch(move[0]) or _NOUN.fullmatch(move[0]))
+    if move and named and not (compared_at is not None and before[move.end() :].startswith(" from")):
+        direction = 0
+    if not direction and (trailing := _TRAILING_MOVE.search(after)):
+        direction = direction_of(trailing)
     return _proportion(clause, direction, compared_at)
 
 

@@ -6,7 +6,7 @@ Both directions count: the claim must name the line, and the line must account f
 import re
 
 from core.checking.figures.facts import Line
-from core.checking.figures.subjects import Fit, Subject, among, families, outside
+from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
 from core.checking.figures.vocabulary import FAMILY, QUALIFIERS
 from core.checking.figures.words import Word, Words, keys, telling
 
@@ -33,24 +33,38 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
     if not found and not _is_titled(subject, line):
         return None
     # Words that count for nothing else still tell "Total current" from "Current".
-    spelled = {word.text.lower() for word in subject.words}
-    literal = sum(word.text.lower() in spelled for word in label if word.filler or word.stem == "net")
+    idle = {word.text.lower() for word in subject.words if word.filler or word.stem == "net"}
+    literal = sum(word.text.lower() in idle for word in label)
     if not (covered or literal or among(strays, line.setting.captioned)):
         return None
     borrowed = len(outside(found, keys(subject.words))) * (-1 if subject.elliptical else 1)
     under_changes = any(word.stem in _CHANGES for word in outside(line.section, subject.said))
     closeness = literal / 10 - len(dropped) - borrowed / 2 - under_changes / 2 - (not telling(label)) / 4
+    if " " in line.spelled and f" {line.spelled} " in f" {subject.spelled} ":
+        closeness += line.spelled.count(" ") / 20
+    if among(outside(subject.own, keys(named)), keys(line.section)):
+        closeness -= len(outside(telling(line.section), subject.said)) / 100
     asides = len(among(outside(subject.own, own), line.around))
     unlabelled = not label and line.setting.labelled_rows
-    unsure = dropped or borrowed > 0 or under_changes or unlabelled or not found
-    return Fit(len(covered) + asides * 0.9, closeness, not (unsure or any(not w.general for w in unknown)))
+    unsure = (
+        dropped
+        or borrowed > 0
+        or under_changes
+        or unlabelled
+        or not found
+        or (
+            outside(strays, line.setting.captioned | line.setting.titles)
+            and any(not w.general for w in strays)
+        )
+    )
+    return Fit(len(covered) + asides, closeness, not (unsure or any(not w.general for w in unknown)))
 
 
 def _names(subject: Subject, label: Words, required: bool) -> bool:
     """Whether the subject names a label. It may shorten it: "warranty" for "Accrued warranty costs"."""
     named = telling(label)
     found = among(named, subject.said)
-    if not found:
+    if not found or not (required or among(named, keys(subject.own, subject.lead))):
         return not (required and named)
     dropped = outside(named, subject.said)
     specific = [word for word in dropped if not word.general]
@@ -105,4 +119,14 @@ def _changes_meaning(word: Word, subject: Subject, line: Line) -> bool:
         return False
     if qualifies or word.among(setting.labelled):
         return True
-    return not word.among(setting.context) and (subject.is_name(word) or subject.is_modifier(word))
+    if word.among(setting.titles) or (speaker and word.among(setting.context)):
+        return False
+    in_context = word.among(setting.context)
+    return (subject.is_modifier(word) and not (in_context and _owned(word, subject))) or (
+        subject.is_name(word) and not in_context
+    )
+
+
+def _owned(word: Word, subject: Subject) -> bool:
+    """Whether it is part of a name that stands apart from the measure: "Harbor Tools' revenue"."""
+    return all(other.capitalised and not other.general for other in (word, *neighbours(word, subject.own)))

@@ -7,7 +7,8 @@ from core.checking.figures.facts import Fact
 from core.checking.figures.quantities import Quantity
 
 _GOOD = re.compile(
-    r"(?i)\b(?:income(?! tax)|profits?|earn\w+|eps|gains?|benefits?|provided|generated|inflows?|surplus|increase|recover\w+)\b"
+    r"(?i)\b(?:income(?! tax)|profits?|earn\w+|eps|gains?|benefits?|provided|generated|inflows?|surplus"
+    r"|increase|recover\w+)\b"
 )
 _BAD = re.compile(
     r"(?i)\b(?:loss(?:es)?|lost|expenses?|used|outflows?|deficit|decrease|provision|costs?|charges?)\b"
@@ -17,10 +18,17 @@ _PROFIT = re.compile(
     r"(?i)\b(?:income(?! tax)|profits?|earnings|earned|eps|gains?|provided|generated|inflows?|surplus)\b"
 )
 _BRACKETED = re.compile(r"\([^()]*\)")
+_PAIRED = re.compile(
+    r"(?i)\((?:loss(?:es)?|income|gains?|used\b[^()]*|provided by|expenses?|benefit|deficit|earnings"
+    r"|profit)\)"
+)
 _OUTFLOW = re.compile(
-    r"(?i)\b(?:less|cost|expen[sd]|spen[dt]|capex|purchas|repurchas|buyback|pa(?:id|y)|repay|dividend|acqui|addition|invest(?:ed|ments? in)"
-    r"|depreciat|amorti[sz]|impair|allowance|provision|reserve|charge|tax|liabilit|treasury|writ|redemp|redeem|distribut|settle"
-    r"|forfeit|cancel|exercised|vested|retire|dispos|reduction|decrease|lapse|elimination|research|selling|administrat|restructur|contribution)"
+    r"(?i)\b(?:less|cost|expen[sd]|spen[dt]|capex|purchas|repurchas|buyback|pa(?:id|y)|repay|dividend"
+    r"|acqui|addition|invest(?:ed|ments? in)"
+    r"|depreciat|amorti[sz]|impair|allowance|provision|reserve|charge|tax|liabilit|treasury|writ|redemp"
+    r"|redeem|distribut|settle"
+    r"|forfeit|cancel|exercised|vested|retire|dispos|reduction|decrease|lapse|elimination|research"
+    r"|selling|administrat|restructur|contribution)"
 )
 
 
@@ -33,6 +41,7 @@ def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
     own = label.partition(" / ")[0]
     label = own if _GOOD.search(own) or _BAD.search(own) else label
     size = abs(given.number)
+    wording = _BRACKETED.sub("", wording) if _PAIRED.search(wording) else wording
     swing = re.search(r"\b(?:from|to|against|versus) an? [^,]*$", wording)
     says = _side(swing[0] if swing else "", _PROFIT, _LOSS) or _side(wording, _PROFIT, _LOSS)
     usual, other = (

@@ -24,6 +24,10 @@ class Subject:
         return keys(self.words, self.lead)
 
     @cached_property
+    def spelled(self) -> str:
+        return " ".join(word.stem for word in self.words)
+
+    @cached_property
     def elliptical(self) -> bool:
         """As in "and 3 million in Asia", which leaves the rest to the clause before."""
         return all(word.joined or word.capitalised for word in self.own)

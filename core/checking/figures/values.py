@@ -42,7 +42,7 @@ def agreement(claimed: Quantity, given: Quantity) -> Agreement:
         claimed.hedge == "under" and value < claimed.value
     )
     coarser = abs(claimed.value - value) <= max(step / 2, abs(value) * NEARLY * bool(given.hedge)) * _SLACK
-    rounded = abs(claimed.value - value) <= min(_roundness(claimed) / 2, abs(value) * 0.05)
+    rounded = not bounds and abs(claimed.value - value) <= min(_roundness(claimed) / 2, abs(value) * 0.05)
     near = bool(claimed.hedge in ("about", "nearly") and abs(claimed.value - value) <= abs(value) * NEARLY)
     return "unclear" if beyond or coarser or rounded or near else "differs"
 
@@ -52,11 +52,8 @@ def _ranges(claimed: Quantity, value: float, upper: float | None) -> Agreement:
     if upper is None:
         return "agrees" if claimed.value <= value <= top.value else "differs"
     if claimed.upper is None:
-        if (
-            claimed.hedge == "under"
-            and _rounds_to(claimed, upper)
-            or claimed.hedge == "over"
-            and _rounds_to(claimed, value)
+        if (claimed.hedge == "under" and _rounds_to(claimed, upper)) or (
+            claimed.hedge == "over" and _rounds_to(claimed, value)
         ):
             return "agrees"
         return "unclear" if value <= claimed.value <= upper else "differs"

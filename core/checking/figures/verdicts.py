@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from core.checking.figures.changes import change, direction
 from core.checking.figures.dates import check_dates, doubtful_dates
-from core.checking.figures.facts import Fact
+from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import finding, given, most_telling
 from core.checking.figures.levels import printed
 from core.checking.figures.lookup import Lookup, stated
 from core.checking.figures.proportions import aggregate, defined, proportion
-from core.checking.figures.statements import Statement, movement
+from core.checking.figures.statements import movement
 from core.checking.figures.values import comparable
 from core.schemas.claims import Figure
 
@@ -18,6 +18,7 @@ from core.schemas.claims import Figure
 def check_sentence(sentence: str, said: Sequence[Statement], lookup: Lookup) -> list[Figure]:
     if said:
         found = [_quoted(one, sentence, lookup) or _check(one, said, lookup) for one in said]
+        found = [_unless_stray(one, figure, found) for one, figure in zip(said, found, strict=True)]
         used = [
             period for one in said for period in (one.period, one.since if one.direction else None) if period
         ]
@@ -27,6 +28,19 @@ def check_sentence(sentence: str, said: Sequence[Statement], lookup: Lookup) -> 
     if went and not any(went.support in passage.sentences for passage in lookup.evidence):
         return [went]
     return [went] if went and went.status != "unconfirmed" else check_dates(sentence, lookup.evidence)
+
+
+def _unless_stray(said: Statement, figure: Figure, found: Sequence[Figure]) -> Figure:
+    """A bare number is not contradicted by a figure that the sentence already gives rightly."""
+    taken = {(other.support, other.printed) for other in found if other.status == "match"}
+    bare = not (said.quantity.unit or said.quantity.scale)
+    if figure.status == "mismatch" and bare and (figure.support, figure.printed) in taken:
+        return _unbound(figure.text)
+    return figure
+
+
+def _unbound(text: str) -> Figure:
+    return finding(text, "unconfirmed", f"the source gives no figure that {text} could be tied to")
 
 
 def _quoted(said: Statement, sentence: str, lookup: Lookup) -> Figure | None:
@@ -47,7 +61,7 @@ def _check(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Fi
         figure = _level(reading, all_said, lookup) if reading.kind == "level" else _derived(reading, lookup)
         if figure:
             return figure
-    return finding(text, "unconfirmed", f"the source gives no figure that {text} could be tied to")
+    return _unbound(text)
 
 
 def _level(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Figure | None:

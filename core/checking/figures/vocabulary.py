@@ -5,60 +5,56 @@ import re
 from core.evidence.terms import terms
 
 
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _stems(words: str) -> frozenset[str]:
     return frozenset(terms(words))
 
 
 # Words that tell, hedge or connect. Either side may have them without changing what is measured.
-FILLER = _stems(
-    """report reported record recorded post posted book booked show shown state stated say said note noted
-    disclose disclosed list listed recognise recognize recognized log logged register registered deliver
-    delivered achieve achieved see saw seen give gave given put came come coming stood stand standing sat sit
-    reach hit landed finish finished close closed total totalled totaled totalling amount amounted equal
-    equalled run ran running remain remained stay stayed carry carried hold held make made bring brought take
-    took taken get got go went gone move moved incur incurred generate generated produce produced
-    contribute contributed account accounted represent represented comprise comprised constitute include included
-    figure number value valued worth level line item sum aggregate overall combined together consolidated whole
-    company group firm business corporation inc corp plc ltd segment division unit category management
-    year annual annually yearly fiscal financial period full quarter quarterly month date time end ended ending
-    according per filing statement sheet table data document source result shows compared compare comparison
-    versus vs against over under up down out about around approximately roughly nearly almost just only still
-    also now again already then respectively meanwhile however though although but yet thus while whereas
-    during through across within between since until after ago earlier later same latest recent
-    sharply slightly modestly significantly substantially strongly steadily markedly further well
-    balance carrying related relating associated attributable one both each itself own not no less plus add
-    turning looking regarding terms like contrast stake case whose led drove driven entire
-    increase increased decrease decreased rose rise risen grew grow grown fell fall fallen decline declined drop
-    dropped climb climbed jump jumped slip slipped higher lower more shrank edged
-    back here today currently previously last finally next indeed instead moreover furthermore likewise
-    similarly additionally notably importantly specifically based using judging turn look when once
-    weigh clock work tally tallied peg place find found indicate reveal confirm suggest cite quote flag present
-    presented presentation appear announce publish print estimate measure calculate register registered reflect
-    claim call tell told know disclosure footnote accounts books basis mark point stack wrap round boast enjoy
-    suffer experience manage keep kept leave left become became set settle arrive translate pull rake
-    ultimately eventually actually exactly precisely merely mere some something fully respective
-    enterprise entity organization organisation issuer registrant filer parent
-    span course swing swung follow timeframe window previous prior preceding"""
-)
+FILLER = _stems("""
+report record post book show shown state say said note disclose list recognise recognize log register
+deliver achieve see saw seen give gave given put came come stood stand sat sit reach hit landed finish close
+total amount equal run ran remain stay carry hold held make made bring brought take took taken get got go
+went gone move incur generate produce contribute account represent comprise constitute include figure number
+value worth level line item sum aggregate overall combined together consolidated whole company group firm
+business corporation inc corp plc ltd segment division unit category management year annual fiscal financial
+period full quarter month date time end according per filing statement sheet table data document source
+result compared comparison versus vs against over under up down out about around almost just still also now
+again already then meanwhile however though although but yet thus while whereas during through across within
+between since until after ago earlier later same latest recent further well balance related associated
+attributable one both each itself own not no less plus add turning looking regarding terms like contrast
+stake case whose led drove driven entire increase decrease rose rise risen grew grow grown fell fall fallen
+decline drop climb jump slip higher lower more shrank edged back here today last next indeed instead
+moreover furthermore likewise when once weigh clock work tallied peg place find found indicate reveal
+confirm suggest cite quote flag present appear announce publish print estimate measure calculate reflect
+claim call tell told know disclosure footnote basis mark point stack wrap round boast enjoy suffer
+experience keep kept leave left become became set settle arrive translate pull rake mere some something
+respective entity organization organisation issuer registrant filer span course
+most analyst investor reader highlight swing swung timeframe window
+previous prior preceding
+""")
+# These count only as spelled: "currently" is a filler, and "current" is not.
+FILLER_WORDS = _words("""
+actually additionally annually approximately based currently eventually exactly finally followed following
+fully importantly judging markedly merely modestly nearly notably only precisely previously quarterly
+respectively roughly sharply significantly similarly slightly specifically steadily strongly substantially
+tally ultimately using yearly
+""")
+# In a table's label nearly every word is there to tell it from another.
+LABEL_FILLER = _words("""
+total totals subtotal consolidated balance amount amounts value values end ending ended year years period
+company group segment less plus add related attributable sum aggregate overall fiscal number figure carrying
+reported data category item per annual inc corp corporation plc ltd
+""")
 
 # These share a stem with a filler.
-NOUNS = frozenset(
-    (
-        "land",
-        "notes",
-        "state",
-        "states",
-        "bookings",
-        "holdings",
-        "finished",
-        "closing",
-        "accounting",
-        "general",
-        "united",
-        "units",
-        "improvements",
-    )
-)
+NOUNS = _words("""
+land notes state states bookings holdings finished closing accounting general united units improvements claims
+calls points works
+""")
 
 # Words that make a different measure of the one beside them: "deferred revenue" is not revenue.
 QUALIFIERS = _stems(
@@ -115,20 +111,28 @@ SAME = {stem: terms(group)[0] for group in _SAME for stem in terms(group)}
 
 RISE = re.compile(
     r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w(?:s|n|ing|th)?|climb\w*|jump\w*|surg(?:e|es|ed|ing)|soar\w*"
-    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up|uptick|higher|more|above|larger|greater|widen\w*|swell\w+"
+    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up|uptick|higher|more|above|larger|greater|widen\w*"
+    r"|swell\w+"
     r"|rais(?:ed|ing)|lift(?:ed|ing)|boost\w*|rebound\w*|improv(?:e|ed|es|ing|ement)|exceed\w*|ahead"
-    r"|doubled|tripled|trebled|quadrupled"
+    r"|topp(?:ed|ing)|surpass\w*|balloon\w+|lea(?:pt|ped)|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
+    r"|strengthen\w+|doubled|tripled|trebled|quadrupled"
 )
 FALL = re.compile(
-    r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|lower(?:ed)?|less|fewer|below|smaller|slip\w*|slid\w*"
-    r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*|eas(?:ed|ing)"
-    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|halved|trail(?:ed|s)"
+    r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|lower(?:ed)?|less|fewer|below|smaller"
+    r"|slip\w*|slid\w*"
+    r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*"
+    r"|eas(?:ed|ing)"
+    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|collaps\w+|dwindl\w+"
+    r"|diminish\w+|deteriorat\w+|worsen\w+|tanked|crashed|soften\w+|erod\w+|sagged|dived"
+    r"|slash\w+|reced\w+|halved|trail(?:ed|s)"
 )
 
 _ENGLISH = re.compile(r"\b(?:the|of|and|was|were|is|are|to|for|from|with|by|at|its|had|has)\b", re.IGNORECASE)
 _FOREIGN = re.compile(
-    r"\b(?:der|die|das|und|im|von|auf|betrug\w*|les?|la|des|du|est|une?|el|los|las|del|fue\w*|il|di|nel|che|het"
-    r"|een|van|och|foi|em|de|en|jahr|milli(?:onen|arden?|ards?|ones|oni)|mill[oó]nes|milh\w+|miljo\w+|mrd|prozent)\b",
+    r"\b(?:der|die|das|und|im|von|auf|betrug\w*|les?|la|des|du|est|une?|el|los|las|del|fue\w*|il|di|nel"
+    r"|che|het"
+    r"|een|van|och|foi|em|de|en|jahr|milli(?:onen|arden?|ards?|ones|oni)|mill[oó]nes|milh\w+|miljo\w+|mrd"
+    r"|prozent)\b",
     re.IGNORECASE,
 )
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]")

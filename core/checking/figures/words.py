@@ -3,9 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from core.checking.figures.vocabulary import FALL, FILLER, GENERAL, NOUNS, QUALIFIERS, RISE, SAME
+from core.checking.figures.vocabulary import (
+    FALL,
+    FILLER,
+    FILLER_WORDS,
+    GENERAL,
+    LABEL_FILLER,
+    NOUNS,
+    QUALIFIERS,
+    RISE,
+    SAME,
+)
 from core.evidence.glossary import LINE_ITEMS
 from core.evidence.terms import STOP_WORDS, terms
 
@@ -24,10 +34,12 @@ class Word:
     """Tied to the words before it by a preposition: "revenue from licences"."""
     owner: bool = False
     """Followed by "'s"."""
+    in_label: bool = False
 
-    @property
+    @cached_property
     def filler(self) -> bool:
-        return _is_filler(self.text, self.stem) and not self.concept
+        plain = self.text.lower() in LABEL_FILLER if self.in_label else _is_filler(self.text, self.stem)
+        return plain and not self.concept
 
     @property
     def general(self) -> bool:
@@ -44,28 +56,32 @@ class Word:
 Words = tuple[Word, ...]
 
 _TOKEN = re.compile(
-    r"(?:[A-Z]\.){2,}|\d+(?:[.,]\d+)*|[^\W_]+(?:&\w+)?(?P<owner>['’]s\b|(?<=s)['’](?!\w))?|[,;:()¤]"
+    r"\b(?:[A-Za-z]\.){2,}|\d+(?:[.,]\d+)*|[^\W_]+(?:&\w+)?(?P<owner>['’]s\b|(?<=s)['’](?!\w))?|[,;:()¤]"
 )
 _LINKS = frozenset(("of", "from", "in", "for", "on"))
 _WITHIN_PHRASE = frozenset(("and", "the", "its", "our", "their"))
 _RESPELLED = (
+    (re.compile(rf"\bbefore (?=(?:{RISE.pattern}|{FALL.pattern}|reaching|ending)\b)"), ""),
+    (re.compile(r"\((?:\d|[a-z])\)"), ""),
     (re.compile(r"\bP/?E\b"), "price earnings"),
     (re.compile(r"(?i)\bmarket capitali[sz]ation"), "market cap"),
     (re.compile(r"\btrade[sd] at\b"), "at"),
     (
         re.compile(
-            r"(?i)\b(?:in|to|per) the (?:notes(?: to the (?:accounts|financial statements))?|accounts)\b(?! [a-z]{4})"
+            r"(?i)\b(?:in|to|per) the (?:notes(?: to the (?:accounts|financial statements))?"
+            r"|accounts)\b(?! (?:pay|rec|due))"
         ),
         "",
     ),
     (re.compile(r"\bnon[\s-](?=current|controlling|cash|operating|recurring)", re.IGNORECASE), "non"),
     (re.compile(r"\bcarry[\s-](?=forward|over)", re.IGNORECASE), "carry"),
     (re.compile(r"\bpre-?tax\b", re.IGNORECASE), "before tax"),
-    (re.compile(r"\bUnited States\b"), "U.S."),
-    (re.compile(r"\bUnited Kingdom\b"), "U.K."),
+    (re.compile(r"(?i)\bUnited States\b"), "U.S."),
+    (re.compile(r"(?i)\bUnited Kingdom\b"), "U.K."),
     (
         re.compile(
-            r"\b(?:balance sheet|income statement|cash flow statement|annual report|(?:form )?10-[KQ])s?\b(?= ?(?:shows?|list|report|put|record|state|,|$))",
+            r"\b(?:balance sheet|income statement|cash flow statement|annual report"
+            r"|(?:form )?10-[KQ])s?\b(?= ?(?:shows?|list|report|put|record|state|,|$))",
             re.I,
         ),
         "",
@@ -100,7 +116,11 @@ def words(text: str) -> Words:
 def _is_filler(text: str, stem: str) -> bool:
     if text.lower() in NOUNS:
         return False
-    return stem in FILLER or bool(RISE.fullmatch(text) or FALL.fullmatch(text)) and stem not in QUALIFIERS
+    return (
+        stem in FILLER
+        or text.lower() in FILLER_WORDS
+        or (bool(RISE.fullmatch(text) or FALL.fullmatch(text)) and stem not in QUALIFIERS)
+    )
 
 
 @lru_cache(maxsize=65536)
@@ -114,6 +134,11 @@ def _with_concepts(found: list[Word]) -> Words:
     for start, end, item in LINE_ITEMS.find(stems):
         found[start:end] = [replace(word, concept=item) for word in found[start:end]]
     return tuple(found)
+
+
+@lru_cache(maxsize=16384)
+def label_words(text: str) -> Words:
+    return tuple(replace(word, in_label=True) for word in words(text))
 
 
 def keys(*groups: Iterable[Word]) -> frozenset[str]:

@@ -1,0 +1,77 @@
+"""Pairs a list of quantities with a list of periods or subjects, as "respectively" does."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.checking.figures.clauses import Clause, Stretch
+from core.checking.figures.facts import Statement
+from core.checking.figures.periods import Period
+from core.checking.figures.units import kind
+from core.checking.figures.words import Words, keys, telling, words
+
+LISTED = re.compile(r"\s*(?:,|,?\s*(?:and|or)(?:\s+of)?)\s*")
+
+
+def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: bool) -> dict[int, Period]:
+    """Pairs "3 and 1" with "2019 and 2018", or with "Europe and Asia". Returns the periods by position."""
+    paired: dict[int, Period] = {}
+    dates = [period for clause in parts for period in clause.periods if period.year]
+    for run in _runs(parts):
+        first, last = parts[run[0]], parts[run[-1]]
+        lists = [found for found in _period_lists(parts, dates) if len(found) == len(run)]
+        if lists:
+            nearest = min(
+                lists,
+                key=lambda found: min(
+                    abs(found[0].start - last.quantity.end), abs(first.quantity.start - found[-1].end)
+                ),
+            )
+            paired |= dict(zip(run, nearest, strict=True))
+        shared = read[run[0]].subject + read[run[-1]].subject
+        items = (
+            []
+            if lists or not respectively
+            else _items(first.before, len(run)) or _items(last.after, len(run))
+        )
+        for place, index in enumerate(run):
+            others = keys(*items[:place], *items[place + 1 :]) - keys(*items[place : place + 1])
+            rest = tuple(word for word in shared if word.key in others) if items else ()
+            subject = items[place] if items else shared
+            lead = tuple(word for word in shared if word.general or word not in rest) if items else ()
+            nearby = subject if items else read[run[0]].nearby + read[run[-1]].nearby
+            read[index] = replace(
+                read[index], subject=subject, lead=lead, nearby=nearby, basis=read[run[0]].basis
+            )
+    return paired
+
+
+def _runs(parts: Sequence[Clause]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for index, clause in enumerate(parts):
+        between = parts[index - 1].after.shape + clause.before.shape if index else "."
+        if LISTED.fullmatch(between) and kind(clause.quantity.unit) == kind(parts[index - 1].quantity.unit):
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    return [run for run in runs if len(run) > 1]
+
+
+def _period_lists(parts: Sequence[Clause], dates: Sequence[Period]) -> list[list[Period]]:
+    shape = "".join(c.before.shape + "#" * (c.quantity.end - c.quantity.start) + c.after.shape for c in parts)
+    lists: list[list[Period]] = []
+    for period in dates:
+        if lists and LISTED.fullmatch(
+            re.sub(r"\b(?:in|for|at|the)\b", "", shape[lists[-1][-1].end : period.start])
+        ):
+            lists[-1].append(period)
+        else:
+            lists.append([period])
+    return lists
+
+
+def _items(stretch: Stretch, count: int) -> list[Words]:
+    cuts = [0, *(i for m in re.finditer(r",? and |, ", stretch.shape) for i in m.span()), len(stretch.text)]
+    items = [words(stretch.text[start:end]) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    items = [item for item in items if telling(item)]
+    return items[-count:] if len(items) >= count else []
