@@ -18,6 +18,7 @@ _INLINE = MarkdownIt("zero").enable(["emphasis", "link", "backticks", "escape", 
 _MARKER = re.compile(r"^(?:>\s*)*(?:[-*+]\s+|[•●▪◦·]\s*|\d{1,2}[.)]\s+)?")
 _FOOTNOTE = re.compile(r"\[\^?\d{1,3}\]")
 _LETTERHEAD = re.compile(r"(?i)(?:to|from|cc|date|re|subject|author|by|sources?|prepared by):")
+_OPINION = re.compile(r"(?i)(?:we|i) (?:recommend|suggest|propose|think)\b|in (?:our|my) (?:view|opinion)\b")
 _PERIOD = re.compile(
     r"(?i)\b(?:(?:[qh][1-4]|[1-4][qh]) ?)?(?:(?:fy|cy|fiscal) ?['’]?(?:19|20)?\d\d|(?:19|20)\d\d)"
     r"a?\b(?![.,]\d)"
@@ -100,7 +101,7 @@ def _sentence(text: str, context: tuple[str, ...]) -> Part:
     if (
         claim.endswith("?")
         or is_letterhead
-        or (is_label and not has_figure)
+        or ((is_label or _OPINION.match(claim)) and not has_figure)
         or not any(map(str.isalpha, claim))
     ):
         return Part(text)

@@ -64,3 +64,8 @@ def test_no_word_of_a_draft_is_lost(pieces):
 @given(st.text("a1 |-\n\t#*>$%(:", max_size=60))
 def test_any_text_splits_into_parts_that_show_something(memo):
     assert all(part.text or not part.claim for part in parts(memo))
+
+
+def test_the_authors_opinion_is_checked_only_if_it_has_a_figure():
+    with_figure = "We think sales of $5M are low."
+    assert claims(f"We recommend buying the shares. {with_figure}") == [with_figure]

@@ -16,7 +16,7 @@ _ROW = re.compile(r"(?!(?:\W|\(?\w{1,2}[.)]|\w+:)?\t[^\t]*[^\W\d]{2}[^\t]*$)[^\t
 def markdown_blocks(text: str) -> list[Block]:
     """Headings, tables, and a block for each paragraph or list item."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    tokens = _PARSER.parse("\n".join(lines))
+    tokens = _PARSER.parse("\n".join(lines).replace("\xa0", " "))
     blocks: list[Block] = []
     for position, token in enumerate(tokens):
         if token.map is None:

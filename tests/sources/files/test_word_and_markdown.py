@@ -67,3 +67,7 @@ def test_cells_survive_being_written_and_read_as_a_table(rows):
     (block,) = markdown_blocks(markdown_table(rows))
     header, _, *body = map(table_cells, block.table.split("\n"))
     assert [header, *body] == rows
+
+
+def test_a_no_break_space_after_a_mark_still_makes_a_heading():
+    assert markdown_blocks("#\xa0Results")[0].kind == "heading"
