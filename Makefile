@@ -32,6 +32,8 @@ bench: install
 	$(BIN)/python benchmarks/peer.py --data "$(DATA)"
 	$(BIN)/python benchmarks/history.py
 	$(BIN)/python benchmarks/kills.py
+	.ci/with-postgres $(BIN)/python benchmarks/history.py --postgres
+	.ci/with-postgres $(BIN)/python benchmarks/kills.py --postgres
 
 # Needs uv. Keeps today's pins where pyproject.toml allows them.
 requirements:

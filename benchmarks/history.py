@@ -1,6 +1,7 @@
 """Times History with many stored reports, all of one owner.
 
-python benchmarks/history.py [--reports 10000] [--postgres SERVER_URL]
+python benchmarks/history.py [--reports 10000]
+.ci/with-postgres python benchmarks/history.py --postgres
 """
 
 import argparse
@@ -91,11 +92,13 @@ def milliseconds(request: Callable[[], object]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reports", type=int, default=10_000)
-    parser.add_argument("--postgres", help="a server on which to make a scratch database; SQLite without it")
+    parser.add_argument(
+        "--postgres", action="store_true", help="use the server in FOOTNOTE_TEST_POSTGRES_URL"
+    )
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url = SecretStr(stack.enter_context(scratch_postgres(options.postgres))) if options.postgres else None
+        url = SecretStr(stack.enter_context(scratch_postgres())) if options.postgres else None
         print(f"{options.reports:,} reports on {'PostgreSQL' if url else 'SQLite'}")
         measure(Settings(data_dir=folder, database_url=url), options.reports)
 

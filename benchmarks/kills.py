@@ -1,6 +1,7 @@
 """Kills workers at random moments, and checks that no run is lost and nothing is done or stored twice.
 
-python benchmarks/kills.py [--kills 20] [--seed 0] [--postgres SERVER_URL]
+python benchmarks/kills.py [--kills 20] [--seed 0]
+.ci/with-postgres python benchmarks/kills.py --postgres
 """
 
 import argparse
@@ -139,9 +140,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--postgres", help="a server on which to make a scratch database; SQLite without it")
+    parser.add_argument(
+        "--postgres", action="store_true", help="use the server in FOOTNOTE_TEST_POSTGRES_URL"
+    )
     options = parser.parse_args()
-    for name in [name for name in os.environ if name.startswith("FOOTNOTE_")]:
+    for name in [name for name in os.environ if name.startswith("FOOTNOTE_") and "_TEST_" not in name]:
         del os.environ[name]
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -150,7 +153,7 @@ def main() -> None:
         folders = [folder, folder]
         if options.postgres:
             # As on two machines: nothing on disk is shared, so only a missed heartbeat shows a death.
-            url = stack.enter_context(scratch_postgres(options.postgres))
+            url = stack.enter_context(scratch_postgres())
             os.environ.update(FOOTNOTE_DATABASE_URL=url, FOOTNOTE_WORKER_TIMEOUT_SECONDS="4")
             folders = [folder / "first", folder / "second"]
         print(f"{options.kills} kills among two workers on {'PostgreSQL' if options.postgres else 'SQLite'}")

@@ -1,5 +1,6 @@
 """An empty database of either kind, for tests and benchmarks."""
 
+import os
 import secrets
 from contextlib import contextmanager
 
@@ -9,10 +10,10 @@ import sqlalchemy as sa
 
 
 @contextmanager
-def scratch_postgres(server_url):
-    """Creates a database on the server, gives its address, and drops it afterwards."""
+def scratch_postgres():
+    """Creates a database on the test server, gives its address, and drops it afterwards."""
     name = f"footnote_{secrets.token_hex(6)}"
-    server = sa.make_url(server_url).set(drivername="postgresql")
+    server = sa.make_url(os.environ["FOOTNOTE_TEST_POSTGRES_URL"]).set(drivername="postgresql")
     with psycopg.connect(server.render_as_string(hide_password=False), autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
         try:
@@ -28,6 +29,7 @@ def either_database(request, monkeypatch, tmp_path, own_environment):
         monkeypatch.setenv("FOOTNOTE_DATABASE_URL", f"sqlite:///{tmp_path}/footnote.db")
         yield request.param
         return
-    with scratch_postgres(request.getfixturevalue("postgres_url")) as url:
+    request.getfixturevalue("postgres_url")
+    with scratch_postgres() as url:
         monkeypatch.setenv("FOOTNOTE_DATABASE_URL", url)
         yield request.param

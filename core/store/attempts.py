@@ -122,7 +122,7 @@ def request_stop(db: sa.Connection, run_id: str) -> None:
 def stop_requests(db: sa.Connection, run_ids: list[str]) -> dict[Attempt, bool]:
     """Whether each of these runs should stop. An attempt that is no longer current is absent."""
     rows = db.execute(
-        sa.select(runs.c["id", "attempt", "stop_requested"]).where(runs.c.id.in_(run_ids), ACTIVE)
+        sa.select(*runs.c["id", "attempt", "stop_requested"]).where(runs.c.id.in_(run_ids), ACTIVE)
     )
     return {Attempt(row.id, row.attempt): row.stop_requested for row in rows}
 
@@ -163,7 +163,7 @@ def unfinished(db: sa.Connection) -> list[Unfinished]:
         Unfinished(
             Attempt(r.id, r.attempt), Placement(r.pinned_to, r.own_key), r.checkpoint_version, r.crashes
         )
-        for r in db.execute(sa.select(columns).where(ACTIVE).order_by(runs.c.queued))
+        for r in db.execute(sa.select(*columns).where(ACTIVE).order_by(runs.c.queued))
     ]
 
 

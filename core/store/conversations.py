@@ -82,7 +82,9 @@ def history(
     ]
     count = sa.select(sa.func.count()).select_from(latest if status else conversations).where(*wanted)
     lines = (
-        sa.select(conversations.c["id", "title", "updated", "turns"], runs.c["status", "verified", "claims"])
+        sa.select(
+            *conversations.c["id", "title", "updated", "turns"], *runs.c["status", "verified", "claims"]
+        )
         .select_from(latest)
         .where(*wanted)
         .order_by(conversations.c.updated.desc())

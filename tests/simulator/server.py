@@ -73,6 +73,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"]))
+        if len(raw) < int(self.headers["Content-Length"]):
+            raise ConnectionError("The client died while sending.")
         wire = (Gemini if "/models/" in self.path else OpenAI)(self.path, self.headers, json.loads(raw))
         reply, latency, tokens_in = self.server.reply(wire.request), self.server.latency, len(raw) // 4
         if isinstance(reply, Failing):
