@@ -13,7 +13,7 @@ from core.schemas.claims import Metric
 from core.schemas.evidence import Excerpt
 
 FIGURES_A_TABLE = 6
-RESULT_ROWS = 12
+RESULT_ROWS = 6
 MOST_METRICS = 24
 # A sentence that opens like this leans on the one before it.
 _DEPENDENT = re.compile(
@@ -36,10 +36,6 @@ def in_plain_sentences(handout: Handout, excerpts: Sequence[Excerpt], question: 
 def extracts(excerpts: Sequence[Excerpt], question: str, most: int) -> list[Cited]:
     """The sentences that share most words with the question, if they share a third of them."""
     asked = set(canonical(question))
-    if rows := [
-        Cited(text, (e.passage.id,)) for e in excerpts if _is_result(e) for text in _figures(e, question)
-    ]:
-        return rows
     scored = [
         (len(asked.intersection(canonical(text))), Cited(" ".join(text.split()), (excerpt.passage.id,)))
         for excerpt in excerpts
@@ -50,6 +46,16 @@ def extracts(excerpts: Sequence[Excerpt], question: str, most: int) -> list[Cite
     ]
     scored.sort(key=lambda entry: -entry[0])
     return [cited for shared, cited in scored[:most] if 3 * shared >= len(asked)]
+
+
+def result_rows(excerpts: Sequence[Excerpt], question: str) -> list[Cited]:
+    """The first rows of the result that best fits the question, if any result speaks of its subject."""
+    asked = set(canonical(question))
+    fits = {e: len(asked.intersection(canonical(e.passage.content))) for e in excerpts if _is_result(e)}
+    best = max(fits, key=fits.__getitem__, default=None)
+    if best is None or 3 * fits[best] < len(asked):
+        return []
+    return [Cited(statement(metric), (best.passage.id,)) for metric in candidate_figures(best)[:RESULT_ROWS]]
 
 
 def named_figures(excerpts: Sequence[Excerpt], question: str) -> list[tuple[Metric, tuple[str, ...]]]:
@@ -72,8 +78,6 @@ def _is_result(excerpt: Excerpt) -> bool:
 
 def _figures(excerpt: Excerpt, question: str) -> list[str]:
     asked, metrics = set(canonical(question)), candidate_figures(excerpt)
-    if _is_result(excerpt):
-        return [statement(metric) for metric in metrics[:RESULT_ROWS]]
     named = [(len(asked & name) / len(name), m) for m in metrics if (name := set(canonical(m.name)))]
     named.sort(key=lambda entry: (-entry[0], asked.isdisjoint(re.findall(r"\d{4}", entry[1].period))))
     return [statement(metric) for share, metric in named[:FIGURES_A_TABLE] if share >= 0.5]

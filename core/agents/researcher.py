@@ -8,7 +8,7 @@ from pydantic_ai import Agent
 from pydantic_core import from_json
 
 from core.agents.crew import Desk
-from core.agents.extracts import extracts, in_plain_sentences
+from core.agents.extracts import extracts, in_plain_sentences, result_rows
 from core.agents.runner import Assignment, carry_out
 from core.agents.statements import (
     GROUND_RULES,
@@ -79,6 +79,9 @@ async def research(desk: Desk, question: str, overall: str, found: Found, known:
 
 async def _research_simply(desk: Desk, question: str, found: Found) -> list[Cited]:
     """The model's answer, and after it the sources' own sentences on the subject."""
+    if rows := result_rows(found.excerpts, question):
+        desk.crew.ledger.add(found.excerpts)
+        return rows
 
     def prompt(room: int) -> str:
         # The best passage goes last, next to the question, where a small model heeds it most.

@@ -15,6 +15,7 @@ from core.schemas.record import content_id
 CONSTANTS = {*range(31), 0.5, 52, 90, 100, 360, 365, 366}
 
 _INPUT = re.compile(r"\bm(\d+)\b")
+_DAY = re.compile(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b")
 
 
@@ -61,9 +62,11 @@ def work_out(formula: Formula, metrics: Sequence[Metric]) -> tuple[Metric, Excer
 
 def statement(metric: Metric) -> str:
     """A metric as a sentence."""
-    subject = " ".join(filter(None, (metric.basis, metric.name)))
+    name = metric.name.replace(f" ({metric.unit})", "")
+    subject = " ".join(filter(None, (metric.basis.replace("guidance", "forecast"), name)))
     owner = f"For {metric.entity}, " if metric.entity else ""
-    when = f" {'from' if ' to ' in metric.period else 'in'} {metric.period}" if metric.period else ""
+    joint = "from" if " to " in metric.period else "on" if _DAY.match(metric.period) else "in"
+    when = f" {joint} {metric.period}" if metric.period else ""
     sentence = f"{owner}{subject} was {_amount(metric)}{when}."
     return sentence[0].upper() + sentence[1:]
 

@@ -147,9 +147,12 @@ async def _now(web: Web, settings: Settings, place: _Place) -> list[Table]:
     time = reply.current.get("time")
     when = f" at {time:%H:%M} local time on {time:%Y-%m-%d}" if isinstance(time, datetime) else ""
     rows = tuple(
-        (label, v) for key, label in CURRENT.items() if isinstance(v := reply.current.get(key), float)
+        (label.replace(" (", f" in {place} (", 1), value)
+        for key, label in CURRENT.items()
+        if isinstance(value := reply.current.get(key), float)
     )
-    now = Table(name="Now", title=f"Current weather in {place}{when}", columns=("Measure", "Now"), rows=rows)
+    columns = ("Measure", f"{time:%Y-%m-%d}" if isinstance(time, datetime) else "Now")
+    now = Table(name="Now", title=f"Current weather in {place}{when}", columns=columns, rows=rows)
     return [now, _by_day("Forecast", f"Weather forecast for {place}", reply.daily.days())]
 
 

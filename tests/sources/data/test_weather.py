@@ -11,7 +11,7 @@ def test_a_place_alone_gives_the_weather_now_and_a_weeks_forecast_with_attributi
     reading = ask(weather, "Madrid")
     now, forecast = reading.tables
     assert now.title == f"Current weather in Madrid, Spain at 14:15 local time on {date.today()}"
-    assert now.rows == (("Temperature (°C)", 21.4),)
+    assert now.rows == (("Temperature in Madrid, Spain (°C)", 21.4),)
     assert len(forecast.rows) == 7
     assert reading.source.url == "https://open-meteo.com/"
     assert "Open-Meteo" in reading.source.publisher
