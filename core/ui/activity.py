@@ -1,5 +1,6 @@
 """A run's events, folded into what the progress view and the trace show. Each event is read once."""
 
+import string
 import time
 from dataclasses import dataclass, field
 
@@ -50,6 +51,16 @@ class Activity:
     @property
     def plan(self) -> list[Task]:
         return sorted(self.tasks.values(), key=lambda task: task.id)
+
+    @property
+    def agents(self) -> list[str]:
+        """Roles in the order they first acted, and within a role by number."""
+
+        def role(agent: str) -> str:
+            return agent.rstrip(string.digits)
+
+        roles = list(dict.fromkeys(map(role, self.lanes)))
+        return sorted(self.lanes, key=lambda agent: (roles.index(role(agent)), len(agent), agent))
 
     def now(self) -> float:
         """On the run's own clock, which stands still while it waits for its owner."""

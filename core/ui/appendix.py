@@ -36,7 +36,9 @@ def task_list(tasks: Sequence[Task]) -> list[Markup]:
     def item(task: Task) -> Markup:
         waits = task.needs and task.status == "waiting"
         after = tag("span.note", f" after {', '.join(map(str, task.needs))}") if waits else ""
-        return tag("div.item", TASKS[task.status].chip, tag("span", f"{task.id}. {task.question}", after))
+        return tag(
+            "div.item.task", TASKS[task.status].chip, tag("span", f"{task.id}. {task.question}", after)
+        )
 
     return [item(task) for task in tasks]
 

@@ -30,19 +30,20 @@ def show_conversation(visitor: Visitor, turns: Sequence[Run]) -> None:
     with st.bottom:
         options = entry_box(visitor, latest)
     for run in turns:
+        scroll_to = run is latest and len(turns) > 1
         # A keyed container keeps a turn's elements apart from the next one's while the page is redrawn.
-        with st.container(key=f"turn-{run.id}"):
-            _show_question(run, scroll_to=run is latest and len(turns) > 1)
+        with st.container(key=f"{'newest-' * scroll_to}turn-{run.id}"):
+            _show_question(run, scroll_to)
             if run.active:
                 show_progress(visitor, run.id)
             elif run.report:
                 _show_report(visitor, run, run.report, in_full=run is latest)
             else:
                 show_way_on(visitor, run)
-        if run is not latest:
-            st.divider()
-    if latest.report and not latest.active:
-        _suggest(visitor, latest, latest.report.next_questions, options)
+            if run is not latest:
+                st.divider()
+            elif run.report and not run.active:
+                _suggest(visitor, run, run.report.next_questions, options)
 
 
 def _show_question(run: Run, scroll_to: bool) -> None:

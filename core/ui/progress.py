@@ -28,10 +28,14 @@ def show_progress(visitor: Visitor, run_id: str) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":shimmer[{plain(status_line(run, activity))}]", width="stretch")
-            st.page_link(
-                TRACE, label="Watch the trace", icon=":material/view_timeline:", query_params={"run": run.id}
-            )
-            stop_button(visitor, run)
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center", width="content"):
+                st.page_link(
+                    TRACE,
+                    label="Watch the trace",
+                    icon=":material/view_timeline:",
+                    query_params={"run": run.id},
+                )
+                stop_button(visitor, run)
         _show_delay(activity)
         markup.show(task_list(activity.plan), key=f"{run.id}-tasks")
         if visitor.runs_locally:

@@ -24,6 +24,11 @@ RULINGS = {
     "rejected": Label("Rejected", "red"),
     "open": Label("Stays open", "orange"),
 }
+HEADLINES = {
+    "upheld": "The claim is upheld",
+    "rejected": "The claim is rejected",
+    "open": "The claim stays open",
+}
 
 
 def evidence_of(report: Report, key: str, challenge: Callable[[Claim], None] | None = None) -> Evidence:
@@ -38,7 +43,7 @@ def evidence_of(report: Report, key: str, challenge: Callable[[Claim], None] | N
 
 def show_answer(report: Report, evidence: Evidence) -> None:
     """The title, how far to trust the report and who wrote it, any warnings, and the summary."""
-    st.header(plain(report.title or report.plan.question), anchor=False)
+    st.header(plain(_headline(report)), anchor=False)
     claims = len(report.claims)
     tally = verified(report.quality.verified, claims) if claims else Label("Not checked", "orange")
     byline = dotted(
@@ -106,6 +111,13 @@ def show_downloads(report: Report, key: str) -> None:
 
 def path_line(path: Iterable[str]) -> Markup:
     return tag("p.note.path", "Path: ", " → ".join(path))
+
+
+def _headline(report: Report) -> str:
+    """The answer to a challenge is its ruling."""
+    if report.plan.route == "debate" and report.debates:
+        return HEADLINES[report.debates[0].ruling]
+    return report.title or report.plan.question
 
 
 def _all_metrics(report: Report) -> list[Metric]:

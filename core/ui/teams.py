@@ -13,7 +13,9 @@ from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import explained
 
-COMPACT = '%%{init: {"layout": "dagre", "flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%'
+COMPACT = (
+    '%%{init: {"layout": "dagre", "flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%\n'
+)
 
 
 def show_teams(visitor: Visitor) -> None:
@@ -46,7 +48,9 @@ def show_teams(visitor: Visitor) -> None:
 
 def show_graph(team: Team, path: Sequence[str] = ()) -> None:
     alt = "The team's agents, and who consults or hands off to whom"
-    st.mermaid_chart(f"{COMPACT}\n{mermaid(team, path)}", alt=alt)
+    # The usual layout untangles a mesh best, but draws a simple chain taller than the screen.
+    layout = COMPACT if team.shape == "pipeline" and not team.memories else ""
+    st.mermaid_chart(layout + mermaid(team, path), alt=alt)
 
 
 def _show_team(team: Team) -> None:

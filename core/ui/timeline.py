@@ -17,7 +17,7 @@ def timeline(activity: Activity, now: float) -> list[Markup]:
     if not activity.lanes:
         return []
     length = max(now - activity.first, 0.1)
-    lanes = [_lane(agent, entries, activity.first, length) for agent, entries in activity.lanes.items()]
+    lanes = [_lane(agent, activity.lanes[agent], activity.first, length) for agent in activity.agents]
     ticks = (tag("span", duration(length * step / 2)) for step in range(3))
     return [*lanes, tag("div.lane", tag("span"), tag("div.axis.note", *ticks))]
 

@@ -40,14 +40,15 @@ def latest_run(visitor: Visitor) -> str | None:
 def show_trace(visitor: Visitor, run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Trace", anchor=False)
-        st.page_link(
-            RESEARCH,
-            label="Back to the conversation",
-            icon=":material/arrow_back:",
-            query_params={"conversation": run.conversation_id},
-        )
-        if run.active:
-            stop_button(visitor, run)
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", width="content"):
+            st.page_link(
+                RESEARCH,
+                label="Back to the conversation",
+                icon=":material/arrow_back:",
+                query_params={"conversation": run.conversation_id},
+            )
+            if run.active:
+                stop_button(visitor, run)
     st.fragment(_show_activity, run_every=POLL_SECONDS if run.active else None)(visitor, run.id, run.active)
 
 
@@ -59,13 +60,13 @@ def _show_activity(visitor: Visitor, run_id: str, was_active: bool) -> None:
     now = activity.now() if run.active else activity.last
     _show_totals(run, activity, now)
     lanes, tasks = st.columns([5, 3])
-    with lanes, st.card("Timeline"):
+    with lanes, st.card("Timeline", height="content"):
         markup.show(timeline(activity, now) or [tag("p.note", "No agent has started.")], key="timeline")
     with tasks:
         if definition := DEBATE if run.query.challenge else run.query.team:
             _show_path(parse_team(definition), run, activity)
         else:
-            with st.card("Tasks"):
+            with st.card("Tasks", height="content"):
                 planned = task_list(activity.plan)
                 markup.show(planned or [tag("p.note", "No sub-questions were planned.")], key="tasks")
     _show_log(run, activity)
@@ -101,7 +102,7 @@ def _show_log(run: Run, activity: Activity) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         agent = st.selectbox(
             "Agent",
-            activity.lanes,
+            activity.agents,
             index=None,
             placeholder="Every agent",
             label_visibility="collapsed",

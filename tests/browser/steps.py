@@ -21,19 +21,33 @@ def go(page, name):
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
 
 
+def expect_idle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def write(box, text):
+    box.fill(text)
+    box.blur()
+    expect_idle(box.page)
+
+
+def attach(page, uploader, *files):
+    for file in files:
+        with page.expect_response(re.compile("upload_file")):
+            uploader.locator("input[type=file]").set_input_files(file)
+
+
 def ask(page, question, *files):
     box = page.get_by_test_id("stChatInput")
     expect(box.locator("textarea")).to_be_enabled()
-    if files:
-        with page.expect_response(re.compile("upload_file")):
-            box.locator("input[type=file]").set_input_files(files)
+    attach(page, box, *files)
     box.locator("textarea").fill(question)
     page.get_by_test_id("stChatInputSubmitButton").click()
 
 
 def expect_reports(page, number):
     expect(page.get_by_text("Written by")).to_have_count(number)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect_idle(page)
 
 
 def download(page, label):

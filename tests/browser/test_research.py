@@ -64,9 +64,10 @@ def test_a_conversation_of_three_turns_and_the_offer_of_its_report(page, model):
     page.reload()
     button(page, "What are the risks?").click()
     expect_reports(page, 3)
+    expect(page.locator(".question").last).to_be_in_viewport()
     assert "gross margin" in model.asked("Routing")[-1].prompt
 
-    go(page, "Research")
+    button(page, "New question").click()
     button(page, "Read a company's results").click()
     button(page, "Open that report").click()
     expect_reports(page, 3)
@@ -83,7 +84,8 @@ def test_a_vague_request_is_clarified_and_its_plan_edited(page, model):
     page.keyboard.press("Escape")
     expect(page.get_by_text("plan review")).to_be_visible()
     ask(page, "How did it go?", LARKSPUR)
-    page.get_by_label("Which year do you mean?").fill("Larkspur in fiscal 2025")
+    expect(page.get_by_text("Which year do you mean?")).to_be_visible()
+    page.get_by_label("Your answer").fill("Larkspur in fiscal 2025")
     button(page, "Continue").click()
 
     boxes = page.get_by_label(re.compile(r"Sub-question \d"))
@@ -106,6 +108,7 @@ def test_a_refusal_a_failure_and_a_stop_each_leave_a_way_on(page, model, hold):
     page.goto("/")
     ask(page, "hi")
     expect(page.get_by_test_id("stAlert")).to_contain_text("characters")
+    expect(page.get_by_test_id("stChatInputTextArea")).to_have_value("hi")
     ask(page, QUESTION, LARKSPUR)
     expect(page.get_by_text("This run failed")).to_be_visible()
 
