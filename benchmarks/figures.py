@@ -129,15 +129,15 @@ def prose(data: Path, chance: random.Random) -> Iterator[Pair]:
 def measure(name: str, pairs: Sequence[Pair], show: bool) -> tuple[float, float, float]:
     """The shares of true and of false claims that match, and claims a second."""
     counts: Counter[tuple[bool, str]] = Counter()
-    started = time.perf_counter()
+    started = time.process_time()
     for pair in pairs:
         check = check_figures(pair.claim, [text_excerpt(pair.evidence)])
         counts[pair.true, check.status] += 1
         if show and (check.status == "match") != pair.true:
             print(f"  {pair.true} [{pair.kind}] {check.status}: {pair.claim}\n      {check.reason}")
-    speed = len(pairs) / (time.perf_counter() - started)
+    speed = len(pairs) / (time.process_time() - started)
     totals = Counter(pair.true for pair in pairs)
-    print(f"{name}: {speed:.0f} claims a second")
+    print(f"{name}: {speed:.0f} claims a second of processor time")
     for true in (True, False):
         statuses = ("match", "mismatch", "unconfirmed", "none")
         shares = (

@@ -76,7 +76,8 @@ def without_notation(label: str) -> str:
     """A label's own words."""
     if notation(label) == Notation():
         return label
-    return _CURRENCY.sub(" ", _SCALE.sub(" ", _EXCEPT.sub("", label)))
+    plain = _CURRENCY.sub(" ", _SCALE.sub(" ", _EXCEPT.sub("", label)))
+    return re.sub(r"(?i)\((?:\W|\b(?:in|of)\b)*?\)", " ", plain)
 
 
 def _scale(text: str) -> float | None:

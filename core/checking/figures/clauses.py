@@ -34,7 +34,7 @@ class Clause:
     periods: tuple[Period, ...]
 
 
-COMPARED = r"compared? (?:with|to)|in comparison (?:with|to)|versus|vs\b\.?|against|relative to"
+COMPARED = r"compared? (?:with|to)|in comparison (?:with|to)|versus|vs\b\.?|against|as opposed to|in contrast (?:to|with)|relative to"
 _VERB = rf"(?:was|were|is|are|had|has|\w+ed|came|stood|{RISE.pattern}|{FALL.pattern})\b"
 # Where the words between two quantities stop belonging to the first, surest sign first.
 _CUTS = [
@@ -43,7 +43,7 @@ _CUTS = [
         r";|\b(?:while|whilst|whereas|but|although|though)\b",
         r",\s*and\b",
         rf"\band\b(?=[^,]*\b{_VERB})",
-        rf"(?:\b(?:up|down) from|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
+        rf"(?:\b(?:up|down) from|\bover(?= the {PERIOD}+\W?s?\s*$)|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
         r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below)\b",
         r"\b(?:topp|exceed|surpass|trail)(?:ed|ing) th",
         r"\((?![^)]*\)|$)|[—–]|\s-\s",

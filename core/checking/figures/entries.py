@@ -137,7 +137,7 @@ def _entry(
             index and notation(cell).unit and len(cell) < 8
         ):
             printed = notation(cell).over(printed)
-        elif not _MISSING.fullmatch(cell.lstrip(UNPLACED)):
+        elif not _MISSING.fullmatch(cell.lstrip(UNPLACED)) and (index == 0 or any(map(str.isalpha, cell))):
             dates = [date for date in periods(cell) if date.year]
             if (
                 len(dates) == 1

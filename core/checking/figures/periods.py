@@ -105,6 +105,7 @@ _PART = re.compile(
         |(?:a|one|the)\syear\s(?:earlier|ago|before|prior)|year[\s-](?:ago|earlier)(?:\s(?:period|quarter))?
         |(?:twelve|12)\smonths\s(?:earlier|before))\b
     | (?P<gap>{_SOME})\syears\s(?:earlier|ago|before|(?P<later>later))\b(?!\s(?:the|an?|it|he|she)\b)
+    | ['’](?P<apostrophe>\d\d)\b(?![.,]\d)
     | (?P<yearly>year[\s-](?:on|over|to)[\s-]year|yoy|y/y|y-o-y)\b
     | (?P<back_quarter>(?:prior|previous|preceding|last)\squarter|quarter[\s-](?:on|over)[\s-]quarter|qoq
         |q/q|sequentially)\b
@@ -231,6 +232,8 @@ def _part(match: re.Match[str]) -> Period | None:
         year = group["short"] or group["short2"] or group["joined"] or group["joined2"]
         period = Period(_full_year(year) if year else None, fiscal="fiscal" in match[0].lower())
         return replace(period, quarter=index) if letter[0] in "qQ" else replace(period, half=min(index, 2))
+    if group["apostrophe"]:
+        return Period(_full_year(group["apostrophe"]))
     if gap := group["gap"]:
         years = int(gap) if gap.isdigit() else int(text2num(gap.lower(), "en"))
         return Period(years_on=years if group["later"] else -years)

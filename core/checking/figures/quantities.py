@@ -43,7 +43,7 @@ _HEDGES: dict[Hedge, str] = {
     r"|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing)|surpass(?:ed|ing)|no (?:less|fewer) than|>|≥",
     "under": r"(?:well |slightly )?(?:under|below|less than|fewer than|(?:fell |falls )?short of)|at most"
     r"|no more than|as (?:much|many) as"
-    r"|(?<!went )(?<!was )(?<!moved )(?<!edged )(?<!ticked )(?<!, )up to|<|≤",
+    r"|(?<!went )(?<!added )(?<!adds )(?<!was )(?<!moved )(?<!edged )(?<!ticked )(?<!, )up to|<|≤",
 }
 _HEDGE = re.compile(
     rf"(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _HEDGES.items())})\s*$", re.IGNORECASE

@@ -25,18 +25,22 @@ class Role:
 
 
 _MOVE = re.compile(rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference)\b")
-_NOT_A_MOVE = re.compile(r"\b(?:ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$")
+_NOT_A_MOVE = re.compile(
+    r"\b(?:wrap\w*|rack\w*|sum\w*|notch\w*|chalk\w*|ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$"
+)
 _NOUN = re.compile(
     r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|\w+ion|improvement|change|difference"
     r"|uptick"
 )
-_COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|greater|smaller|ahead")
-_RANKS = re.compile(rf"{_COMPARATIVE.pattern}|exceed\w*|trail\w*|topp\w+|surpass\w*")
+COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|bigger|greater|smaller|ahead")
+_RANKS = re.compile(
+    rf"{COMPARATIVE.pattern}|exceed\w*|trail\w*|topp\w+|surpass\w*|outpac\w+|outstrip\w*|lagg\w+"
+)
 _BENCHMARK = rf"(?:[\s'’({PERIOD}]|\b(?:than|that|of|in|the|its|s|figure|level|total)\b)*"
 _ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|net|annual|of)\b)*"
 _MOVE_AFTER = re.compile(
     rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)"
-    rf"|{_COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
+    rf"|{COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
 )
 _TRAILING_MOVE = re.compile(
     rf"(?:,|\bwas|\bwere) (?:an? )?(?:\w+ly )?{_MOVE.pattern} (?:in {PERIOD}+ )?(?:from|on|than|over"
@@ -82,12 +86,12 @@ def role(clause: Clause) -> Role:
     if move and ranks:
         return Role(compared_at=clause.before.start + move.start(), versus=direction)
     if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
-        if re.match(r"exceed|topp|surpass|trail|above|below", move[0]):
+        if re.match(r"exceed|outpac|lagg|topp|surpass|trail|above|below", move[0]):
             return _change_or_gap(direction, "more", clause.before[move.end() :])
         return Role("change", direction)
     if clause.quantity.unit == "pp" or clause.quantity.text.startswith("+"):
         return Role("change", direction, compared_at=compared_at)
-    named = move and (_COMPARATIVE.fullmatch(move[0]) or _NOUN.fullmatch(move[0]))
+    named = move and (COMPARATIVE.fullmatch(move[0]) or _NOUN.fullmatch(move[0]))
     if move and named and not (compared_at is not None and before[move.end() :].startswith(" from")):
         direction = 0
     if not direction and (trailing := _TRAILING_MOVE.search(after)):
@@ -109,9 +113,9 @@ def direction_of(move: re.Match[str] | None) -> int:
 
 
 def _leads_to_change(move: re.Match[str], between: str, percent: bool) -> bool:
-    if re.search(r"\bby\s*(?:an?\s)?(?:further\s)?$", between):
+    if re.search(r"\b(?:by\s*(?:an?\s)?(?:further\s)?|at an? (?:\w+ )?(?:rate|pace) of )$", between):
         return True
-    if _COMPARATIVE.fullmatch(move[0]):
+    if COMPARATIVE.fullmatch(move[0]):
         return False
     if _NOUN.fullmatch(move[0]) and _IS.search(between):
         return not re.search(r",|\b(?:to|on)\b.*\bof\s*$", between)
@@ -125,7 +129,7 @@ def _change_or_gap(direction: int, word: str, rest: Stretch) -> Role:
     """ "5% higher than in 2018" is a change; "5% higher than costs" is a gap between two things."""
     than = _THAN.match(rest.shape)
     other = rest[than.end() if than else 0 :]
-    compares = _COMPARATIVE.fullmatch(word) and (
+    compares = COMPARATIVE.fullmatch(word) and (
         word in ("above", "below") or not rest.shape.lstrip().startswith("in ")
     )
     in_time = re.match(

@@ -9,7 +9,7 @@ from core.checking.figures.clauses import PERIOD, Clause, Stretch, clauses, lowe
 from core.checking.figures.facts import Statement
 from core.checking.figures.lists import LISTED, pair_lists
 from core.checking.figures.quantities import Quantity
-from core.checking.figures.roles import Role, direction_of, last_move, role
+from core.checking.figures.roles import COMPARATIVE, Role, direction_of, last_move, role
 from core.checking.figures.timing import anchored, own_and_starting, share_periods
 from core.checking.figures.units import kind
 from core.checking.figures.words import Words, keys, telling, words
@@ -19,7 +19,7 @@ _EXPLAINS = re.compile(
     r"|on the back"
     r"|mainly|primarily|largely|mostly|partly|despite|amid|following|which|making|marking|suggesting"
     r"|indicating"
-    r"|underscoring|highlighting|based on|as (?!of|at|an? (?:percent|share|proportion)|well)(?=\S))"
+    r"|underscoring|highlighting|based on|as (?!of|at|an? (?:percent|share|proportion)|well|opposed)(?=\S))"
 )
 _RESTATES = re.compile(r"[\s,]*(?:\(|or|i\.e\.,?|equal to|equivalent to)\s*(?:by\s)?$")
 _ROLE_WORDS = re.compile(
@@ -28,10 +28,12 @@ _ROLE_WORDS = re.compile(
     r"|\b[oa]n average\b"
     r"|\bcumulative\w*|\bnegative\b"
 )
+# The first word of "Throughout 2019, sales were" has a capital but is no name.
+_OPENER = re.compile(rf"[a-z]+ (?:(?:the|in|of|to|at|for) )*{PERIOD}+,(?! (?:was|had|has|\w+ed)\b)")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
 _CHANGE_WORDS = re.compile(
-    r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|gain|lost|shed|rate of"
+    r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|gain|lost|shed|(?:rate|pace) of"
     r"|an average annual)\b"
 )
 
@@ -44,6 +46,7 @@ def statements(sentence: str, labels: Iterable[str] = (), decimal_comma: bool = 
     groups = _groups(parts, read)
     read = _share_subjects(read, groups)
     read = share_periods(parts, roles, read, groups, listed)
+    read = _with_loose_move(parts, read) if len(groups) == 1 else read
     whole = basis(sentence) & {"pro forma", "real terms"}
     return (
         [replace(statement, basis=statement.basis | whole) for statement in read]
@@ -76,6 +79,21 @@ def movement(sentence: str, labels: Iterable[str] = ()) -> Statement | None:
         since=anchored(since, period),
         basis=basis(whole.text),
     )
+
+
+def _with_loose_move(parts: Sequence[Clause], read: list[Statement]) -> list[Statement]:
+    """Two levels of one thing, and a word of direction anywhere around them: "a fall in sales from 5 to 4"."""
+    if len(read) != 2 or any(said.kind != "level" or said.direction or said.versus for said in read):
+        return read
+    for index, clause in enumerate(parts):
+        for stretch in (clause.before, clause.after):
+            move = last_move(stretch.shape[: len(_trimmed(stretch))])
+            if move and (way := direction_of(move)):
+                if not COMPARATIVE.fullmatch(move[0]):
+                    return [replace(said, direction=way) for said in read]
+                if re.search(r"\b(?:was|were|is|are) (?:\w+ly )?$", stretch.shape[: move.start()]):
+                    return [replace(said, versus=-way * (n == index)) for n, said in enumerate(read)]
+    return read
 
 
 def _roles(parts: Sequence[Clause]) -> list[Role]:
@@ -118,8 +136,10 @@ def _subject_before(before: Stretch) -> str:
         r", (?:since|as|given that|for) (?=[^,]*\b(?:was|were|is|are|rose|fell|grew)\b)", before.shape
     ):
         return before.text[conjunction.end() :]
-    if not explanation or re.match(
-        r"which (?:was|were|is|are|had|stood|came|total)", before.shape[explanation.start() :]
+    if (
+        not explanation
+        or before.shape.startswith(("as for", "as to"), explanation.start())
+        or re.match(r"which (?:was|were|is|are|had|stood|came|total)", before.shape[explanation.start() :])
     ):
         return before.text
     closed = before.shape.rfind(",", explanation.end())
@@ -131,8 +151,11 @@ def _subject_before(before: Stretch) -> str:
 def _statement(clause: Clause, its: Role) -> Statement:
     before, after = _subject_before(clause.before), _trimmed(clause.after)
     other = _trimmed(its.other) if its.other else ""
-    if not telling(words(before + after)) and (later := clause.after.text).startswith(" as "):
-        after = later
+    if not telling(words(before + after)) and (named := re.search(r"\bas\b", clause.after.shape)):
+        after = _trimmed(clause.after[named.end() :])
+        clause = replace(clause, after=clause.after[named.end() :])
+    if clause.before.start == 0 and before == clause.before.text and _OPENER.match(clause.before.shape):
+        before = re.sub(r"^\W*[A-Z][a-z]+", "", before)
     # In "At 5 million, sales were flat" the subject follows the comma.
     commas = [m.start() for m in re.finditer(",", clause.after.shape[: len(after)]) if not other]
     after = after[: next((at for at in commas if telling(words(before + after[:at]))), None)]

@@ -40,8 +40,11 @@ class Subject:
         """Whether the word narrows its neighbours, as in "licence revenue" or "revenue from licences"."""
         if re.search("(?:ly|est)$", word.text):
             return False
-        if re.search("(?:ed|ing)$", word.text) and not word.joined:
-            return bool(neighbours(word, self.own[self.own.index(word) :]))
+        at = self.own.index(word)
+        if re.search("(?:ed|ing)$", word.text) and (
+            not word.joined or (word.text[-1] == "d" and neighbours(word, self.own[:at]))
+        ):
+            return bool(neighbours(word, self.own[at:]))
         return word.joined or bool(neighbours(word, self.own))
 
 

@@ -82,7 +82,8 @@ def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: 
     if said.versus and len(alike) == 1 and (alike[0].quantity.value - value) * said.versus < 0 < value:
         return finding(text, "mismatch", f"{alike[0].quantity.text} and {text} compare the other way", fact)
     series = [other for other in alike if other.subject == said.subject]
-    if not said.direction or said.earlier or any(_follows(other, said) for other in series):
+    compared = said.earlier and not any(_follows(said, other) for other in series)
+    if not said.direction or compared or any(_follows(other, said) for other in series):
         return None
     start = next((other for other in series if other.earlier or _follows(said, other)), None)
     since = start.period if start and not start.implied else said.since

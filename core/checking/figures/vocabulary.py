@@ -33,11 +33,13 @@ confirm suggest cite quote flag present appear announce publish print estimate m
 claim call tell told know disclosure footnote basis mark point stack wrap round boast enjoy suffer
 experience keep kept leave left become became set settle arrive translate pull rake mere some something
 respective entity organization organisation issuer registrant filer span course
+began begun alone throughout oppose
 most analyst investor reader highlight swing swung timeframe window
 previous prior preceding
 """)
 # These count only as spelled: "currently" is a filler, and "current" is not.
 FILLER_WORDS = _words("""
+started starting opened changed changing
 actually additionally annually approximately based currently eventually exactly finally followed following
 fully importantly judging markedly merely modestly nearly notably only precisely previously quarterly
 respectively roughly sharply significantly similarly slightly specifically steadily strongly substantially
@@ -81,7 +83,7 @@ _SAME = (
     "income profit earnings earned loss lost",
     "revenue sales turnover",
     "expense cost spending spend spent expenditure charge outlay",
-    "beginning opening start began",
+    "beginning opening start",
     "amortization amortisation",
     "capitalized capitalised",
     "unrecognized unrecognised",
@@ -111,10 +113,10 @@ SAME = {stem: terms(group)[0] for group in _SAME for stem in terms(group)}
 
 RISE = re.compile(
     r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w(?:s|n|ing|th)?|climb\w*|jump\w*|surg(?:e|es|ed|ing)|soar\w*"
-    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up|uptick|higher|more|above|larger|greater|widen\w*"
+    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up|uptick|higher|more|above|larger|bigger|greater|widen\w*"
     r"|swell\w+"
     r"|rais(?:ed|ing)|lift(?:ed|ing)|boost\w*|rebound\w*|improv(?:e|ed|es|ing|ement)|exceed\w*|ahead"
-    r"|topp(?:ed|ing)|surpass\w*|balloon\w+|lea(?:pt|ped)|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
+    r"|topp(?:ed|ing)|surpass\w*|outpac\w+|outstrip\w*|balloon\w+|lea(?:pt|ped)|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
     r"|strengthen\w+|doubled|tripled|trebled|quadrupled"
 )
 FALL = re.compile(
@@ -122,7 +124,7 @@ FALL = re.compile(
     r"|slip\w*|slid\w*"
     r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*"
     r"|eas(?:ed|ing)"
-    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|collaps\w+|dwindl\w+"
+    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|collaps\w+|lagg(?:ed|ing)|dwindl\w+"
     r"|diminish\w+|deteriorat\w+|worsen\w+|tanked|crashed|soften\w+|erod\w+|sagged|dived"
     r"|slash\w+|reced\w+|halved|trail(?:ed|s)"
 )

@@ -58,6 +58,7 @@ Words = tuple[Word, ...]
 _TOKEN = re.compile(
     r"\b(?:[A-Za-z]\.){2,}|\d+(?:[.,]\d+)*|[^\W_]+(?:&\w+)?(?P<owner>['’]s\b|(?<=s)['’](?!\w))?|[,;:()¤]"
 )
+_TAKES_AN_OBJECT = re.compile(r" an? ")
 _LINKS = frozenset(("of", "from", "in", "for", "on"))
 _WITHIN_PHRASE = frozenset(("and", "the", "its", "our", "their"))
 _RESPELLED = (
@@ -102,6 +103,8 @@ def words(text: str) -> Words:
         if lower in _LINKS or lower in _WITHIN_PHRASE:
             joined = joined or lower in _LINKS
             continue
+        if _TAKES_AN_OBJECT.match(text, token.end()) and spelled.islower():
+            phrase, joined = phrase + 1, False
         stems = () if lower in STOP_WORDS else _stems(lower)
         found += [
             Word(spelled, stem, SAME.get(stem, stem), "", phrase, joined, bool(token["owner"]))
