@@ -62,9 +62,9 @@ def show_metrics(metrics: Sequence[Metric], evidence: Evidence) -> None:
         {
             "Entity": metric.entity,
             "Metric": dotted(metric.name, metric.basis),
-            "Period": metric.period,
             "Value": metric.value,
             "Unit": metric.unit,
+            "Period": metric.period,
             "Verdict": VERDICTS[metric.verdict].text,
             "Source": ":material/format_quote: " + ", ".join(str(c.number) for c in metric.citations),
         }

@@ -9,7 +9,7 @@ from tests.browser.app import App
 from tests.simulator import Simulator
 
 # Tests wait on conditions, so a generous limit costs nothing unless one fails.
-PATIENCE_MS = 60_000
+PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

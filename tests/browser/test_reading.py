@@ -38,7 +38,7 @@ def test_text_stays_text_on_every_page(app, page, identity):
     expect_as_typed(page.get_by_test_id("stAlert"), page.locator(".question"))
     page.goto(f"/?conversation={run.conversation_id}")
     expect_as_typed(page.locator("h2"), page.locator(".claim"), page.locator(".st-key-suggestions"))
-    page.locator(".cite").first.click()
+    page.get_by_role("button", name="Citation 2").first.click()
     expect_as_typed(page.get_by_role("dialog").locator(".passage"))
     page.keyboard.press("Escape")
     button(page, "Trace").click()
