@@ -13,6 +13,7 @@ from core.ui.markup import plain
 from core.ui.wording import dotted
 
 MOST_CHARTS = 4
+_LABEL_GREY = "#7b8288"  # readable on both themes; the default is always black
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -88,7 +89,12 @@ def _specification(chart: Chart) -> dict[str, Any]:
         return {"mark": {"type": "line", "point": True}, "encoding": encoding}
     bars: dict[str, Any] = {"mark": {"type": "bar", "width": {"band": 0.8}, "cornerRadiusEnd": 2}}
     labels = {
-        "mark": {"type": "text", "dy": {"expr": "datum.Value < 0 ? 9 : -8"}, "fontSize": 11},
+        "mark": {
+            "type": "text",
+            "dy": {"expr": "datum.Value < 0 ? 9 : -8"},
+            "fontSize": 12,
+            "color": _LABEL_GREY,
+        },
         "encoding": {"text": {"field": "Value", "format": ","}},
     }
     return {"layer": [bars, labels] if len(chart.points) <= 8 else [bars], "encoding": encoding}

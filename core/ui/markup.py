@@ -10,7 +10,7 @@ from importlib.resources import files
 from itertools import pairwise
 
 import streamlit as st
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from core.export.wording import one_line, web_address
 
@@ -44,12 +44,12 @@ def tag(element: str, *children: object, **attributes: object) -> Markup:
     """`tag("p.note", text, data_open=id)`. Children and attributes are escaped unless they are tags."""
     name, *classes = element.split(".")
     attributes = {"class": " ".join(classes) or None, **attributes}
-    written = Markup().join(
-        Markup(' {}="{}"').format(key.replace("_", "-"), value)
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(value)}"'
         for key, value in attributes.items()
         if value is not None
     )
-    return Markup("<{0}{1}>{2}</{0}>").format(name, written, Markup().join(map(Markup.escape, children)))
+    return Markup(f"<{name}{written}>{''.join(map(escape, children))}</{name}>")
 
 
 def link(text: str, url: str | None) -> Markup:
@@ -66,7 +66,7 @@ def table(header: Iterable[object], rows: Iterable[Markup]) -> Markup:
 
 def show(blocks: Iterable[Markup], *, key: str) -> str | None:
     """Draw the blocks. Returns the `data-open` value of an element that was just clicked."""
-    data = [str(Markup.escape(block)) for block in blocks]
+    data = [str(escape(block)) for block in blocks]
     if not data:
         return None
     opened: str | None = _blocks(key=key, data=data, on_opened_change=lambda: None).opened
