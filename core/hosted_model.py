@@ -12,6 +12,7 @@ from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model, infer_model
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
+from core.merged_stream import merge_tokens
 from core.schemas.errors import ModelFailed
 
 OLLAMA_PORT = 11434
@@ -26,7 +27,9 @@ def _certificates() -> ssl.SSLContext:
 
 
 def new_client() -> httpx2.AsyncClient:
-    return httpx2.AsyncClient(verify=_certificates(), timeout=TIMEOUT)
+    return httpx2.AsyncClient(
+        verify=_certificates(), timeout=TIMEOUT, event_hooks={"response": [merge_tokens]}
+    )
 
 
 def compatible_address(provider: str) -> str | None:
