@@ -12,18 +12,19 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+import sqlalchemy as sa
 from pydantic import SecretStr
 
-from core.schemas.claims import Claim
 from core.schemas.events import Event
 from core.schemas.query import Query
 from core.service import Service
 from core.settings import Settings
-from core.store import attempts, conversations, progress, runs
+from core.store import attempts, conversations, progress, runs, tables
 from core.store.attempts import Attempt, Ending, Placement
 from core.store.database import open_database
 from core.store.progress import EventRow
@@ -35,33 +36,45 @@ EVENTS = 5000
 
 
 def fill(settings: Settings, count: int) -> Attempt:
-    """Each report has a question of 15 words and a summary of 150. The last run has the events."""
+    """One run is stored as usual, with the events. The rest are copies of its rows, with 170 other words."""
     chance = random.Random(0)
     vocabulary = ["".join(chance.choices("abcdefghijklmnop", k=chance.randint(3, 9))) for _ in range(20_000)]
-    sample = sample_report()
 
     def words(number: int) -> str:
         return " ".join(chance.choices(vocabulary, k=number))
 
-    with closing(open_database(settings)) as database:
-        for number in range(1, count + 1):
-            question, summary = f"Revenue of {words(13)}", Claim(id="s", text=words(150), verdict="verified")
-            report = sample.model_copy(update={"title": words(6), "summary": (summary,)})
-            with database.write() as db:
-                attempt = runs.add(
-                    db, conversations.start(db, OWNER, question), Query(text=question), question, Placement()
-                )
-                if number == count:
-                    events = [
-                        Event(
-                            key=str(n), kind="agent_text", agent="Writer", step="write", at=n, text=words(12)
-                        )
-                        for n in range(EVENTS)
-                    ]
-                    progress.append(db, attempt, [EventRow.of(event) for event in events])
-                attempts.end(
-                    db, attempt, Ending("partial" if number % 50 == 0 else "completed", report=report)
-                )
+    with closing(open_database(settings)) as database, database.write() as db:
+        query = Query(text="What was revenue?")
+        attempt = runs.add(db, conversations.start(db, OWNER, query.text), query, "", Placement())
+        events = [
+            Event(key=str(n), kind="agent_text", agent="Writer", step="write", at=n, text=words(12))
+            for n in range(EVENTS)
+        ]
+        progress.append(db, attempt, [EventRow.of(event) for event in events])
+        attempts.end(db, attempt, Ending("completed", report=sample_report()))
+
+        def copy(table: sa.Table, changes: Callable[[int], dict[str, object]]) -> None:
+            row = dict(db.execute(sa.select(table)).mappings().one())
+            db.execute(table.insert(), [row | changes(number) for number in range(1, count)])
+
+        now = datetime.now(UTC)
+        copy(
+            tables.conversations,
+            lambda n: {
+                "id": f"{n:024}",
+                "updated": now - timedelta(hours=n),
+                "words": f"{words(169)} revenue",
+            },
+        )
+        copy(
+            tables.runs,
+            lambda n: {
+                "id": f"{n:024}",
+                "conversation_id": f"{n:024}",
+                "status": "completed" if n % 50 else "partial",
+            },
+        )
+        copy(tables.reports, lambda n: {"run_id": f"{n:024}"})
     return attempt
 
 

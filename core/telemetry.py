@@ -11,13 +11,13 @@ from cachetools import TTLCache
 from core.redaction import Redactor
 
 if TYPE_CHECKING:
-    from logfire import StringValue
+    from logfire.types import StringValue
 
 DESTINATIONS = ("LOGFIRE_TOKEN", "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 _QUERY_STRING = re.compile(r"(https?://[^\s?\"'\\]{1,2000})\?[^\s\"'\\]+")
 # Spans are scrubbed in the background, so a visitor's key has to be known for longer than its run lasts.
-_redactors = TTLCache[Redactor, None](maxsize=1000, ttl=6 * 3600)
+_redactors: TTLCache[Redactor, None] = TTLCache(maxsize=1000, ttl=6 * 3600)
 _redactors_lock = threading.Lock()
 
 

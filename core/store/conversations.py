@@ -81,6 +81,7 @@ def history(
         *([runs.c.status == status] if status else []),
     ]
     count = sa.select(sa.func.count()).select_from(latest if status else conversations).where(*wanted)
+    skipped = max(page * page_size, 0)
     lines = (
         sa.select(
             *conversations.c["id", "title", "updated", "turns"], *runs.c["status", "verified", "claims"]
@@ -89,9 +90,12 @@ def history(
         .where(*wanted)
         .order_by(conversations.c.updated.desc())
         .limit(max(page_size, 0))
-        .offset(max(page * page_size, 0))
+        .offset(skipped)
     )
     found = [Conversation.model_validate(dict(line)) for line in db.execute(lines).mappings()]
+    # A page that is not full has searched everything already.
+    if len(found) < page_size and (found or not skipped):
+        return found, skipped + len(found)
     return found, db.execute(count).scalar_one()
 
 
