@@ -1,9 +1,10 @@
 """The data analyst names metrics, formulas, insights and recommendations. Code does the arithmetic."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, ValidationError
 from pydantic_ai import Agent
 
 from core.agents.crew import Crew, Desk
@@ -14,7 +15,6 @@ from core.agents.statements import (
     Cited,
     Statement,
     at_most,
-    attribute,
     brief,
     listed,
     plain,
@@ -73,9 +73,10 @@ class Workings(BaseModel):
     recommendations: list[Statement] = at_most(items=3)
 
 
-class Remarks(BaseModel):
-    main_point: str = at_most(characters=200)
-    next_step: str = at_most(characters=160)
+class Advice(BaseModel):
+    next_step: str = Field(
+        json_schema_extra={"pattern": r"^(Check|Compare|Monitor|Confirm) [A-Za-z ,'-]{20,140}\.$"}
+    )
 
 
 @dataclass(frozen=True)
@@ -92,15 +93,22 @@ class Analysis:
 analyst = Agent(name="analyst", instructions=INSTRUCTIONS, deps_type=Desk)
 small_analyst = Agent(
     name="analyst",
-    instructions="Give the main point of the facts in one sentence. "
-    "Then say in one sentence what the reader should look into next. Reply in JSON.",
+    instructions="You advise an analyst. Say in one sentence what to look into next, and why. Reply in JSON.",
 )
 
 
 async def analyse(
-    crew: Crew, plan: Plan, findings: Sequence[Cited], background: Sequence[Excerpt], commission: Commission
+    crew: Crew,
+    plan: Plan,
+    findings: Sequence[Cited],
+    background: Sequence[Excerpt],
+    commission: Commission,
+    on_figures: Callable[[Analysis], None] = lambda _: None,
 ) -> Analysis:
-    """`background` holds passages that ranked well but that no finding cites."""
+    """`background` holds passages that ranked well but that no finding cites.
+
+    `on_figures` hears the metrics and formulas while the insights are still being written.
+    """
     desk = Desk.of(crew, "Data analyst", f"analysis-{content_id(repr(findings), repr(commission))}")
     cited = crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)
     if crew.small("analyst"):
@@ -118,10 +126,19 @@ async def analyse(
             corrections=commission.corrections,
         )
 
+    def watch(text: str) -> None:
+        figures, reached, _ = text.partition('"insights"')
+        with suppress(ValidationError):  # The finished output is validated anyway.
+            if reached:
+                early = Workings.model_validate_json(figures + '"insights": [], "recommendations": []}')
+                on_figures(_taken(early, desk))
+
     task = "Find the metrics and what they show"
-    workings = await carry_out(
-        Assignment(analyst, prompt, Workings, "analyst", task, analysis_tools(crew)), desk
-    )
+    assignment = Assignment(analyst, prompt, Workings, "analyst", task, analysis_tools(crew), watch=watch)
+    return _taken(await carry_out(assignment, desk), desk)
+
+
+def _taken(workings: Workings, desk: Desk) -> Analysis:
     return Analysis(
         [
             (Metric(**figure.model_dump(exclude={"passage"})), desk.handout.resolve([figure.passage]))
@@ -142,13 +159,10 @@ async def _analyse_simply(
         desk.handout.labels(excerpt.passage.id for excerpt in cited)
         return brief(facts=" ".join(finding.text for finding in findings)[:room])
 
-    task = "Say what the findings show"
-    remarks = await carry_out(
-        Assignment(small_analyst, prompt, Remarks, "analyst", task, max_tokens=130, room=900), desk
+    assignment = Assignment(
+        small_analyst, prompt, Advice, "analyst", "Suggest a next step", max_tokens=80, room=700
     )
-    next_step = Cited(plain(remarks.next_step), tuple(desk.handout.passage_ids))
+    advice = plain((await carry_out(assignment, desk)).next_step)
     return Analysis(
-        named_figures(cited, question),
-        insights=attribute(remarks.main_point, desk.handout)[:1],
-        recommendations=[next_step] if next_step.text.endswith(".") else [],
+        named_figures(cited, question), recommendations=[Cited(advice, desk.handout.closest(advice))]
     )

@@ -1,6 +1,7 @@
 """The critic scores a draft and says what would improve it. Code decides whether it passes."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pydantic import BaseModel, Field
 from pydantic_ai import Agent
@@ -26,14 +27,11 @@ class WeakArea(BaseModel):
     research: str = at_most(characters=200)
 
 
-class Marks(BaseModel):
+class Critique(BaseModel):
     completeness: int = Field(ge=0, le=10)
     accuracy: int = Field(ge=0, le=10)
     coherence: int = Field(ge=0, le=10)
     actionability: int = Field(ge=0, le=10)
-
-
-class Critique(Marks):
     weak_areas: list[WeakArea] = at_most(items=3)
 
     @property
@@ -42,9 +40,21 @@ class Critique(Marks):
         return Scores(**self.model_dump(exclude={"weak_areas"}), weak_areas=problems)
 
 
+# A small model's numbers are arbitrary, so it grades in words.
+Grade = Literal["poor", "fair", "good", "excellent"]
+MARKS: dict[Grade, int] = {"poor": 3, "fair": 6, "good": 8, "excellent": 9}
+
+
+class Grades(BaseModel):
+    completeness: Grade
+    accuracy: Grade
+    coherence: Grade
+    actionability: Grade
+
+
 critic = Agent(name="critic", instructions=INSTRUCTIONS, deps_type=Desk)
 small_critic = Agent(
-    name="critic", instructions="Score how well the report answers the question, from 0 to 10. Reply in JSON."
+    name="critic", instructions="You grade how well a report answers a question. Reply in JSON."
 )
 
 
@@ -57,9 +67,9 @@ async def critique(crew: Crew, question: str, focus: Sequence[str], draft: str) 
     if not crew.small("critic"):
         return await carry_out(Assignment(critic, prompt, Critique, "critic", "Score the draft"), desk)
     assignment = Assignment(
-        small_critic, prompt, Marks, "critic", "Score the draft", max_tokens=80, room=1200
+        small_critic, prompt, Grades, "critic", "Score the draft", max_tokens=80, room=1200
     )
-    marks = (await carry_out(assignment, desk)).model_dump()
+    marks = {name: MARKS[grade] for name, grade in await carry_out(assignment, desk)}
     weak = [
         WeakArea(problem=f"Low {name}.", heading="", research="") for name, mark in marks.items() if mark < 7
     ]

@@ -1,12 +1,13 @@
 """The orchestrator routes a request and, in the same model request, plans it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 from pydantic_ai import Agent
+from pydantic_core import from_json
 
 from core.agents.crew import Crew, Desk
 from core.agents.follow_ups import plain_route, standing_alone
@@ -72,7 +73,10 @@ def _small_plan(count: int) -> type[BaseModel]:
     return create_model("SmallRouting", route=(Literal["lookup", "research"], ...), questions=questions)
 
 
-async def route(crew: Crew, query: Query, earlier: Sequence[Report]) -> Routing:
+async def route(
+    crew: Crew, query: Query, earlier: Sequence[Report], on_search: Callable[[str], None]
+) -> Routing:
+    """`on_search` hears each web search of the plan, perhaps several times, while the rest is written."""
     # The analyst's answer to a clarifying question makes this a new piece of work.
     desk = Desk.of(crew, "Orchestrator", "replan" if query.clarification else "plan")
     fewest, most = SUB_QUESTIONS[query.depth]
@@ -94,8 +98,23 @@ async def route(crew: Crew, query: Query, earlier: Sequence[Report]) -> Routing:
             clarification=query.clarification,
         )
 
+    def watch(text: str) -> None:
+        for keywords in _searches_so_far(text)[:most]:
+            on_search(keywords)
+
     task = "Route and plan the request"
-    return await carry_out(Assignment(orchestrator, prompt, Routing, "orchestrator", task, room=8000), desk)
+    assignment = Assignment(orchestrator, prompt, Routing, "orchestrator", task, room=8000, watch=watch)
+    return await carry_out(assignment, desk)
+
+
+def _searches_so_far(text: str) -> list[str]:
+    """Those of the finished sub-questions that wait for no other."""
+    try:
+        written = from_json(text[: text.rfind("}") + 1], allow_partial=True)
+        planned = written["sub_questions"] if written["route"] == "research" else ()
+        return [task.search for task in map(SubQuestion.model_validate, planned) if not task.needs]
+    except (ValueError, LookupError, TypeError):
+        return []  # Not a plan, or not yet.
 
 
 async def _route_simply(desk: Desk, query: Query, earlier: Sequence[Report], count: int) -> Routing:

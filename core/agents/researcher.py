@@ -18,11 +18,13 @@ from core.agents.statements import (
     attribute,
     brief,
     distinct,
+    grounded,
     plain,
     take,
 )
 from core.agents.tools import addresses, research_tools
 from core.evidence.library import Found
+from core.schemas.query import Plan
 
 MOST_FINDINGS = 5
 
@@ -53,17 +55,17 @@ small_researcher = Agent(
 )
 
 
-async def research(desk: Desk, question: str, overall: str, found: Found, known: Sequence[Cited]) -> Research:
+async def research(desk: Desk, question: str, plan: Plan, found: Found, known: Sequence[Cited]) -> Research:
     """`known` holds the findings of the tasks that this one waited for."""
     announce = _Announcer(desk)
     if desk.crew.small("researcher"):
-        return Research(announce(await _research_simply(desk, question, found)))
+        return Research(announce(await _research_simply(desk, question, found, plan.route != "lookup")))
 
     def prompt(room: int) -> str:
         return brief(
             passages=desk.handout.show(found.excerpts, room) or "None found yet.",
             addresses=addresses(desk, ((hit.url, hit.title) for hit in found.unread)),
-            overall_question=overall if overall != question else "",
+            overall_question=plan.question if plan.question != question else "",
             already_found=[finding.text for finding in known],
             your_sub_question=question,
         )
@@ -77,7 +79,7 @@ async def research(desk: Desk, question: str, overall: str, found: Found, known:
     return Research(findings, plain(output.leads[0]) if output.leads else "")
 
 
-async def _research_simply(desk: Desk, question: str, found: Found) -> list[Cited]:
+async def _research_simply(desk: Desk, question: str, found: Found, broad: bool) -> list[Cited]:
     """The model's answer, and after it the sources' own sentences on the subject."""
     if rows := result_rows(found.excerpts, question):
         desk.crew.ledger.add(found.excerpts)
@@ -90,8 +92,14 @@ async def _research_simply(desk: Desk, question: str, found: Found) -> list[Cite
         return f"{text}\n\nQuestion: {question[:600]}\n{rule}"
 
     assignment = Assignment(small_researcher, prompt, str, "researcher", question, max_tokens=100, room=1800)
-    answer = attribute(await carry_out(assignment, desk), desk.handout)[:2]
-    return distinct([*answer, *extracts(desk.handout.excerpts, question, most=2)])
+    answer = grounded(attribute(await carry_out(assignment, desk), desk.handout)[:2], question, desk.handout)
+    desk.crew.ledger.add(found.excerpts)
+    more = (
+        extracts(found.excerpts[:5], question, most=6)
+        if broad
+        else extracts(found.excerpts[:2], question, most=2)
+    )
+    return distinct([*answer, *more])
 
 
 class _Announcer:

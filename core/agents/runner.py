@@ -48,7 +48,7 @@ class Assignment(Generic[Output]):
     model: str | None = None
     history: Sequence[ModelMessage] = ()
     watch: Callable[[str], None] | None = None
-    """Called with the output so far, as it streams."""
+    """Called with the JSON output so far, whenever an object has ended or a list begun."""
     messages: list[ModelMessage] = field(default_factory=list)
     """Filled with the agent's conversation when it ends."""
 

@@ -94,7 +94,9 @@ class Supervisor:
                 result = str(event.part.content)[:SHOWN_RESULT_CHARACTERS]
                 self._lane.emit("tool_result", event.part.tool_name or "", result=result)
             elif isinstance(event, stream.PartStartEvent | stream.PartDeltaEvent):
-                text += _text_of(event)
+                text += (piece := _text_of(event))
+                if self._watch and ("}" in piece or "[" in piece):
+                    self._watch(text)
                 if time.monotonic() - sent_at > min(
                     TEXT_BATCH_SECONDS, self._crew.settings.stall_seconds / 4
                 ):
@@ -106,8 +108,6 @@ class Supervisor:
     def _send(self, text: str, sent: int) -> None:
         if text[sent:]:
             self._lane.emit("agent_text", text[sent:])
-            if self._watch:
-                self._watch(text)
 
 
 def _text_of(event: stream.PartStartEvent | stream.PartDeltaEvent) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
@@ -94,14 +95,16 @@ async def _run(
     results: list[Excerpt] = []
     errors: list[str] = []
     for query in queries:
-        desk.lane.emit("tool_call", "query_tables", arguments={"select": str(query)})
+        arguments = {"select": query} if isinstance(query, str) else asdict(query)
+        desk.lane.emit("tool_call", "query_tables", arguments=arguments)
         try:
-            excerpts = whole(await into_document(await asyncio.to_thread(run, query)))[:PASSAGES_A_RESULT]
+            result = await into_document(await asyncio.to_thread(run, query))
         except FootnoteError as error:
             errors.append(f"{query}: {error}")
             desk.lane.emit("tool_result", "query_tables", result=f"Failed: {error}")
         else:
-            results += excerpts
+            desk.crew.library.results[result.source.id] = result
+            results += (excerpts := whole(result)[:PASSAGES_A_RESULT])
             desk.lane.emit(
                 "tool_result", "query_tables", result="\n".join(e.passage.content for e in excerpts)
             )

@@ -16,6 +16,7 @@ from core.agents.statements import (
     attribute,
     brief,
     distinct,
+    grounded,
     listed,
     plain,
     take,
@@ -119,14 +120,34 @@ async def write_summary(
             return Summary([c for c in claims if not any(c.text in note for note in commission.corrections)])
         written = await _write_simply(desk, "Write the summary", claims, commission)
         return Summary(
-            written if commission.house_style or commission.rewording else distinct([claims[0], *written])
+            written
+            if commission.house_style or commission.rewording
+            else distinct([claims[0], *(written[:1] or claims[1:3])])
         )
     length = (
         "1 to 3 statements and no conclusion"
         if brief_answer
         else "3 or 4 statements, then 1 or 2 to conclude"
     )
+    return await _summarise(desk, "Write the summary", length, claims, commission)
 
+
+async def write_summary_only(crew: Crew, claims: Sequence[Cited], commission: Commission) -> Summary:
+    """With `write_conclusion` beside it, this is done sooner than `write_summary`, for one more request."""
+    desk = Desk.of(crew, "Writer", f"summary-only-{content_id(repr(claims), repr(commission))}")
+    length = "3 or 4 statements, with no conclusion and no next questions: another writer has those"
+    return await _summarise(desk, "Write the summary", length, claims, commission)
+
+
+async def write_conclusion(crew: Crew, claims: Sequence[Cited], commission: Commission) -> Summary:
+    desk = Desk.of(crew, "Closing writer", f"conclusion-{content_id(repr(claims), repr(commission))}")
+    length = "no summary, which another writer has; 1 or 2 statements to conclude, on what matters most"
+    return await _summarise(desk, "Write the conclusion", length, claims, commission)
+
+
+async def _summarise(
+    desk: Desk, task: str, length: str, claims: Sequence[Cited], commission: Commission
+) -> Summary:
     def prompt(room: int) -> str:
         return brief(
             checked_claims=listed(claims, desk.handout, room),
@@ -136,9 +157,7 @@ async def write_summary(
             corrections=commission.corrections,
         )
 
-    text = await carry_out(
-        Assignment(summary_writer, prompt, SummaryText, "writer", "Write the summary"), desk
-    )
+    text = await carry_out(Assignment(summary_writer, prompt, SummaryText, "writer", task), desk)
     return Summary(
         take(text.summary, desk.handout),
         take(text.conclusion, desk.handout),
@@ -158,4 +177,5 @@ async def _write_simply(desk: Desk, task: str, facts: Sequence[Cited], commissio
         )
 
     assignment = Assignment(small_writer, prompt, str, "writer", task, max_tokens=120, room=1500)
-    return attribute(await carry_out(assignment, desk), desk.handout)[:3]
+    written = attribute(await carry_out(assignment, desk), desk.handout)[:3]
+    return grounded(written, commission.question, desk.handout)

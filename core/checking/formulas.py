@@ -16,6 +16,7 @@ CONSTANTS = {*range(31), 0.5, 52, 90, 100, 360, 365, 366}
 
 _INPUT = re.compile(r"\bm(\d+)\b")
 _DAY = re.compile(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
+_PLURAL = re.compile(r"(?!.* (?:of|in|to|per|as|less|plus|by|on) ).*[^su]s")
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b")
 
 
@@ -67,7 +68,7 @@ def statement(metric: Metric) -> str:
     owner = f"For {metric.entity}, " if metric.entity else ""
     joint = "from" if " to " in metric.period else "on" if _DAY.match(metric.period) else "in"
     when = f" {joint} {metric.period}" if metric.period else ""
-    sentence = f"{owner}{subject} was {_amount(metric)}{when}."
+    sentence = f"{owner}{subject} {'were' if _PLURAL.fullmatch(name) else 'was'} {_amount(metric)}{when}."
     return sentence[0].upper() + sentence[1:]
 
 

@@ -34,6 +34,8 @@ class Library:
         self.files, self.web = files, web
         self.searches: list[str] = []
         self.failures: list[Failure] = []
+        self.results: dict[str, Document] = {}
+        """Of this run's spreadsheet queries, whole, by source id."""
         self._on_failure = on_failure
         uploaded = {file.source.id for file in files}
         self._held = [*files, *_documents(e for e in earlier if e.source.id not in uploaded)]
@@ -87,6 +89,12 @@ class Library:
         return Found(
             await rank(await asyncio.to_thread(_without_copies, pages), f"{question} {keywords}"), hits
         )
+
+    async def prefetch(self, keywords: str) -> None:
+        """Download what `search_web` will ask for. Failures are left for it to meet and name."""
+        if self.web:
+            hits = (await self.web.search(keywords)).hits[:PAGES_A_SEARCH]
+            await asyncio.gather(*(self.web.read(hit.url) for hit in hits), return_exceptions=True)
 
     async def read(self, url: str) -> Document:
         if self.web is None:

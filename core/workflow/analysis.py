@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.agents.analyst import Analysis
+from core.agents.extracts import result_figures
 from core.agents.statements import Cited
 from core.checking.figures import check_figures
 from core.checking.formulas import statement, work_out
@@ -11,10 +12,11 @@ from core.checking.metrics import candidate_figures, check_metric, find_conflict
 from core.checking.quotes import cite
 from core.evidence.glossary import canonical
 from core.evidence.ledger import Ledger
+from core.evidence.library import whole
 from core.evidence.terms import terms
 from core.schemas.claims import Claim, Conflict, Metric, Verdict
 from core.schemas.errors import FootnoteError
-from core.schemas.evidence import Excerpt
+from core.schemas.evidence import Document, Excerpt
 from core.schemas.record import content_id
 
 VERDICTS: dict[str, Verdict] = {"match": "verified", "mismatch": "unverified"}
@@ -56,7 +58,10 @@ class CheckedAnalysis:
         )
 
 
-def check_analysis(analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt]) -> CheckedAnalysis:
+def check_analysis(
+    analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt], results: Sequence[Document] = ()
+) -> CheckedAnalysis:
+    """`seen` is searched for conflicts. `results` are of spreadsheet queries, and are listed whole."""
     metrics = [_checked(metric, ledger.get(passage_ids)) for metric, passage_ids in analysis.metrics]
     wrong = [metric for metric in metrics if metric.verdict == "unverified"]
     removed = [_claim(statement(m), m.reason).model_copy(update={"citations": m.citations}) for m in wrong]
@@ -72,6 +77,8 @@ def check_analysis(analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt]) 
             ledger.add([excerpt])
             kept.append(result)
     calculated = CheckedAnalysis(kept)
+    for document in results:
+        kept = _with_result(kept, document, ledger)
     judgements = [judgement(calculated.with_workings(cited), ledger) for cited in analysis.recommendations]
     return CheckedAnalysis(
         kept,
@@ -80,6 +87,14 @@ def check_analysis(analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt]) 
         [calculated.with_workings(insight) for insight in analysis.insights],
         [*removed, *(claim for claim in judgements if claim.figures == "mismatch")],
     )
+
+
+def _with_result(metrics: list[Metric], result: Document, ledger: Ledger) -> list[Metric]:
+    """A query's whole result takes the place of the rows that the analyst agent copied from it."""
+    ledger.add(whole(result))
+    rows = [_checked(metric, ledger.get(passage_ids)) for metric, passage_ids in result_figures(result)]
+    others = [m for m in metrics if m.formula or all(c.source_id != result.source.id for c in m.citations)]
+    return [*others, *rows] if rows else metrics
 
 
 def judgement(cited: Cited, ledger: Ledger) -> Claim:

@@ -26,6 +26,7 @@ from core.schemas.report import Report, Section
 from core.workflow.analysis import CheckedAnalysis, check_analysis
 from core.workflow.assembly import assemble, blank
 from core.workflow.concurrency import together
+from core.workflow.head_start import HeadStart, worth_a_head_start
 from core.workflow.investigation import Investigation
 
 Result = TypeVar("Result")
@@ -63,14 +64,22 @@ class Composition:
     """Those checked so far, which a stopped run keeps."""
     _faulty: defaultdict[str, list[Claim]] = field(default_factory=lambda: defaultdict(list))
     _setbacks: list[str] = field(default_factory=list)
+    _head_start: HeadStart = field(default_factory=HeadStart)
+
+    @property
+    def _early(self) -> bool:
+        return not (self.short or self.figures) and worth_a_head_start(self.crew, self.query)
 
     async def compose(self) -> Version:
         if self.short:
             sections, analysis = [], await self._analysis()
             material = await self.investigation.findings()
         else:
-            analysing = asyncio.ensure_future(self._analysis())
-            await together([analysing, *map(self._section, self.investigation.headings)])
+            analysing, headings = asyncio.ensure_future(self._analysis()), self.investigation.headings
+            steps: list[Awaitable[object]] = [analysing, *map(self._section, headings)]
+            if self._early:
+                steps.append(self._head_start.begin(self.crew, headings, self._commission(SUMMARY)))
+            await together(steps)
             sections, analysis = self.without_repeats(), analysing.result()
             material = [as_cited(claim) for section in sections for claim in _supported(section.claims)]
             results = analysis.results
@@ -127,14 +136,17 @@ class Composition:
     async def _section(self, heading: str) -> None:
         findings = await self.investigation.findings(heading)
         if not findings:
+            self._head_start.checked(heading, ())
             return
         headings = self.investigation.headings
         number, others = headings.index(heading) + 1, [other for other in headings if other != heading]
         writing = write_section(self.crew, number, heading, others, findings, self._commission(heading))
         written = await self._or_else(writing, findings, f"“{heading}” shows the researchers' own notes")
+        self._head_start.drafted(heading, written or findings)
         claims = await self._check(heading, written or findings, f"Fact-checker {number}")
         if not _supported(claims) and written != findings and self.crew.small("writer"):
             claims = await self._check(heading, findings, f"Fact-checker {number}")
+        self._head_start.checked(heading, [as_cited(claim) for claim in _supported(claims)])
         section = self.sections[heading] = Section(heading=heading, claims=tuple(claims))
         lane = self.crew.lane(f"Fact-checker {number}", f"checked-{content_id(section.model_dump_json())}")
         lane.emit("section", heading, **section.model_dump(mode="json"))
@@ -142,6 +154,7 @@ class Composition:
     async def _analysis(self) -> CheckedAnalysis:
         findings = await self.investigation.findings()
         if self.figures or not findings:
+            self._head_start.measured(Analysis())
             return self.figures or CheckedAnalysis()
         ranked = self.investigation.best_passages
         background = [excerpt for id_ in sorted(ranked) for excerpt in ranked[id_]]
@@ -150,15 +163,23 @@ class Composition:
         if self.short:
             analysis = Analysis(await asyncio.to_thread(named_figures, cited, plan.question))
         else:
-            analysing = analyse(self.crew, plan, findings, background, self._commission(INSIGHTS))
+            commission, measured = self._commission(INSIGHTS), self._head_start.measured
+            analysing = analyse(self.crew, plan, findings, background, commission, measured)
             analysis = await self._or_else(analysing, Analysis(), "Metrics and insights are missing")
+            measured(analysis)
         seen = list({excerpt.passage.id: excerpt for excerpt in (*cited, *background)}.values())
-        return await asyncio.to_thread(check_analysis, analysis, self.crew.ledger, seen)
+        sources = dict.fromkeys(excerpt.source.id for excerpt in cited)
+        results = [self.crew.library.results[id_] for id_ in sources if id_ in self.crew.library.results]
+        return await asyncio.to_thread(check_analysis, analysis, self.crew.ledger, seen, results)
 
     async def _summary(self, material: Sequence[Cited], analysis: CheckedAnalysis) -> Summary:
         if not material:
             return Summary()
-        writing = write_summary(self.crew, material, self._commission(SUMMARY), brief_answer=self.short)
+        writing = (
+            self._head_start.summary(self.crew, material, self._commission(SUMMARY))
+            if self._early
+            else write_summary(self.crew, material, self._commission(SUMMARY), brief_answer=self.short)
+        )
         written = await self._or_else(
             writing, Summary(material[:3]), "The summary only repeats the first findings"
         )

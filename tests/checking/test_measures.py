@@ -69,7 +69,7 @@ def result(reckoning):
         ("What was net income attributable to shareholders in 2024?", 85),
         ("What is the gross margin?", 40),
         ("What was the EBITDA margin in fiscal 2024?", 19),
-        ("What was free cash flow in 2023, in USD billions?", 0.07),
+        ("What was free cash flow in 2023, in USD billions?", 0.072),
         ("By how much did sales grow in 2024?", 25),
         ("What is the revenue CAGR from 2022 to 2024?", 25),
         ("Did the operating margin improve between 2023 and 2024?", 2.5),

@@ -115,10 +115,10 @@ CAST = {
     "SummaryText": summary,
     "Judgements": judgements,
     "Critique": lambda request: marks(8),
-    "Marks": lambda request: marks(8),
+    "Grades": lambda request: dict.fromkeys(request.schema["properties"], "good"),
     "StyleReview": lambda request: {"ok": True, "fixes": []},
     "Queries": lambda request: {"queries": []},
-    "Remarks": lambda request: {"main_point": "", "next_step": "Read the next report."},
+    "Advice": lambda request: {"next_step": "Monitor the price of steel."},
 }
 
 

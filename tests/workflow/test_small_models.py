@@ -1,3 +1,5 @@
+from string import ascii_uppercase
+
 import pytest
 
 from tests.simulator import Raw, cast
@@ -47,7 +49,25 @@ async def test_the_sources_own_sentence_stands_in_for_a_wrong_answer(looking_up)
             "In how many countries does Brindle Tools sell hand tools?", settings=SMALL | {"max_rounds": 0}
         )
     ).report
-    assert "eleven countries" in report.summary[0].text and "twelve" in report.removed[0].text
+    assert "eleven countries" in report.summary[0].text and "twelve" not in str(report.claims)
+
+
+async def test_a_sentence_made_of_words_from_no_passage_is_no_finding(model):
+    model.script[""] = lambda r: Raw("Brindle Tools faces supply chain disruption and volatile markets.")
+    report = (await ask("What risks does Brindle Tools face?", settings=SMALL)).report
+    assert "steel" in report.summary[0].text and not any("volatile" in claim.text for claim in report.claims)
+
+
+async def test_a_spreadsheet_is_queried_by_form_and_every_row_of_the_result_is_a_metric(looking_up):
+    rows = "".join(
+        f"Sector {name},{n + extra}\n" for n, name in enumerate(ascii_uppercase) for extra in (1, 2)
+    )
+    sheet = document(f"Sector,Margin\n{rows}Sector A,\n", "firms.csv")
+    looking_up.script["Form"] = lambda r: {"work_out": "median", "column": "Margin", "for_each": "Sector"}
+    report = (await ask("What is the median margin by sector?", documents=[sheet], settings=SMALL)).report
+    expected = {f"Sector {name}": n + 1.5 for n, name in enumerate(ascii_uppercase)}
+    assert {m.entity: m.value for m in report.metrics if m.verdict == "verified"} == expected
+    assert "26.5" in report.summary[0].text and "Blanks skipped: 1" in report.gaps[0]
 
 
 async def test_a_request_to_shorten_is_a_revision(model):

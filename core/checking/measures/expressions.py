@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import NamedTuple
@@ -87,6 +87,8 @@ class Expander:
     """The question's own, which come before the standard ones."""
     base_year: int
     """The year that the years in those definitions are relative to."""
+    printed: Collection[str]
+    """The lines that the statements hold."""
     inputs: list[tuple[str, int]] = field(default_factory=list)
     used: set[str] = field(default_factory=set)
     """Every name that was met on the way."""
@@ -120,14 +122,12 @@ class Expander:
         self.used.add(name)
         if name in within:
             raise NotUnderstood(name)
-        if definition := self.definition(name):
+        known = STANDARD if name in self.printed else STANDARD | _DATA["derived"]
+        if definition := self.definitions.get(name) or tokens(known.get(name, "")):
             return f"({self.formula(definition, year, (*within, name))})"
         if (name, year) not in self.inputs:
             self.inputs.append((name, year))
         return f"m{self.inputs.index((name, year)) + 1}"
-
-    def definition(self, name: str) -> Sequence[Token]:
-        return self.definitions.get(name) or tokens(STANDARD.get(name, ""))
 
 
 def _letter(token: Token) -> str:

@@ -47,6 +47,10 @@ class Statements:
         return entries
 
     @property
+    def lines(self) -> set[str]:
+        return {line for line, _ in self._entries}
+
+    @property
     def latest_year(self) -> int:
         return max((year for _, year in self._entries), default=0)
 

@@ -63,7 +63,7 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
     if last - first >= MOST_YEARS:
         raise NotUnderstood("years")
     stated = years_in(token for definition in request.definitions.values() for token in definition)
-    expander = Expander(request.definitions, max(stated, default=last))
+    expander = Expander(request.definitions, max(stated, default=last), statements.lines)
     years = range(last, first - 1, -1) if request.over_time in ("level", "average") else (last, first)
     by_year = {year: expander.formula(request.expression, year) for year in years}
     if not request.also_named | set(request.definitions) <= expander.used:
@@ -74,7 +74,9 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
     entity = statements.document.source.entity or ""
 
     def formula(name: str, text: str, unit: str, period: str) -> Formula:
-        places = request.places or (1 if "%" in unit or "points" in unit else 2)
+        places = request.places or (
+            1 if "%" in unit or "points" in unit else 2 if unit in ("", "days") else 3
+        )
         return Formula(entity, name, text, unit, period, whose, places)
 
     levels = [formula(request.name, text, unit, f"FY{year}") for year, text in by_year.items()]
