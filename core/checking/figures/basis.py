@@ -6,7 +6,8 @@ Basis = frozenset[str]
 
 _WORDS = {
     "pro forma": r"pro[\s-]?forma|as if the (?:acquisition|merger|transaction)",
-    "adjusted": r"(?<!inflation.)(?<!seasonally )(?:(?<!as )adjusted(?! for inflation)|adjusted(?= ebit| earn| net| operating))|\badj\."
+    "adjusted": r"(?<!inflation.)(?<!seasonally )"
+    r"(?:(?<!as )adjusted(?! for inflation)|adjusted(?= ebit| earn| net| operating))|\badj\."
     r"|non[\s-](?:gaap|ifrs)"
     r"|underlying (?=\w*\s?(?:profit|earn|ebit|eps|rev|sales|operating|margin|net|growth))"
     r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant)|(?:excluding|before) (?:special"

@@ -34,7 +34,10 @@ class Clause:
     periods: tuple[Period, ...]
 
 
-COMPARED = r"compared? (?:with|to)|in comparison (?:with|to)|versus|vs\b\.?|against|as opposed to|in contrast (?:to|with)|relative to"
+COMPARED = (
+    r"compared? (?:with|to)|in (?:comparison|contrast) (?:with|to)|versus|vs\b\.?|against|as opposed to"
+    r"|relative to"
+)
 _VERB = rf"(?:was|were|is|are|had|has|\w+ed|came|stood|{RISE.pattern}|{FALL.pattern})\b"
 # Where the words between two quantities stop belonging to the first, surest sign first.
 _CUTS = [

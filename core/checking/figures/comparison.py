@@ -59,7 +59,7 @@ def same_kind(said: Statement, fact: Fact) -> bool:
         and (said.counted or not fact.line.setting.is_table)
     ):
         return False
-    if _is_money(said.quantity) and _is_a_count(fact.quantity) and not fact.line.setting.is_table:
+    if said.quantity.unit and _is_a_count(fact.quantity) and not fact.line.setting.is_table:
         return False
     return moves and compounds and comparable(said.quantity, fact.quantity)
 

@@ -26,10 +26,12 @@ class Role:
 
 _MOVE = re.compile(rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference)\b")
 _NOT_A_MOVE = re.compile(
-    r"\b(?:wrap\w*|rack\w*|sum\w*|notch\w*|chalk\w*|ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$"
+    r"\b(?:wrap\w*|rack\w*|sum\w*|notch\w*|chalk\w*"
+    r"|ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$"
 )
 _NOUN = re.compile(
-    r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|\w+ion|improvement|change|difference"
+    r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|shrinkage"
+    r"|\w+ion|improvement|change|difference"
     r"|uptick"
 )
 COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|bigger|greater|smaller|ahead")
@@ -73,7 +75,7 @@ def role(clause: Clause) -> Role:
     direction = direction_of(move)
     if own := _MOVE.fullmatch(clause.quantity.digits.lower()):
         return Role("change", direction_of(own))
-    if percent and re.search(r"\b(?:lost|shed)\s$", before) and not _SHARE_OF.match(after):
+    if re.search(r"\b(?:lost|shed)\s$" if percent else r"\bshed\s$", before) and not _SHARE_OF.match(after):
         return Role("change", -1)
     if percent and (_COMPOUND.search(before + after) or (move and _EACH_YEAR.match(after))):
         return Role("yearly growth", direction)
@@ -89,7 +91,12 @@ def role(clause: Clause) -> Role:
         if re.match(r"exceed|outpac|lagg|topp|surpass|trail|above|below", move[0]):
             return _change_or_gap(direction, "more", clause.before[move.end() :])
         return Role("change", direction)
-    if clause.quantity.unit == "pp" or clause.quantity.text.startswith("+"):
+    signed = (
+        percent
+        and clause.quantity.number < 0
+        and re.match(rf"[\s{PERIOD}]*(?:in [\s{PERIOD}]+)?(?:{COMPARED})", after)
+    )
+    if clause.quantity.unit == "pp" or clause.quantity.text.startswith("+") or signed:
         return Role("change", direction, compared_at=compared_at)
     named = move and (COMPARATIVE.fullmatch(move[0]) or _NOUN.fullmatch(move[0]))
     if move and named and not (compared_at is not None and before[move.end() :].startswith(" from")):

@@ -82,7 +82,7 @@ def movement(sentence: str, labels: Iterable[str] = ()) -> Statement | None:
 
 
 def _with_loose_move(parts: Sequence[Clause], read: list[Statement]) -> list[Statement]:
-    """Two levels of one thing, and a word of direction anywhere around them: "a fall in sales from 5 to 4"."""
+    """Two levels of one thing, with a word of direction anywhere: "a fall in sales from 5 to 4"."""
     if len(read) != 2 or any(said.kind != "level" or said.direction or said.versus for said in read):
         return read
     for index, clause in enumerate(parts):
@@ -105,7 +105,9 @@ def _roles(parts: Sequence[Clause]) -> list[Role]:
             same_kind = kind(clause.quantity.unit) == kind(parts[index - 1].quantity.unit)
             continues = same_kind and (LISTED.fullmatch(before) or its.compared_at is not None)
             if previous.kind == "change":
-                percent_again = continues and (its.compared_at is None or "from" not in before)
+                percent_again = continues and (
+                    its.compared_at is None or (clause.quantity.unit == "%" and "from" not in before)
+                )
                 if _RESTATES.match(before) or (percent_again and clause.quantity.unit != "pp"):
                     its = replace(previous, compared_at=its.compared_at)
             elif (

@@ -10,7 +10,8 @@ from core.checking.figures.periods import Period, combined
 from core.checking.figures.roles import Role
 
 _STARTING_POINT = re.compile(
-    rf"\b(?:from|since|{COMPARED}|than|between|above|below|(?:exceed|outpac|trail|topp|lagg|surpass)ed|(?P<weak>over|on))\s+(?:(?:the|that|those|its"
+    rf"\b(?:from|since|{COMPARED}|than|between|above|below|(?:exceed|outpac|trail|topp|lagg|surpass)ed"
+    r"|(?P<weak>over|on))\s+(?:(?:the|that|those|its"
     rf"|it|they|was|were|of|in|at|for|end)[\s-]+)*$"
 )
 
@@ -86,12 +87,8 @@ def _own_periods(clause: Clause, its: Role) -> tuple[Period | None, Period | Non
         and (its.kind != "level" or its.direction or re.search("on|over|y.?o?.?y$", period.text))
     ):
         period, since = None, since or period
-    if (
-        its.kind == "level"
-        and not its.direction
-        and not period
-        and re.search(rf"\b(?:on|over) {PERIOD}", shape[: cut - whole.start])
-    ):
+    if its.kind == "level" and not (its.direction or period) and since and since.year:
+        # "Records from 2019 show" compares nothing.
         period, since = since, None
     compared = [p for p in clause.periods if p.start >= cut and p != Period()]
     return period, since, min(compared, key=lambda p: p.year is None, default=None)

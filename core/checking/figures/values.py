@@ -44,7 +44,8 @@ def agreement(claimed: Quantity, given: Quantity) -> Agreement:
     coarser = abs(claimed.value - value) <= max(step / 2, abs(value) * NEARLY * bool(given.hedge)) * _SLACK
     rounded = not bounds and abs(claimed.value - value) <= min(_roundness(claimed) / 2, abs(value) * 0.05)
     near = bool(claimed.hedge in ("about", "nearly") and abs(claimed.value - value) <= abs(value) * NEARLY)
-    return "unclear" if beyond or coarser or rounded or near else "differs"
+    borderline = bool(bounds) and abs(claimed.value - value) < abs(value) / 1000
+    return "unclear" if beyond or borderline or coarser or rounded or near else "differs"
 
 
 def _ranges(claimed: Quantity, value: float, upper: float | None) -> Agreement:

@@ -81,7 +81,11 @@ def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: 
     text, value = said.quantity.text, said.quantity.value
     if said.versus and len(alike) == 1 and (alike[0].quantity.value - value) * said.versus < 0 < value:
         return finding(text, "mismatch", f"{alike[0].quantity.text} and {text} compare the other way", fact)
-    series = [other for other in alike if other.subject == said.subject]
+    series = [
+        other
+        for other in alike
+        if other.subject == said.subject and other.quantity.unit == said.quantity.unit
+    ]
     compared = said.earlier and not any(_follows(said, other) for other in series)
     if not said.direction or compared or any(_follows(other, said) for other in series):
         return None

@@ -33,7 +33,7 @@ confirm suggest cite quote flag present appear announce publish print estimate m
 claim call tell told know disclosure footnote basis mark point stack wrap round boast enjoy suffer
 experience keep kept leave left become became set settle arrive translate pull rake mere some something
 respective entity organization organisation issuer registrant filer span course
-began begun alone throughout oppose
+trend began begun alone throughout oppose
 most analyst investor reader highlight swing swung timeframe window
 previous prior preceding
 """)
@@ -113,18 +113,21 @@ SAME = {stem: terms(group)[0] for group in _SAME for stem in terms(group)}
 
 RISE = re.compile(
     r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w(?:s|n|ing|th)?|climb\w*|jump\w*|surg(?:e|es|ed|ing)|soar\w*"
-    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up|uptick|higher|more|above|larger|bigger|greater|widen\w*"
+    r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up(?! against)|upwards?(?! of)"
+    r"|uptick|higher|more|above|larger|bigger|greater|widen\w*"
     r"|swell\w+"
     r"|rais(?:ed|ing)|lift(?:ed|ing)|boost\w*|rebound\w*|improv(?:e|ed|es|ing|ement)|exceed\w*|ahead"
-    r"|topp(?:ed|ing)|surpass\w*|outpac\w+|outstrip\w*|balloon\w+|lea(?:pt|ped)|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
+    r"|topp(?:ed|ing)|surpass\w*|outpac\w+|outstrip\w*|balloon\w+|lea(?:pt|ped)"
+    r"|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
     r"|strengthen\w+|doubled|tripled|trebled|quadrupled"
 )
 FALL = re.compile(
-    r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|lower(?:ed)?|less|fewer|below|smaller"
+    r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|downwards?|lower(?:ed)?|less|fewer|below|smaller"
     r"|slip\w*|slid\w*"
     r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*"
     r"|eas(?:ed|ing)"
-    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+|collaps\w+|lagg(?:ed|ing)|dwindl\w+"
+    r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+"
+    r"|collaps\w+|lagg(?:ed|ing)|dwindl\w+"
     r"|diminish\w+|deteriorat\w+|worsen\w+|tanked|crashed|soften\w+|erod\w+|sagged|dived"
     r"|slash\w+|reced\w+|halved|trail(?:ed|s)"
 )

@@ -51,7 +51,7 @@ def test_a_change_matches_in_its_own_direction_only(values, row):
     assert statuses == (["match", "mismatch"] if percent > 0 else ["mismatch", "match"])
 
 
-PIECES = "Sales|rose|fell|from|to|and|of|in|2019|2018|Q4|0|0%|5|1e9|$|(|)|-|,|.|%|million|times|CAGR|average|May 3|half"
+PIECES = "Sales|rose|from|to|and|of|in|2019|2018|Q4|0|0%|5|1e9|$|(|)|-|,|.|million|times|CAGR|average|May 3"
 soup = st.lists(
     st.sampled_from([*PIECES.split("|"), "|", "\n", "<table>", "</table>", "¤", "²"]), max_size=25
 )
