@@ -1,5 +1,6 @@
 """Turns the orchestrator's proposal into a plan that keeps to the rules."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ from core.agents.orchestrator import SUB_QUESTIONS, Routing, route
 from core.agents.statements import plain
 from core.evidence.terms import terms
 from core.schemas.query import Depth, Plan, Query, Route, Task
+from core.workflow.concurrency import abandon
 from core.workflow.job import Job, NeedsAnswer, NeedsReview
 
 REQUESTS: dict[Depth, int] = {"quick": 12, "standard": 28, "deep": 80}
@@ -22,7 +24,17 @@ async def make_plan(job: Job, crew: Crew) -> Plan:
     query = job.query
     if job.plan:
         return _in_sections(job.plan, query.depth)
-    routing = await route(crew, query, job.earlier)
+    searches: dict[str, asyncio.Future[None]] = {}
+
+    def look_ahead(keywords: str) -> None:
+        if keywords not in searches and not query.review_plan:
+            searches[keywords] = asyncio.ensure_future(crew.library.prefetch(keywords))
+
+    try:
+        routing = await route(crew, query, job.earlier, look_ahead)
+    finally:
+        # A search or download that is under way goes on, for the researcher who asks for it next.
+        await abandon(searches.values())
     if routing.clarify and query.may_clarify and not query.clarification:
         raise NeedsAnswer(plain(routing.clarify))
     chosen = _feasible(routing.route, job, crew)
@@ -48,7 +60,8 @@ def spare_requests(plan: Plan, query: Query) -> int:
     """What is left for tool calls, once every agent in the plan has made its own request."""
     sections = 0 if plan.route in SHORT_ROUTES else len({task.section for task in plan.tasks})
     planned = FIXED_REQUESTS + len(plan.tasks) + 2 * sections + bool(query.house_style)
-    return max(0, REQUESTS[query.depth] - planned)
+    conclusion = query.depth != "quick"  # Beyond a quick report, it may have a request of its own.
+    return max(0, REQUESTS[query.depth] - planned - conclusion)
 
 
 def addresses_in(text: str) -> list[str]:
