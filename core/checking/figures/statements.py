@@ -110,6 +110,8 @@ def _roles(parts: Sequence[Clause]) -> list[Role]:
                 )
                 if _RESTATES.match(before) or (percent_again and clause.quantity.unit != "pp"):
                     its = replace(previous, compared_at=its.compared_at)
+            elif previous.compared_at is not None and _RESTATES.match(before):
+                its = replace(its, compared_at=clause.before.start)
             elif (
                 previous.kind in ("share", "multiple")
                 and same_kind
