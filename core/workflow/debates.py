@@ -89,6 +89,10 @@ def _ruling(crew: Crew, judged: Contribution | None, cases: dict[str, list[Claim
         return "open", "The debate ended before the judge could rule."
     if judged.ruling != "open" and all(claim.verdict == "unverified" for claim in cases[judged.ruling]):
         return "open", f"The judge {judged.ruling} the claim, but no evidence for that passed the check."
+    contested = all(any(claim.verdict != "unverified" for claim in case) for case in cases.values())
+    # A small judge is not told the sources, so it has no ground to prefer one.
+    if contested and crew.small("writer"):
+        return "open", "Both sides have evidence, and the model in use is too small to weigh their sources."
     cited = tuple(id_ for case in cases.values() for claim in case for id_ in as_cited(claim).passage_ids)
     sound = [
         sentence

@@ -52,7 +52,7 @@ async def test_a_small_model_argues_only_with_the_sources_sentences_on_the_motio
     debate = (await challenge(context_tokens=4096)).report.debates[0]
     offered = asked(model, "Opponent")[0].schema["properties"]["sentences"]["items"]["enum"]
     assert RUMOURED in offered and REPORTED not in offered and not any("steel" in text for text in offered)
-    assert debate.case_against[0].text == RUMOURED
+    assert (debate.case_against[0].text, debate.ruling) == (RUMOURED, "open")
 
 
 async def test_a_debate_has_at_most_two_rounds(model):
