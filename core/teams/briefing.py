@@ -1,5 +1,6 @@
 """What an agent is told for one turn."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -99,6 +100,8 @@ class Briefing:
         if member.side:
             own = self.desk.crew.ledger.get(id_ for cited in self._position for id_ in cited.passage_ids)
             offered = _on_motion(question, own or excerpts)
+            if member.side == "against" and (figures := _numbers(question)):
+                offered = [cited for cited in offered if not figures <= _numbers(cited.text)]
         else:
             offered = _on_subject(member.focus or question, excerpts)
         told = [cited.text for cited in heard]
@@ -149,10 +152,15 @@ def _on_motion(motion: str, excerpts: Sequence[Excerpt]) -> list[Cited]:
     named = {owner for owner in owners.values() if owner and owner in motion}
     return [
         cited
-        for cited in extracts(excerpts, motion, MOST_SENTENCES)
+        for excerpt in excerpts
+        for cited in extracts([excerpt], motion if excerpt.passage.table else "", len(excerpt.passage.text))
         if len(words.intersection(canonical(cited.text))) >= SAME_SUBJECT * len(words)
         and (not named or any(name in f"{owners[cited.passage_ids[0]]} {cited.text}" for name in named))
     ]
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+(?:[.,]\d+)*", text))
 
 
 def _owners(excerpts: Sequence[Excerpt]) -> dict[str, str]:

@@ -51,8 +51,8 @@ async def test_a_challenged_claim_is_argued_both_ways_and_ruled_on(model):
 async def test_a_small_model_argues_only_with_the_sources_sentences_on_the_motion(model):
     debate = (await challenge(context_tokens=4096)).report.debates[0]
     offered = asked(model, "Opponent")[0].schema["properties"]["sentences"]["items"]["enum"]
-    assert RUMOURED in offered and REPORTED not in offered and not any("steel" in text for text in offered)
-    assert (debate.case_against[0].text, debate.ruling) == (RUMOURED, "open")
+    assert RUMOURED in offered and not any("412.6" in text or "steel" in text for text in offered)
+    assert RUMOURED in [claim.text for claim in debate.case_against] and debate.ruling == "open"
 
 
 async def test_a_debate_has_at_most_two_rounds(model):
