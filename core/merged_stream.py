@@ -9,8 +9,9 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 import httpx2
+from pydantic_core import from_json
 
-MERGE_SECONDS = 0.15
+MERGE_SECONDS = 0.25
 _RESPONSES_DELTAS = ("response.output_text.delta", "response.function_call_arguments.delta")
 _CHANGE_EVERY_TIME = ("created", "obfuscation", "sequence_number")
 
@@ -70,7 +71,7 @@ class _Piece:
     def of(cls, raw: bytes) -> "_Piece | None":
         start, marker, data = raw.partition(b"data:")
         try:
-            event = json.loads(data.decode())
+            event = from_json(data)
         except ValueError:
             return None
         place = _text_in(event)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer  # type: ignore[import-not-found]
 
@@ -24,8 +25,17 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 
 def terms(text: str) -> list[str]:
     """Stemmed content words in order, and numbers without their thousands separators."""
+    return list(_remembered(text) if len(text) <= _LONGEST_REMEMBERED else _terms_in(text))
+
+
+def _terms_in(text: str) -> tuple[str, ...]:
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    return [term for word in words for term in _terms_of(word)]
+    return tuple(chain.from_iterable(map(_terms_of, words)))
+
+
+# A run ranks, compares and quotes the same passages and claims many times over.
+_LONGEST_REMEMBERED = 2000
+_remembered = lru_cache(maxsize=8192)(_terms_in)
 
 
 @lru_cache(maxsize=100_000)

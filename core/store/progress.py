@@ -15,6 +15,11 @@ from core.store.tables import events, ledger, runs, steps
 
 _KEYS_PER_QUERY = 5000
 _OUTPUT = ("agent_text", "tool_call", "tool_result")
+# Built once, because every batch runs them and building takes longer than running.
+_UPDATE_RUN = runs.update().where(runs.c.id == sa.bindparam("run"))
+_STORED_KEYS = sa.select(events.c.key).where(
+    events.c.run_id == sa.bindparam("run"), events.c.key.in_(sa.bindparam("keys", expanding=True))
+)
 
 
 class Superseded(Exception):
@@ -74,7 +79,7 @@ def append(
         "usage": as_json(Usage.model_validate_json(run.usage) + added),
         **({"crashes": 0} if results else {}),
     }
-    db.execute(runs.update().where(runs.c.id == run_id), totals)
+    db.execute(_UPDATE_RUN, {"run": run_id, **totals})
     return added
 
 
@@ -84,8 +89,7 @@ def _unseen(db: sa.Connection, run_id: str, batch: Sequence[EventRow]) -> list[E
         unseen.setdefault(event.key, event)
     keys = list(unseen)
     for start in range(0, len(keys), _KEYS_PER_QUERY):
-        among = events.c.key.in_(keys[start : start + _KEYS_PER_QUERY])
-        for key in db.scalars(sa.select(events.c.key).where(events.c.run_id == run_id, among)):
+        for key in db.scalars(_STORED_KEYS, {"run": run_id, "keys": keys[start : start + _KEYS_PER_QUERY]}):
             del unseen[key]
     return list(unseen.values())
 

@@ -11,7 +11,8 @@ from core.schemas.evidence import Excerpt
 
 Item = TypeVar("Item")
 
-BATCH_SECONDS = 0.12
+BATCH_SECONDS = 0.4
+"""How long an event may wait for others. A finished step, and the first results of each kind, do not wait."""
 
 
 class Batch(NamedTuple):
@@ -32,9 +33,13 @@ class StoredJournal:
         self._due = asyncio.Event()
         self._written = asyncio.Event()
         self._closing = False
+        self._unshown = {"passages", "finding", "section"}
 
     def emit(self, event: Event) -> None:
         self._events.append(event)
+        if event.kind in self._unshown:
+            self._unshown.remove(event.kind)
+            self._due.set()
 
     def keep(self, excerpts: Iterable[Excerpt]) -> None:
         self._excerpts.extend(excerpts)

@@ -1,6 +1,7 @@
 """This process as a worker: it executes runs, passes on stop requests and takes over from the dead."""
 
 import asyncio
+import gc
 import logging
 import threading
 import time
@@ -23,6 +24,8 @@ _STOP_POLL_SECONDS = 0.2
 _BEAT_SECONDS = 2.0
 _PURGE_SECONDS = 3600.0
 _WIND_UP_SECONDS = 3.0
+# At Python's usual 700, busy runs set off full collections, each of which pauses them all.
+_ALLOCATIONS_A_COLLECTION = 20_000
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +37,7 @@ class Worker:
         # A provider's SDK takes a second to import, which in a run would hold up all the others.
         with suppress(FootnoteError):
             Models(settings).for_role("orchestrator")
+        gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
         self._database = database
         self._settings = settings
         self._answer = answer

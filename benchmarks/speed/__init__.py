@@ -1,0 +1,1 @@
+"""The parts of benchmarks/peer.py. docs/speed.md describes the method."""
