@@ -10,7 +10,7 @@ from tests.browser.stored import store_run
 from tests.reports import hostile_report, sample_report
 
 TYPED = (
-    "![x](http://a.test/x.png) [b](javascript:c) <img src=x> $x^2$ :red[d] **e** "
+    "![x](//a.test/x.png) [b](javascript:c) <img src=x> $x^2$ :red[d] **e** "
     ":smile: -> www.f.test g@h.test :material/home:"
 )
 # Whatever the text could turn into.
