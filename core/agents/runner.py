@@ -5,7 +5,7 @@ import random
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
@@ -102,7 +102,7 @@ async def carry_out(assignment: Assignment[Output], desk: Desk) -> Output:
     return output
 
 
-@cache
+@lru_cache(maxsize=64)
 def _adapter(output: type) -> TypeAdapter[Any]:
     return TypeAdapter(output)
 

@@ -65,12 +65,17 @@ def attribute(text: str, handout: Handout) -> list[Cited]:
 
 
 def grounded(statements: Iterable[Cited], question: str, handout: Handout) -> list[Cited]:
-    """Drops what a small model made up: sentences whose new words are mostly not in their passage."""
+    """Drops what a small model made up: a number, or many of the words, that its passage lacks."""
     kept = []
     for statement in statements:
         new = set(terms(statement.text)).difference(terms(question))
         held = " ".join(e.passage.content for e in handout.excerpts if e.passage.id in statement.passage_ids)
-        if new and len(new.intersection(terms(held))) >= GROUNDED_SHARE * len(new):
+        unknown = new.difference(terms(held))
+        if (
+            new
+            and len(unknown) <= (1 - GROUNDED_SHARE) * len(new)
+            and not any(w[0].isdigit() for w in unknown)
+        ):
             kept.append(statement)
     return kept
 
