@@ -126,8 +126,8 @@ def measure(page: Page, model: Simulator, settings: Settings, events: int, sampl
     seen = page.evaluate("window.seen")
     with closing(Service(settings)) as service:
         stored = service.events(browser_owner(IDENTITY), run_id)
-    delays = [seen[tick] - event.at for event in stored for tick in TICK.findall(event.text)]
-    show("From event to screen", delays)
+    first_said = {tick: event.at for event in reversed(stored) for tick in TICK.findall(event.text)}
+    show("From event to screen", [seen[tick] - at for tick, at in first_said.items()])
     print(f"The run had {len(stored):,} events.")
 
 
