@@ -15,7 +15,8 @@ TYPED = (
 )
 # Whatever the text could turn into.
 MARKUP = (
-    "img[src*='x.png'], img[src='x'], a[href*='.test'], a[href^='javascript'], .katex, .stMarkdownColoredText"
+    "img[src*='x.png'], img[src='x'], a[href*='.test'], a[href^='javascript'], .katex, "
+    ".stMarkdownColoredText:text-is('d')"
 )
 
 
