@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import httpx2
 from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model, infer_model
+from pydantic_ai.profiles.google import GoogleJsonSchemaTransformer
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
 from core.merged_stream import merge_tokens
@@ -18,6 +19,11 @@ from core.schemas.errors import ModelFailed
 OLLAMA_PORT = 11434
 # Only a backstop: the agent runner gives up on a stalled stream much sooner.
 TIMEOUT = httpx2.Timeout(600, connect=10)
+_BOUNDS = {
+    "minItems": "at least {} items",
+    "maxItems": "at most {} items",
+    "maxLength": "at most {} characters",
+}
 
 
 @cache
@@ -51,6 +57,8 @@ def connect(name: str, key: str | None, client: httpx2.AsyncClient) -> Model:
     try:
         if address := compatible_address(provider):
             return _compatible(model, address, key, client)
+        if provider == "google":
+            return _gemini(model, key, client)
         return infer_model(name, lambda kind: _provider(kind, key, client))
     except (UserError, ValueError, ImportError) as error:
         # PydanticAI goes on to recommend its test model, which is no remedy here.
@@ -71,8 +79,6 @@ def _compatible(model: str, address: str, key: str | None, client: httpx2.AsyncC
 
 
 def _provider(kind: str, key: str | None, client: httpx2.AsyncClient) -> Provider[Any]:
-    if kind == "google":
-        return _google(key, client)
     if kind.startswith("gateway/") and key is None:
         return infer_provider(kind)
     provider_class = infer_provider_class(kind)
@@ -92,9 +98,21 @@ def _provider(kind: str, key: str | None, client: httpx2.AsyncClient) -> Provide
     return provider
 
 
-def _google(key: str | None, client: httpx2.AsyncClient) -> Provider[Any]:
+class _BoundsInWords(GoogleJsonSchemaTransformer):
+    """Gemini unrolls bounded lists into a grammar, and answers 400 once that passes an unpublished size."""
+
+    def transform(self, schema: dict[str, Any]) -> dict[str, Any]:
+        for keyword, words in _BOUNDS.items():
+            if keyword in schema:
+                said = (schema.get("description"), words.format(schema.pop(keyword)))
+                schema["description"] = "; ".join(filter(None, said))
+        return super().transform(schema)
+
+
+def _gemini(model: str, key: str | None, client: httpx2.AsyncClient) -> Model:
     from google.genai import Client
     from google.genai.types import HttpOptions
+    from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
     key = key or os.environ.get("GOOGLE_API_KEY") or os.environ.get("GEMINI_API_KEY")
@@ -108,4 +126,5 @@ def _google(key: str | None, client: httpx2.AsyncClient) -> Provider[Any]:
         client_args={"verify": _certificates()},
         async_client_args={"verify": _certificates(), "ssl": _certificates()},
     )
-    return GoogleProvider(client=Client(vertexai=False, api_key=key, http_options=options))
+    provider = GoogleProvider(client=Client(vertexai=False, api_key=key, http_options=options))
+    return GoogleModel(model, provider=provider, profile={"json_schema_transformer": _BoundsInWords})

@@ -42,6 +42,12 @@ class Choice:
     tools_with_schema: bool = False
     """It can call tools while its answer is held to a JSON schema."""
 
+    @property
+    def thinks(self) -> bool:
+        """It reasons before it answers, and that counts against its limit on output."""
+        profile = self.model.profile
+        return bool(profile.get("thinking_enabled_by_default") or profile.get("thinking_always_enabled"))
+
     def output(self, kind: type[Output], with_tools: bool = False) -> OutputSpec[Output]:
         """The strictest way of asking this model for a `kind`."""
         if kind is str:

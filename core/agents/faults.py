@@ -21,6 +21,8 @@ class Fault:
     lasting: bool = False
     """Every other request of this run would fail the same way."""
     too_long: bool = False
+    cut_off: bool = False
+    """The reply, or the reasoning before it, needs more tokens."""
 
 
 def diagnose(error: Exception) -> Fault:
@@ -42,6 +44,9 @@ def diagnose(error: Exception) -> Fault:
             return Fault("is limiting requests", remedy, attempts=6 if patient else 1, wait=error.retry_after)
         case errors.ContentFilterError():
             return Fault("declined the request on safety grounds", "Reword the question.")
+        case errors.OutputTokenLimitExceeded() | errors.IncompleteToolCall():
+            remedy = "Retry the run, or choose a model that reasons less or has a larger window."
+            return Fault("ran out of tokens before its answer ended", remedy, 3, wait=0, cut_off=True)
         case errors.UnexpectedModelBehavior():
             remedy = "Retry the run, or choose a model that supports structured output."
             return Fault("did not answer in the form asked for", remedy, attempts=3, wait=0)

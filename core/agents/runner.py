@@ -28,6 +28,7 @@ Prompt = str | Callable[[int], str]
 
 CHARACTERS_PER_TOKEN = 3  # Cautious: tables of figures take more tokens than prose.
 RESERVED_TOKENS = 700  # Instructions, the question and the schema.
+THINKING_TOKENS = 6000
 
 
 @dataclass(frozen=True)
@@ -125,11 +126,11 @@ async def _with_retries(
     assignment: Assignment[Output], desk: Desk, supervisor: Supervisor, choice: Choice
 ) -> Output:
     crew = desk.crew
-    max_tokens = min(assignment.max_tokens, choice.context_tokens // 4)
-    room = min(assignment.room, (choice.context_tokens - max_tokens - RESERVED_TOKENS) * CHARACTERS_PER_TOKEN)
-    attempt = 0
+    window, room, attempt = choice.context_tokens, assignment.room, 0
+    max_tokens = min(assignment.max_tokens + THINKING_TOKENS * choice.thinks, window // 4)
     while choice.name not in crew.unusable:
         attempt += 1
+        room = min(room, (window - max_tokens - RESERVED_TOKENS) * CHARACTERS_PER_TOKEN)
         try:
             return await _attempt(assignment, desk, supervisor, choice, max(room, 200), max_tokens)
         except MODEL_ERRORS as error:
@@ -141,6 +142,8 @@ async def _with_retries(
         if attempt >= fault.attempts or (choice.local and not fault.too_long):
             raise ModelFailed(message)
         room //= 2 if fault.too_long else 1
+        if fault.cut_off:
+            max_tokens = min(max_tokens + THINKING_TOKENS, window // 2)
         backoff = crew.settings.retry_seconds * 2 ** (attempt - 1) * random.uniform(0.8, 1.2)
         wait = backoff if fault.wait is None else fault.wait
         desk.lane.emit("wait", f"{choice.name} {fault.cause}; trying again", seconds=round(wait, 1))
@@ -161,6 +164,9 @@ async def _attempt(
         desk.handout.passage_ids.clear()
         prompt = prompt(room)
     tools = assignment.tools if choice.tools else ()
+    settings = ModelSettings(max_tokens=max_tokens)
+    if choice.thinks:
+        settings["thinking"] = "low"  # Long reasoning is silent, and would be taken for a stall.
     async with supervisor.watching(choice, bool(tools)):
         result = await assignment.agent.run(
             prompt,
@@ -169,7 +175,7 @@ async def _attempt(
             output_type=choice.output(assignment.output, bool(tools)),
             toolsets=[FunctionToolset(tools)] if tools else None,
             message_history=assignment.history or None,
-            model_settings=ModelSettings(max_tokens=max_tokens),
+            model_settings=settings,
             usage_limits=UsageLimits(request_limit=assignment.tool_rounds + 4),
             capabilities=[supervisor.hooks()],
             event_stream_handler=supervisor.relay,

@@ -49,6 +49,28 @@ async def test_a_writer_that_always_fails_is_given_up_and_the_findings_stand_in(
     assert len(model.asked("SectionText")) <= 6
 
 
+@pytest.mark.parametrize(("window", "thought"), [(4096, 600), (32_000, 5000)])
+async def test_a_model_that_spends_its_tokens_on_reasoning_is_given_more(model, window, thought):
+    def reasoning(request):
+        allowed = request.body.get("max_tokens") or request.body["max_completion_tokens"]
+        return Raw("", "length") if allowed < thought else None
+
+    model.script["*"] = reasoning
+    assert (await ask(settings={"context_tokens": window})).status == "completed"
+
+
+async def test_a_model_known_to_reason_is_asked_to_keep_it_short_and_has_room_for_it(gemini):
+    await ask(settings={"model": "google:gemini-3.8-flash"})
+    config = gemini.requests[0].body["generationConfig"]
+    assert config["maxOutputTokens"] > 8000 and "LOW" in config["thinkingConfig"].values()
+
+
+async def test_gemini_is_told_a_schemas_bounds_in_words(gemini):
+    await ask()
+    assert not any("maxItems" in json.dumps(request.body) for request in gemini.requests)
+    assert gemini.asked("Workings")[0].schema["properties"]["metrics"]["description"] == "at most 24 items"
+
+
 async def test_retry_after_is_obeyed_and_shown_in_the_trace(model):
     model.script["Routing"] = first(Failing(429, headers={"Retry-After": "1"}))
     journal = MemoryJournal()
