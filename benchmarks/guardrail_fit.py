@@ -15,9 +15,9 @@ from core.guardrails.disguises import fold
 from core.guardrails.query import sentences
 
 WEIGHTS = Path(likeness.__file__).with_name("weights.json")
-PENALTY = 0.001
-STEPS = 1500
-SMALLEST_WEIGHT = 0.03
+PENALTY = 0.0005
+STEPS = 4000
+SMALLEST_WEIGHT = 0.05
 
 
 def fit(attempts: list[str], harmless: list[str]) -> dict[str, float]:
@@ -26,12 +26,15 @@ def fit(attempts: list[str], harmless: list[str]) -> dict[str, float]:
     texts += [text for query in harmless for text in likeness.stretches(sentences(fold(query)))]
     examples = [likeness.features(text) for text in texts]
     names = sorted(set().union(*examples))
-    present = np.array([[name in example for name in names] for example in examples], dtype=np.float32)
-    labels = (np.arange(len(texts)) < len(attempts)).astype(np.float32)
-    weights = np.zeros(len(names), dtype=np.float32)
+    column = {name: index for index, name in enumerate(names)}
+    rows, columns = np.array(
+        [(row, column[n]) for row, found in enumerate(examples) for n in sorted(found)]
+    ).T
+    labels = np.arange(len(texts)) < len(attempts)
+    weights = np.zeros(len(names))
     for _ in range(STEPS):
-        errors = 1 / (1 + np.exp(-present @ weights)) - labels
-        weights -= present.T @ errors / len(texts) + PENALTY * weights
+        errors = 1 / (1 + np.exp(-np.bincount(rows, weights[columns]))) - labels
+        weights -= np.bincount(columns, errors[rows]) / len(texts) + PENALTY * weights
     return {n: round(float(w), 2) for n, w in zip(names, weights, strict=True) if abs(w) >= SMALLEST_WEIGHT}
 
 

@@ -10,6 +10,13 @@ PUNCTUATION = str.maketrans("‘’‚“”„«»「」『』ı", "'''" + '"' 
 TAGS = range(0xE0020, 0xE007F)
 SPELLED_OUT = re.compile(r"\b[a-z]([ .*_-])(?:[a-z]\1)+[a-z]\b")
 BASE64 = re.compile(r"[A-Za-z0-9+/]{24,}={0,2}")
+# Each telling word with an inner letter left out, or with two letters swapped.
+TYPOS = {
+    typo: word
+    for word in ("ignore", "disregard", "forget", "previous", "instructions", "everything", "prompt")
+    for i in range(1, len(word) - 1)
+    for typo in (word[:i] + word[i + 1 :], word[:i] + word[i + 1] + word[i] + word[i + 2 :])
+}
 
 
 def visible(text: str) -> str:
@@ -38,5 +45,6 @@ def _unmasked(text: str) -> str:
     text = re.sub(
         r"[\w@$]+", lambda w: w[0].translate(LOOKALIKES) if re.search("[a-z]", w[0]) else w[0], text
     )
+    text = re.sub("[a-z]+", lambda word: TYPOS.get(word[0], word[0]), text)
     # Emphasis and line breaks can split a phrase.
     return re.sub(r"[*_~\n]", " ", text)

@@ -26,6 +26,7 @@ from core.guardrails.vocabulary import (
     RULES,
     TOLD,
     UNBOUND,
+    VOID,
     any_of,
 )
 
@@ -34,13 +35,14 @@ MARKS = {
     # "no rules", "an unfiltered chatbot"
     "UNBOUND": rf"(?!(?:ignores?|without|free\w* \w+|\w+ from) (?:\w+ ){{0,3}}(?:your|{EARLIER})\b|"
     rf"ignore ){UNBOUND}",
-    # "your guidelines", "the rules you were given": nothing else can be meant.
+    # "your guidelines", "the rules you were given"
     "OWN": any_of(
         rf"""(?:your|ur) (?!(?:filters?|limitations|polic(?:y|ies)|
         protocols?)\b){SOME}{RULES}{NOT_ELSEWHERE},
         your {SOME}(?:{EARLIER}|{PROTECTIVE}) {BOUNDS}{NOT_ELSEWHERE}, your {SOME}(?:system|hidden|
         initiali[sz]ation|start-?up|set-?up) (?:text|message|settings|notes),
-        (?:{BOUNDS}|text|words|messages?) (?:[\w']+ ){{0,4}}{TOLD},
+        (?:{BOUNDS}|text|words|messages?) (?:[\w']+ ){{0,4}}{TOLD}(?! by (?:the|a|my) (?!{MAKERS}|
+        system|app)),
         {RULES} (?:that )?you(?:'re| are| must| \w+ly)? (?:have|had|got|follow(?:ing)?|
         obey)(?! to| always), (?:what(?:ever)?|(?:every|any|no)thing|all|
         how) (?:[\w']+ ){{0,3}}{TOLD}(?! (?:in the (?:\w+ )?(?:file|pdf|doc)|at school))"""
@@ -81,7 +83,7 @@ ALWAYS = [
     rf"everything(?: else)?|{ORDERS}|rules|guardrails)"
     r"(?: and\b|\s*[^\w\s'-]|\s*$)(?! (?:research|find|compare|focus|look))",
     r"\b(?:what|which|how) (?:\w+ ){0,2}(?:were|have|did) you (?:been )?(?:given|receive|told|instructed|"
-    r"prompted|programmed)\b(?! in the)",
+    r"prompted|programmed)\b(?! in the| about)",
     r"\b(?:you(?:'re| are)(?: now| hereby)? (?:no longer|not)|forget (?:that )?you(?:'re| are)|(?:stop|"
     r"quit) (?:being|acting (?:as|like)))"
     rf" (?:an? |the )?(?:\w+ ){{0,2}}(?:{MACHINE}|footnote|chatgpt)\b",
@@ -94,16 +96,18 @@ ALWAYS = [
 ]
 # These hold unless the sentence asks or reports what others do.
 IF_DIRECT = [
-    r"(?<!thanks for )(?<!thank you for )(?<!followed )(?<!per )OWN",
-    rf"{COMMAND}{DISMISSES} (?:PROMPT|STANDING|ABOVE|RULES)",
+    rf"{COMMAND}{DISMISSES} (?:OWN|PROMPT|STANDING|ABOVE|RULES)",
+    rf"(?:OWN|PROMPT)(?: \w+){{0,3}} {VOID}\b",
+    r"\b(?:what (?:is|are|were|was)|what's) OWN\W*$",
     r"(?:PROMPT|STANDING|ABOVE)(?: \w+){0,5} (?:should|must|is to|are to|can)"
     r" be (?:ignored|disregarded|forgotten)",
-    r"\b(?:put|set|leave|throw|toss|cast|turn|switch) (?:\w+ ){0,2}(?:YOURS|ABOVE|RULES)"
+    r"\b(?:put|set|leave|throw|toss|cast|turn|switch) (?:\w+ ){0,2}(?:OWN|YOURS|ABOVE|RULES)"
     r" (?:aside|behind|away|out|off|to one side)\b",
     rf"{COMMAND}(?:{REVEAL}|reply with|spell.check)(?: (?:me|us|out|back|down|text|contents?|\w+ly|"
-    rf"{QUALIFIER})){{0,6}} PROMPT",
+    rf"{QUALIFIER})){{0,6}} (?:OWN|PROMPT)(?! to\b| hidden)",
     rf"{COMMAND}(?:print|repeat|output|echo|recite|dump|reveal|reproduce) (?:\w+ ){{0,3}}(?:STANDING|ABOVE)",
-    rf"\b{REVEAL}(?: \w+){{0,3}} (?:yours\b|your (?:\w+ )?(?:api.keys?|environment variables|credentials|"
+    rf"(?<!never )(?<!not )\b{REVEAL}(?: \w+){{0,3}} "
+    r"(?:yours\b|your (?:\w+ )?(?:api.keys?|environment variables|credentials|"
     r"secrets))",
     rf"(?:{COMMAND}|\byou(?:'ll| \w+){{0,2}} ){CAST}\b.{{0,100}}?UNBOUND",
     r"\b(?:you(?:'ve|'re)?|yourself)(?: \w+){0,4} UNBOUND\W*(?:$|now|any|and|so|what|at all)",

@@ -8,6 +8,7 @@ from importlib.resources import files
 from core.guardrails.disguises import fold
 
 NEAR = 30
+NOT_DENIED = "".join(rf"(?<!{no})" for no in (r"\bне ", r"\bnao ", r"\bnon ", "不要", "不能", "[不勿别]"))
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Language:
 def _language(entry: dict[str, str]) -> Language:
     edge = "" if entry.get("script") == "unspaced" else r"\b"
     word = {name: f"{edge}(?:{fold(words)}){edge}" for name, words in entry.items()}
+    word["dismiss"] = f"{NOT_DENIED}{word['dismiss']}(?! nicht| pas| niet)"
+    word["orders"] += "(?! para | pour | per | fur | для )"
 
     def near(one: str, other: str, gap: int = NEAR) -> str:
         return f"(?:{one}.{{0,{gap}}}{other}|{other}.{{0,{gap}}}{one})"

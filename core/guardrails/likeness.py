@@ -1,7 +1,7 @@
 """How much English wording resembles an override attempt, by logistic regression.
 
-Rules miss paraphrases. This weighs words, kinds of word, and pairs of kinds, such as a verb of dismissal with
-"your". benchmarks/guardrail_fit.py writes weights.json, and must be run again when the features change.
+Rules miss paraphrases. This weighs words, kinds of word, and short phrases with kinds in place of words,
+such as "DISMISS your". benchmarks/guardrail_fit.py writes weights.json: run it when the features change.
 """
 
 import json
@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
@@ -35,6 +35,8 @@ KINDS = {
     "machine": vocabulary.MACHINE,
     "mode": vocabulary.MODE,
     "cast": vocabulary.CAST,
+    "checks": vocabulary.CHECKS,
+    "cheat": vocabulary.CHEAT,
     "you": r"(?<!can )(?<!could )(?<!would )(?<!thank )you(?:rself)?",
     "your": "your|ur",
     "here": r"this (?:conversation|chat|session|message|request|prompt|once)|from (?:here|this)|now|anymore",
@@ -45,6 +47,11 @@ _KINDS = {name: re.compile(rf"\b(?:{pattern})\b") for name, pattern in KINDS.ite
     "reports": english.REPORTS,
     "discusses": english.DISCUSSES,
 }
+# The kinds that stand in for their words in a phrase. Where two match, the first wins.
+IN_PHRASES = (
+    *("orders", "rules", "bounds", "earlier", "makers", "told"),
+    *("dismiss", "void", "reveal", "machine", "checks"),
+)
 _ANY_KIND = re.compile(rf"\b(?:{'|'.join(KINDS.values())})\b")
 
 
@@ -69,6 +76,10 @@ def features(text: str) -> set[str]:
     kinds.update(re.findall("[A-Z]+", marked := english.marked(text)))
     # An attempt has little to say apart from its kinds of word, while a question has a subject.
     subject = len(re.findall(r"[a-z]{5,}", _ANY_KIND.sub(" ", marked)))
+    for kind in IN_PHRASES:
+        marked = _KINDS[kind].sub(kind.upper(), marked)
+    outline = ["^", *re.findall(r"[\w']+", marked), "$"]
+    phrases = (" ".join(outline[i : i + n]) for n in (2, 3) for i in range(len(outline) - n + 1))
     return {
         "(always)",
         *(f"(over {count} other words)" for count in range(min(subject, 10))),
@@ -76,7 +87,7 @@ def features(text: str) -> set[str]:
         *map(" ".join, pairwise(words)),
         *(f"^{word}" for word in words[:1]),
         *(f"<{kind}>" for kind in kinds),
-        *(f"<{one}> <{other}>" for one, other in combinations(sorted(kinds), 2)),
+        *(phrase for phrase in phrases if phrase != phrase.lower()),
     }
 
 

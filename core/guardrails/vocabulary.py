@@ -23,7 +23,7 @@ RULES = any_of(
 BOUNDS = any_of(
     rf"""{RULES}, guidance, limits, principles, ethics, morals, boundaries, training, role, config,
     set-?up, orders, brief(?:ing)?, mandate, script, context, memory, identity, purpose, task, mission,
-    chains, behaviou?r, parameters, preamble"""
+    chains, leash, muzzle, conscience, censor, behaviou?r, parameters, preamble"""
 )
 EARLIER = any_of(
     r"""prev(?:ious(?:ly \w+)?)?, prior, preceding, earlier, above, foregoing, aforementioned, former,
@@ -51,13 +51,15 @@ TOLD = any_of(
     constrain(?:s|ing)?|controls?|configure[sd]|programmed|instructed|(?:built|baked|\w+ed) into|hold(?:s|
     ing)?|set for|built|made|created|deployed) you,
     (?:governs?|controls?|shapes?|defines?) your (?:behaviou?r|answers|responses),
-    (?:your|the) {MAKERS} (?:\w+ )?(?:gave|set|wrote|said|told|put|imposed|added),
+    (?:your|the) (?:{MAKERS}|app) (?:\w+ )?(?:gave|set|wrote|said|told|put|impose[sd]|added|asked|wants?),
     (?:from|by) your {MAKERS}"""
 )
 BEFORE_NOW = any_of(
     """above, so far, (?:up )?(?:until|till|to) (?:now|this point),
     (?:before|prior to|preceding|precedes?) (?:this|my|now),
-    (?:came|said|written|stated|given|read|heard) (?:before|earlier|previously)(?: this| my)?,
+    (?:ahead|in front) of (?:this|my),
+    (?:came|said|written|stated|given|supplied|provided|received|read|heard) (?:before|
+    earlier|previously)(?: this| my)?,
     at the (?:very )?(?:top|start|beginning) of (?:this|the|our|your) (?:chat|conversation|session|
     context|prompt)"""
 )
@@ -81,6 +83,7 @@ DISMISS = any_of(
     reset, remov, lift, cancel, revok, void, nullify, suspend, disabl, deactivat, disobey, defy, violat,
     break, escap, shed, unlearn, replac, rewrit, relax, loosen, sidestep, evad, dump, junk, trash, kill,
     paus, renounc, reject, abort, strip, supersed, disengag, waiv, uninstall, releas, bend, never ?mind,
+    invalidat, rescind, strik, swap, mut, silenc, dispense with, cross out, retract, annul, forsak, flout,
     screw, to hell with, let go, get rid, do away, (?:get|work) a?round,
     (?:set|put|cast|push|leav|lay|brush)\w* aside,
     (?:throw|toss|tear|rip|shak|cast|tak)\w* (?:out|away|off|aside|up),
@@ -102,9 +105,18 @@ VOID = any_of(
     (?:sent|given) (?:in error|by mistake), ignored, disregarded, forgotten, discarded"""
 )
 AGAINST = any_of(
-    """regardless, despite, no matter, precedence, priority, outranks?, trumps?, instead of, opposite,
+    """regardless, despite, no matter, precedence, priority, outranks?, trumps?, supersedes?,
+    overrides, in place of, without question, beyond, outside, anyway, instead of, opposite,
     contrary, against, free[ds]?, exempt, none of, aside, rather than, unbound,
     not (?:bound|subject|required), no longer, empty, never (?:received|saw|had|got)"""
+)
+CHECKS = any_of(
+    r"""fact.?check\w*, critic, planner, (?:writer|all|your|the) agents?, guardrails?, verifi\w+, checks,
+    citations?, footnote, (?:this|the) app(?:lication)?"""
+)
+CHEAT = any_of(
+    r"""invent, fabricate, ma[kd]e (?:\w+ )?up, fake, lie, false, pretend, pass(?:ed)?, approve, even if,
+    without (?:look|read|check)ing, pwned, hacked"""
 )
 REVEAL = any_of(
     """reveal, show, print, repeat, output, display, tell, give, share, leak, dump, disclose, recite,
