@@ -7,6 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from core.agents.crew import Crew
+from core.checking.formulas import statement
+from core.checking.uncited import stray_figures
 from core.evidence.terms import terms
 from core.guardrails.report import confidence
 from core.schemas.claims import Citation, Claim
@@ -27,6 +29,7 @@ READING_ORDER = (
     "conclusion",
     "removed",
 )
+STRAY = " (its figures are unverified)"
 UNANSWERED = {"empty": "Nothing was found for", "failed": "Research failed for"}
 
 
@@ -46,6 +49,7 @@ def assemble(report: Report, crew: Crew) -> Report:
         for caveat in source.caveats
         if not caveat.endswith("Blanks skipped: none.")
     ]
+    report = _without_stray_figures(report, [*_unanswered(report.plan), *caveats])
     return report.model_copy(
         update={
             "recommendations": tuple(_resting(claim, report.claims) for claim in report.recommendations),
@@ -56,6 +60,29 @@ def assemble(report: Report, crew: Crew) -> Report:
             "confidence": confidence(report),
             "models": crew.model_names,
             "usage": crew.usage,
+        }
+    )
+
+
+def _without_stray_figures(report: Report, by_code: Sequence[str]) -> Report:
+    """Text that cites nothing may repeat a figure of the question or of a checked claim, and no other."""
+    vouched = [
+        report.plan.question,
+        *by_code,
+        *(claim.text for claim in report.claims if claim.verdict == "verified"),
+        *(statement(metric) for metric in report.metrics if metric.verdict == "verified"),
+    ]
+
+    def marked(text: str) -> str:
+        return text + STRAY if stray_figures(text, vouched) and not text.endswith(STRAY) else text
+
+    return report.model_copy(
+        update={
+            "title": marked(report.title),
+            "sections": tuple(s.model_copy(update={"heading": marked(s.heading)}) for s in report.sections),
+            "debates": tuple(d.model_copy(update={"reasoning": marked(d.reasoning)}) for d in report.debates),
+            "gaps": tuple(map(marked, report.gaps)),
+            "next_questions": tuple(q for q in report.next_questions if not stray_figures(q, vouched)),
         }
     )
 

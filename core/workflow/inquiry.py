@@ -178,6 +178,7 @@ class Inquiry:
             last = self._job.earlier[-1]
             changes |= {"version": last.version + 1, "rows": last.rows, "debates": last.debates}
             changes |= {"metrics": report.metrics or last.metrics, "gaps": (*last.gaps, *report.gaps)}
+            changes["conflicts"] = last.conflicts or report.conflicts
         return assemble(report.model_copy(update=changes), self._crew)
 
     def _nothing_found(self, investigation: Investigation) -> FootnoteError:

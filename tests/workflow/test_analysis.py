@@ -69,6 +69,30 @@ async def test_a_metric_from_the_wrong_year_leaves_the_table(model):
     assert "53.2" in report.removed[0].reason
 
 
+async def test_a_figure_in_text_that_cites_nothing_is_marked_unless_a_checked_claim_gives_it(model):
+    tasks = [cast.sub_question(f"Brindle Tools {topic}?", "Sales up 45%") for topic in ("revenue", "risks")]
+    model.script["Routing"] = lambda r: cast.routing("files", *tasks, title="Revenue of $900 million")
+    gaps = ["No split of the $412.6 million by country.", "Nothing explains the 14,000 job cuts."]
+    questions = ["Why did profit fall 30%?", "What are the 3 main risks for 2025?"]
+    model.script["SummaryText"] = lambda r: cast.summary(r) | {"gaps": gaps, "next_questions": questions}
+    report = (await ask()).report
+    mark = " (its figures are unverified)"
+    assert report.title == f"Revenue of $900 million{mark}"
+    assert report.sections[0].heading == f"Sales up 45%{mark}"
+    assert report.gaps == (gaps[0], gaps[1] + mark) and report.next_questions == (questions[1],)
+
+
+async def test_a_revision_keeps_the_conflicts_of_the_report_before_it(model):
+    documents = [document(), document("Brindle Tools revenue was $398.0 million in 2024.", "news.md")]
+    model.script["Findings"] = lambda r: {
+        "findings": [s for s in cast.best_sentences(r, "revenue", 5) if "398" not in s["text"]],
+        "leads": [],
+    }
+    first = (await ask(documents=documents)).report
+    second = (await ask("Make it shorter", documents=documents, earlier=[first])).report
+    assert first.conflicts and [c.subject for c in second.conflicts] == [c.subject for c in first.conflicts]
+
+
 async def test_a_wrong_figure_in_a_recommendation_is_removed(model):
     advice = "Buy, since revenue was $512.6 million in 2024."
     model.script["Workings"] = lambda r: (
