@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import threading
+from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -18,6 +19,11 @@ Item = TypeVar("Item")
 
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="local-model")
 _runners: dict[str, "Runner"] = {}
+_tokens_cached: Counter[str] = Counter()
+
+# On a CPU, mistral.rs never evicts its prefix cache, which takes about 0.3 MB a token. Only a new engine
+# frees it. Switching the cache off would make each wording check three times as slow.
+MOST_CACHED_TOKENS = 6000
 
 
 class _Abandoned(Exception):
@@ -40,6 +46,8 @@ def generate(source: str, **request: Any) -> AsyncGenerator["ChatCompletionChunk
     """The chunks of one answer. Closing the generator stops the model at its next token."""
 
     def work(send: Callable[["ChatCompletionChunkResponse"], None]) -> None:
+        if _tokens_cached[source] > MOST_CACHED_TOKENS:
+            del _runners[source], _tokens_cached[source]
         runner = _runner(source, lambda text, fraction: None)
         from mistralrs import ChatCompletionRequest
 
@@ -50,6 +58,7 @@ def generate(source: str, **request: Any) -> AsyncGenerator["ChatCompletionChunk
                 ChatCompletionRequest(model="default", stream=True, **request)
             ),
         ):
+            _tokens_cached[source] += chunk.usage.total_tokens if chunk.usage else 0
             send(chunk)
 
     return _on_thread(work)

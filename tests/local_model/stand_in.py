@@ -6,6 +6,8 @@ from types import SimpleNamespace as Data
 
 from core.local_model import engine
 
+USAGE = {"prompt_tokens": 9, "completion_tokens": 1, "total_tokens": 10}
+
 
 class Engine:
     """Says "word" until the token limit, and gives `logprobs` as the likeliest tokens."""
@@ -29,7 +31,7 @@ class Engine:
                     logprobs=self._logprobs if request["logprobs"] else None,
                     finish_reason=None if left else "length",
                 )
-                yield Data(choices=[choice], usage=None)
+                yield Data(choices=[choice], usage=None if left else Data(**USAGE))
             self.log.append("finish")
         finally:
             self.log.append("end")
@@ -38,4 +40,5 @@ class Engine:
 def install(monkeypatch, stand_in):
     monkeypatch.setattr("mistralrs.ChatCompletionRequest", dict)
     monkeypatch.setitem(engine._runners, "stand-in", stand_in)
+    monkeypatch.setitem(engine._tokens_cached, "stand-in", 0)
     return stand_in

@@ -5,6 +5,7 @@ import pytest
 from pydantic import BaseModel, Field
 from pydantic_ai import Agent
 
+from core.local_model import engine
 from core.local_model.grammar import grammar
 from core.local_model.model import LocalModel
 from tests.local_model.stand_in import Engine, install
@@ -39,6 +40,15 @@ def test_the_grammar_has_no_references_and_bounds_everything():
     assert stop["properties"]["city"]["maxLength"] == 30
     assert schema["properties"]["note"]["maxLength"] > 30
     assert schema["properties"]["stops"]["maxItems"] > 1
+
+
+async def test_the_engine_is_replaced_before_its_cache_outgrows_memory(stand_in, monkeypatch):
+    fresh = Engine()
+    monkeypatch.setattr(engine, "MOST_CACHED_TOKENS", 15)
+    monkeypatch.setattr(engine, "_runner", lambda source, _: engine._runners.setdefault(source, fresh))
+    for _ in range(4):
+        await say("a", 1)
+    assert (len(stand_in.requests), len(fresh.requests)) == (2, 2)
 
 
 async def test_requests_are_served_one_at_a_time(stand_in):
