@@ -16,6 +16,7 @@ from core.agents.statements import (
     Statement,
     at_most,
     brief,
+    filled,
     listed,
     plain,
     take,
@@ -40,6 +41,8 @@ Use the question's definition if it gives one. Convert a currency only at a rate
 steps for the reader, each citing the passages that it rests on. Follow any house style and corrections.
 {GROUND_RULES}"""
 
+AS_REPORTED = ("reported", "as reported", "actual")
+
 
 class Figure(BaseModel):
     entity: str = at_most(characters=80)
@@ -49,6 +52,11 @@ class Figure(BaseModel):
     period: str = at_most(characters=40)
     basis: str = at_most(characters=20)
     passage: str = at_most(characters=6)
+
+    def as_metric(self) -> Metric:
+        said = {name: filled(getattr(self, name)) for name in ("entity", "name", "unit", "period")}
+        basis = "" if self.basis.casefold() in AS_REPORTED else filled(self.basis)
+        return Metric.model_validate(said | {"value": self.value, "basis": basis})
 
 
 class Calculation(BaseModel):
@@ -140,10 +148,7 @@ async def analyse(
 
 def _taken(workings: Workings, desk: Desk) -> Analysis:
     return Analysis(
-        [
-            (Metric(**figure.model_dump(exclude={"passage"})), desk.handout.resolve([figure.passage]))
-            for figure in workings.metrics
-        ],
+        [(figure.as_metric(), desk.handout.resolve([figure.passage])) for figure in workings.metrics],
         [calculation.as_formula() for calculation in workings.calculations],
         take(workings.insights, desk.handout),
         take(workings.recommendations, desk.handout),

@@ -21,6 +21,7 @@ class Fault:
     lasting: bool = False
     """Every other request of this run would fail the same way."""
     too_long: bool = False
+    malformed: bool = False
     cut_off: bool = False
     """The reply, or the reasoning before it, needs more tokens."""
 
@@ -49,7 +50,7 @@ def diagnose(error: Exception) -> Fault:
             return Fault("ran out of tokens before its answer ended", remedy, 3, wait=0, cut_off=True)
         case errors.UnexpectedModelBehavior():
             remedy = "Retry the run, or choose a model that supports structured output."
-            return Fault("did not answer in the form asked for", remedy, attempts=3, wait=0)
+            return Fault("did not answer in the form asked for", remedy, attempts=3, wait=0, malformed=True)
         case errors.UsageLimitExceeded():
             return Fault("kept calling tools instead of answering")
         case errors.ModelHTTPError() if error.status_code < 500 and error.status_code != 408:

@@ -4,7 +4,7 @@ import asyncio
 import random
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -142,6 +142,9 @@ async def _with_retries(
         if attempt >= fault.attempts or (choice.local and not fault.too_long):
             raise ModelFailed(message)
         room //= 2 if fault.too_long else 1
+        if fault.malformed and attempt == fault.attempts - 1:
+            # A model may go on calling tools that were withdrawn. One that never saw them answers.
+            assignment = replace(assignment, tools=())
         if fault.cut_off:
             max_tokens = min(max_tokens + THINKING_TOKENS, window // 2)
         backoff = crew.settings.retry_seconds * 2 ** (attempt - 1) * random.uniform(0.8, 1.2)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from core.checking.differences import objection
 from core.evidence.ledger import Handout
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
@@ -39,7 +40,11 @@ class Cited(NamedTuple):
     passage_ids: tuple[str, ...]
 
 
-_LABELS = re.compile(r"\s*[\[(]\s*(?:P\d+[,;\s]*)+[\])]|\s*\[\^?\d{1,2}(?:,\s*\d{1,2})*\]")
+_LABELS = re.compile(
+    r"\s*[\[(【]\s*(?i:see |sources?:? |passages? )?(?:[Pp]\d+(?:[,;\s]|and )*)+[\])】]"
+    r"|\s*\[\^?\d{1,2}(?:,\s*\d{1,2})*\]"
+)
+_NOTHING = re.compile(r"(?i)\W*(?:none|null|n/?a|not applicable|no gaps?)(?: identified| needed)?\W*")
 _LINK = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
 _URL = re.compile(r"\s*\(?(?:https?://|www\.)[^\s)]*[^\s).,;]\)?")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
@@ -51,8 +56,15 @@ def plain(text: str) -> str:
     return " ".join(text.replace("**", "").split())
 
 
+def filled(text: str) -> str:
+    """Empty where a model wrote "None" or "N/A" instead of leaving the field so."""
+    return "" if _NOTHING.fullmatch(text) else plain(text)
+
+
 def take(statements: Iterable[Statement], handout: Handout) -> list[Cited]:
-    cited = (_cited(s.text, handout.resolve(s.passages), handout) for s in statements)
+    cited = (
+        _cited(s.text, handout.resolve(s.passages or _LABELS.findall(s.text)), handout) for s in statements
+    )
     return [statement for statement in cited if statement.text]
 
 
@@ -96,9 +108,18 @@ def repeats(text: str, earlier: Iterable[str]) -> bool:
     words = set(terms(text))
     for other in earlier:
         new = words.difference(terms(other))
-        if len(new) <= len(words) // 10 and not any(re.search(r"\d", word) for word in new):
+        if len(new) <= len(words) // 10 and not _tells_apart(new, text, other):
             return True
     return False
+
+
+def _tells_apart(new: set[str], text: str, other: str) -> bool:
+    """One word is enough if it is a figure, a name, a denial or an opposite."""
+    if not new:
+        return False
+    names = terms(" ".join(re.findall(r"\b[A-Z]\w*", text)))
+    telling = any(word in names or re.search(r"\d", word) for word in new)
+    return telling or bool(objection(text, [other], new, True))
 
 
 def distinct(statements: Iterable[Cited]) -> list[Cited]:

@@ -13,6 +13,12 @@ def _label_number(label: str) -> int:
     return int(found[1]) if found else 0
 
 
+def _passage_numbers(label: str) -> list[str]:
+    """Models write "P1", "[p1]", "passage 1", "P1 and P2", "P1 (page 4)" or a bare "1, 2"."""
+    named = re.findall(r"(?i)\b(?:p|passage)[ _-]?(\d{1,5})\b", label)
+    return named or ([] if re.search(r"[^\W\d]", label) else re.findall(r"\b\d{1,5}\b", label))
+
+
 class Ledger:
     def __init__(self, journal: Journal, earlier: Iterable[Excerpt] = ()) -> None:
         self._journal = journal
@@ -77,7 +83,7 @@ class Handout:
 
     def resolve(self, labels: Iterable[str]) -> tuple[str, ...]:
         """Passage ids for the labels. A label that was never handed out names nothing."""
-        numbers = (_label_number(part) for label in labels for part in re.split(r"[,;]", label))
+        numbers = (int(number) for label in labels for number in _passage_numbers(label))
         return tuple(
             dict.fromkeys(self.passage_ids[n - 1] for n in numbers if 0 < n <= len(self.passage_ids))
         )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from core.agents.crew import Crew
 from core.agents.orchestrator import SUB_QUESTIONS, Routing, route
-from core.agents.statements import plain
+from core.agents.statements import filled, plain
 from core.evidence.terms import terms
 from core.schemas.query import Depth, Plan, Query, Route, Task
 from core.workflow.concurrency import abandon
@@ -35,12 +35,12 @@ async def make_plan(job: Job, crew: Crew) -> Plan:
     finally:
         # A search or download that is under way goes on, for the researcher who asks for it next.
         await abandon(searches.values())
-    if routing.clarify and query.may_clarify and not query.clarification:
+    if filled(routing.clarify) and query.may_clarify and not query.clarification:
         raise NeedsAnswer(plain(routing.clarify))
     chosen = _feasible(routing.route, job, crew)
     if chosen == "revise":
         return job.earlier[-1].plan.model_copy(update={"route": "revise"})
-    question = plain(routing.question) if job.earlier and routing.question else query.text
+    question = (filled(routing.question) if job.earlier else "") or query.text
     question = f"{question} ({query.clarification})" if query.clarification else question
     single = chosen in (*SHORT_ROUTES, "site")
     plan = Plan(
@@ -118,7 +118,7 @@ def _tasks(routing: Routing, query: Query, question: str) -> tuple[Task, ...]:
         tasks.append(
             Task(id=len(tasks) + 1, question=f"{question} Focus on: {areas}.", search=areas, section=areas)
         )
-    return tuple(task for task in tasks if task.question)
+    return tuple(task for task in tasks if task.question) or (Task(id=1, question=question),)
 
 
 def _covered(focus: str, tasks: Sequence[Task]) -> bool:

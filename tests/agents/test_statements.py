@@ -41,6 +41,15 @@ def test_a_sentence_with_another_figure_is_no_repeat():
     assert not repeats("Revenue at Brindle Tools was $371.0 million in 2024.", earlier)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [("Acme", "Bolt", False), ("rose", "fell", False), ("did", "did not", False), ("large", "big", True)],
+)
+def test_one_word_can_keep_a_long_sentence_from_being_a_repeat(old, new, same):
+    said = "Acme did report that margins in the large Spanish hand tools market rose despite weak demand."
+    assert repeats(said.replace(old, new), [said]) == same
+
+
 def test_a_small_models_sentences_get_their_passages_and_lose_a_cut_off_end():
     handout = Handout(Ledger(MemoryJournal()))
     handout.show(whole(document()), 10_000)
