@@ -42,6 +42,8 @@ class Crew:
     failed_usage: Usage = field(default_factory=Usage)
     unusable: dict[str, str] = field(default_factory=dict)
     """Models that this run must not ask again, with the reason."""
+    failed_checks: set[str] = field(default_factory=set)
+    """Why the fact-checker gave no answer. The reason of each claim that it left ends with one of these."""
 
     @classmethod
     @asynccontextmanager

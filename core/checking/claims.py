@@ -71,6 +71,7 @@ async def _by_local_model(crew: "Crew", draft: Draft, step: str, lane: str) -> R
     try:
         return wording.by_belief(found, await belief(crew, draft, found.evidence, step, lane))
     except (ModelFailed, LimitReached) as failure:
+        crew.failed_checks.add(str(failure))
         return _unjudged(draft, failure)
 
 
@@ -84,6 +85,7 @@ async def _by_hosted_model(crew: "Crew", drafts: Sequence[Draft], step: str, lan
             async with turn:
                 judgements = await judge(crew, batch, step, lane)
         except (ModelFailed, LimitReached) as failure:
+            crew.failed_checks.add(str(failure))
             return [_unjudged(draft, failure) for draft in batch]
         return [
             wording.by_judgement(wording.overlap(draft), said.support, said.why) if said else _unjudged(draft)

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from core.agents.crew import Crew
+from core.agents.statements import filled
 from core.checking.formulas import statement
 from core.checking.uncited import stray_figures
 from core.evidence.terms import terms
@@ -81,7 +82,7 @@ def _without_stray_figures(report: Report, by_code: Sequence[str]) -> Report:
             "title": marked(report.title),
             "sections": tuple(s.model_copy(update={"heading": marked(s.heading)}) for s in report.sections),
             "debates": tuple(d.model_copy(update={"reasoning": marked(d.reasoning)}) for d in report.debates),
-            "gaps": tuple(map(marked, report.gaps)),
+            "gaps": tuple(marked(gap) for gap in report.gaps if filled(gap)),
             "next_questions": tuple(q for q in report.next_questions if not stray_figures(q, vouched)),
         }
     )

@@ -144,7 +144,12 @@ class Inquiry:
         self._crew.lane("Output guardrail", "output").emit(
             "guardrail", decision, key=str(not problems), passed=not problems
         )
-        setbacks = list(dict.fromkeys(setbacks))
+        unjudged = [
+            f"The wording of some claims was judged by code alone. {failure}"
+            for failure in sorted(self._crew.failed_checks)
+            if any(claim.reason.endswith(failure) for claim in report.claims)
+        ]
+        setbacks = list(dict.fromkeys((*setbacks, *unjudged)))
         report = self._finished(report, [*setbacks, verdict])
         return Outcome(report, "partial" if setbacks else "completed", " ".join(setbacks))
 

@@ -71,6 +71,18 @@ async def test_gemini_is_told_a_schemas_bounds_in_words(gemini):
     assert gemini.asked("Workings")[0].schema["properties"]["metrics"]["description"] == "at most 24 items"
 
 
+async def test_a_report_whose_fact_checker_failed_is_partial_until_it_is_retried(model):
+    model.script["SectionText"] = lambda r: {
+        "statements": [s | {"text": f"Notably, {s['text']}"} for s in r.statements("Findings")]
+    }
+    model.script["Judgements"] = lambda request: LASTING["refusal"]
+    journal = MemoryJournal()
+    outcome = await ask(journal=journal)
+    assert outcome.status == "partial" and "judged by code alone" in outcome.report.warnings[0]
+    del model.script["Judgements"]
+    assert (await ask(journal=journal)).status == "completed"
+
+
 async def test_retry_after_is_obeyed_and_shown_in_the_trace(model):
     model.script["Routing"] = first(Failing(429, headers={"Retry-After": "1"}))
     journal = MemoryJournal()

@@ -32,7 +32,9 @@ async def test_a_word_for_nothing_is_an_empty_field(model):
 
     model.script["Routing"] = lambda r: cast.route(r) | {"clarify": "None."}
     model.script["Workings"] = workings
+    model.script["SummaryText"] = lambda r: cast.summary(r) | {"gaps": ["None identified."]}
     report = (await ask(may_clarify=True)).report
+    assert not report.gaps
     assert {(metric.basis, metric.verdict) for metric in report.metrics} == {("", "verified")}
 
 
