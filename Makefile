@@ -29,7 +29,8 @@ lint: install
 # DATA is the folder of benchmark data that docs/ describes.
 bench: install
 	@test -n "$(DATA)" || { echo "Name the benchmark data: make bench DATA=path/to/data"; exit 1; }
-	$(BIN)/python benchmarks/peer.py --data "$(DATA)"
+	$(BIN)/python benchmarks/peer.py --data "$(DATA)" --queued 200
+	$(BIN)/pytest -s tests/workflow/test_seeded_faults.py
 	$(BIN)/python benchmarks/history.py
 	$(BIN)/python benchmarks/kills.py
 	.ci/with-postgres $(BIN)/python benchmarks/history.py --postgres

@@ -10,6 +10,8 @@ from core.service import get_service
 
 OWNER = "analyst"
 POLL_SECONDS = 0.05
+CROWD_POLL_SECONDS = 0.25
+"""Reading costs processor time too, which many runs at once are short of."""
 
 
 def run(question: str, count: int = 1, **options: Any) -> dict[str, Any]:
@@ -22,14 +24,15 @@ def run(question: str, count: int = 1, **options: Any) -> dict[str, Any]:
     shapes, memory, position = [], [], 0
     for run_id in runs:
         while (state := service.run(OWNER, run_id)).active:
-            for event in service.events(OWNER, run_id, position) if "finding" not in first else ():
+            watching = count == 1 and "finding" not in first
+            for event in service.events(OWNER, run_id, position) if watching else ():
                 first.setdefault(event.kind, time.monotonic() - start)
                 position = event.position
-            time.sleep(POLL_SECONDS)
+            time.sleep(POLL_SECONDS if count == 1 else CROWD_POLL_SECONDS)
         shapes.append(_shape(state))
         memory.append(peak_megabytes())
     spent = {"end": time.monotonic(), "cpu": time.process_time() - cpu, "megabytes": memory[-1]}
-    seen = {"first_text": first["finding"], "first_passages": first["passages"]}
+    seen = {"first_text": first["finding"], "first_passages": first["passages"]} if count == 1 else {}
     return {"start": start, **spent, **seen, "shapes": shapes, "memory": memory}
 
 

@@ -1,6 +1,7 @@
 """Installs gpt-researcher once, in an environment of its own outside the repository."""
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -18,17 +19,11 @@ def peer_python() -> Path:
     if not (installed.exists() and python.exists()):
         print(f"Installing gpt-researcher {VERSION} (about 1 GB) in {home}", file=sys.stderr)
         venv.create(home, clear=True, symlinks=True, with_pip=True)
-        # The warm-up run compiles the few modules that are used.
-        command = [
-            str(python),
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--no-compile",
-            f"gpt-researcher=={VERSION}",
-        ]
-        if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
-            raise BenchmarkFailed("gpt-researcher could not be installed. pip's message is above.")
+        # uv is several times faster. The warm-up run compiles the few modules that are used.
+        pip = [str(python), "-m", "pip", "install", "--no-compile"]
+        installer = ["uv", "pip", "install", "--python", str(python)] if shutil.which("uv") else pip
+        ended = subprocess.run([*installer, f"gpt-researcher=={VERSION}"], capture_output=True, text=True)
+        if ended.returncode:
+            raise BenchmarkFailed(f"gpt-researcher could not be installed.\n{ended.stderr[-2000:]}")
         installed.touch()
     return python

@@ -76,7 +76,7 @@ class Services(SearchServer):
         return replace(reply, delay=self._note("embedding", request, EMBEDDING_SECONDS))
 
     def _chat(self, request: Request) -> Reply:
-        wire: Any = OpenAI(request.path, request.headers, json.loads(request.body))  # type: ignore[no-untyped-call]
+        wire: Any = OpenAI(request.path, request.headers, json.loads(request.body))
         asked = wire.request
         if not asked.agent:
             tool, text = None, workload.peer_reply(asked, self._pages)

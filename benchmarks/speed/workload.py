@@ -61,7 +61,8 @@ def _again(statements: Iterable[Statement], opening: str) -> list[Statement]:
 
 def _plan(request: Request) -> dict[str, Any]:
     topics = TOPICS[:3] if request.part("Sub questions for research or files") == "2 to 3" else TOPICS
-    tasks = [{key: t[key] for key in ("question", "search", "section")} | {"needs": []} for t in topics]
+    fields = ("question", "search", "section")
+    tasks: list[dict[str, object]] = [{**{key: t[key] for key in fields}, "needs": []} for t in topics]
     start = {"route": "research", "question": "", "title": WORKLOAD["title"], "sub_questions": tasks}
     return start | {"entities": [], "measures": [], "clarify": ""}
 
@@ -73,7 +74,10 @@ def _research(request: Request) -> dict[str, Any] | Call:
     shown = "\n".join([request.prompt, *request.results])
     labels = re.findall(rf'<passage id="(P\d+)" from="{re.escape(topic["article"])}', shown)
     findings = _statements({label: request.passages[label] for label in labels}, "Sources say that")
-    return {"findings": findings[:5], "leads": [WORKLOAD["next_questions"][0]]}
+    return {
+        "findings": findings[:5],
+        "leads": [] if request.part("Leads") else WORKLOAD["next_questions"][:1],
+    }
 
 
 def _section(request: Request) -> dict[str, Any]:

@@ -55,8 +55,10 @@ small_researcher = Agent(
 )
 
 
-async def research(desk: Desk, question: str, plan: Plan, found: Found, known: Sequence[Cited]) -> Research:
-    """`known` holds the findings of the tasks that this one waited for."""
+async def research(
+    desk: Desk, question: str, plan: Plan, found: Found, known: Sequence[Cited], *, deep: bool
+) -> Research:
+    """`known` holds the findings of the tasks that this one waited for. Only a `deep` run follows leads."""
     announce = _Announcer(desk)
     if desk.crew.small("researcher"):
         return Research(announce(await _research_simply(desk, question, found, plan.route != "lookup")))
@@ -67,6 +69,7 @@ async def research(desk: Desk, question: str, plan: Plan, found: Found, known: S
             addresses=addresses(desk, ((hit.url, hit.title) for hit in found.unread)),
             overall_question=plan.question if plan.question != question else "",
             already_found=[finding.text for finding in known],
+            leads="" if deep else "none are wanted",
             your_sub_question=question,
         )
 

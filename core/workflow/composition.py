@@ -7,6 +7,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from core.agents.analyst import Analysis, analyse
@@ -191,11 +192,14 @@ class Composition:
     async def _closing(
         self, written: Summary, material: Sequence[Cited], analysis: CheckedAnalysis
     ) -> tuple[list[Claim], list[Claim], list[Claim]]:
-        """The checked summary, insights and conclusion. They share one request to the fact-checker."""
+        """The checked summary, insights and conclusion."""
         body = [claim.text for section in self.sections.values() for claim in section.claims]
         new_insights = [insight for insight in analysis.insights if not repeats(insight.text, body)]
         parts = (written.summary, new_insights, written.conclusion)
-        checked = iter(await check(self.crew, [cited for part in parts for cited in part], "Fact-checker"))
+        batches = {"Fact-checker": [cited for part in parts for cited in part]}
+        if self._early and self.crew.budget.tool_rounds > 0:  # A request left over halves the wait.
+            batches = {"Fact-checker": [*parts[0]], "Closing fact-checker": [*parts[1], *parts[2]]}
+        checked = chain(*await together(check(self.crew, batch, lane) for lane, batch in batches.items()))
         summary, insights, conclusion = (
             self._sift(name, [next(checked) for _ in part])
             for name, part in zip((SUMMARY, INSIGHTS, SUMMARY), parts, strict=True)

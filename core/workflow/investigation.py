@@ -101,7 +101,7 @@ class Investigation:
         can_dig = crew.library.web and crew.models.for_role("researcher").tools
         if not (found.excerpts or can_dig or crew.finished(step)):
             return Research()
-        return await research(desk, task.question, self._plan, found, known)
+        return await research(desk, task.question, self._plan, found, known, deep=self._deep)
 
     async def _first_passages(self, task: Task, known: Sequence[Cited], web: bool) -> Found:
         library = self._crew.library
