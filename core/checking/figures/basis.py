@@ -13,7 +13,11 @@ _WORDS = {
     r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant)|(?:excluding|before) (?:special"
     r"|exceptional|one-\w+) items",
     "organic": r"\borganic(?:ally)?\b|like[\s-]for[\s-]like",
-    "constant currency": r"constant[\s-](?:currency|exchange)|currency[\s-]neutral",
+    "constant currency": r"constant[\s-](?:currency|exchange)|(?:currency|fx)[\s-]neutral"
+    r"|\bex[\s-](?:fx|currency)\b"
+    r"|excluding (?:the )?(?:(?:effect|impact)s? (?:of|from) )?"
+    r"(?:foreign (?:exchange|currency)|currency|fx)\b"
+    r"(?: (?:exchange|rates?|effects?|impacts?|movements?|translation))*",
     "real terms": r"real[\s-]terms|inflation[\s-]adjusted|adjusted for inflation"
     r"|constant (?:\d{4} )?(?:us|dollars|prices|\$|lcu)"
     r"|\breal (?=(?:\d{4}|us|dollars|gdp|price|wage|income|\$))|\(real\)|\breal$",

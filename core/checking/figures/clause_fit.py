@@ -1,9 +1,15 @@
 """Decides whether a claim's subject is what a clause of the source speaks of."""
 
+import re
+
 from core.checking.figures.facts import Line
 from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
 from core.checking.figures.vocabulary import QUALIFIERS
-from core.checking.figures.words import Word, Words, keys, telling
+from core.checking.figures.words import Word, Words, keys, telling, words
+
+_SPEAKER = re.compile(
+    r"((?:\b[A-Z][\w&]+ ?){1,3})(?:['’]s|(?<= )(?:reported|posted|recorded|generated|earned|booked|had))\b"
+)
 
 # What a word of the claim is worth, by how far from the source's figure it is found.
 IN_SUBJECT, IN_CLAUSE, IN_LEAD, IN_SENTENCE, IN_TITLE, IN_PASSAGE = 1, 0.8, 0.6, 0.4, 0.3, 0.1
@@ -38,6 +44,8 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
             return None
     if _counts_something_else(subject, line) or _measures_something_else(subject, asked, line, given):
         return None
+    if (line.part and not among(line.part, subject.said)) or _another_speaker(subject, line, given):
+        return None
     dropped = outside(given, subject.said)
     counted = bool(subject.counted) and subject.counted == line.counted
     same_count = counted or not (subject.counted or line.counted) or not outside(asked, keys(given))
@@ -53,6 +61,16 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
     sure = close and same_count and max(weights) == IN_SUBJECT and len(dropped) <= len(given) / 3
     borrowed = among(outside(telling(subject.lead), keys(asked)), keys(given))
     return Fit(sum(weights) + counted + len(borrowed) * IN_TITLE, -len(dropped), sure)
+
+
+def is_narrower(subject: Subject, line: Line) -> bool:
+    """Whether the clause has a word before the claim's: "direct sales" for "sales"."""
+    given = outside(telling(line.labels[0]), line.setting.entity | line.setting.topic)
+    return any(
+        not (word.general or word.owner or word.among(subject.said))
+        and among(neighbours(word, given[at + 1 : at + 2]), subject.said)
+        for at, word in enumerate(given)
+    )
 
 
 def _rings(line: Line) -> tuple[tuple[float, frozenset[str]], ...]:
@@ -74,6 +92,17 @@ def _beside_a_measure(word: Word, group: Words) -> bool:
     return any(map(_is_a_measure, neighbours(word, group)))
 
 
+def _another_speaker(subject: Subject, line: Line, given: Words) -> bool:
+    """What "Corvo reported" is not Halden's figure, though the sentence before names Halden."""
+    speaker = _SPEAKER.search(line.wording)
+    if not speaker or among(words(speaker[1]), subject.said | line.setting.entity):
+        return False
+    if not any(not _is_a_measure(word) for word in among(words(speaker[1]), keys(given))):
+        return False
+    unsaid = outside(subject.own, keys(*line.labels))
+    return any(subject.is_name(word) and not _is_a_measure(word) for word in unsaid)
+
+
 def _counts_something_else(subject: Subject, line: Line) -> bool:
     """ "24 points" are not "24 interceptions", though "people" may be "employees"."""
     if not (subject.counted and line.counted) or line.counted in subject.said:
@@ -90,11 +119,14 @@ def _measures_something_else(subject: Subject, asked: Words, line: Line, given: 
         return True
     shared = among(given, subject.said)
     missing = outside(asked, keys(*line.labels))
-    bare = all(word.general for word in asked)
+    bare = all(word.general or word.stem == "total" for word in asked)
     for word in outside(given, subject.said):
         beside = [other for other in neighbours(word, given) if other in shared]
         modifies = any(map(_is_a_measure, beside)) and not word.joined
         if modifies and (word.stem in QUALIFIERS or (bare and not word.general and not word.owner)):
+            return True
+        # "Revenue from licences" is not all revenue.
+        if bare and word.joined and not word.general and any(map(_is_a_measure, beside)):
             return True
         # "Solar revenue" against "storage revenue": each has its own word beside a common one.
         for lacking in missing:

@@ -51,12 +51,14 @@ def scale_unknown(claimed: Quantity, fact: Fact) -> bool:
 
 def same_kind(said: Statement, fact: Fact) -> bool:
     labelled_so = fact.kind == "level" and fact.line.setting.is_table and fact.line.is_change
+    if labelled_so and said.kind == "share" and fact.quantity.unit == "%":
+        return False
     moves = (said.kind in _MOVES) == (fact.kind in _MOVES) or (labelled_so and said.kind in _MOVES)
     compounds = (said.kind == "yearly growth") == (fact.kind == "yearly growth") or labelled_so
     if (
         _is_a_count(said.quantity)
         and _is_money(fact.quantity)
-        and (said.counted or not fact.line.setting.is_table)
+        and (said.counted or said.quantity.digits.isalpha() or not fact.line.setting.is_table)
     ):
         return False
     if said.quantity.unit and _is_a_count(fact.quantity) and not fact.line.setting.is_table:

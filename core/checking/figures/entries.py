@@ -134,7 +134,7 @@ def _entry(
             if not _NOT_FIGURES.match(column.header):
                 cells.append((column, quantity))
         elif re.fullmatch(r"(?i)units?|currency", column.header) or (
-            index and notation(cell).unit and len(cell) < 8
+            index and notation(cell).unit and len(cell) < 8 and not re.search("[—–-]", cell)
         ):
             printed = notation(cell).over(printed)
         elif not _MISSING.fullmatch(cell.lstrip(UNPLACED)) and (index == 0 or any(map(str.isalpha, cell))):

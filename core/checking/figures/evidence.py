@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.checking.figures.basis import basis_of_title
-from core.checking.figures.facts import Fact, Line, Setting
+from core.checking.figures.facts import Fact, Line, Setting, Statement
 from core.checking.figures.grids import Grid, split
 from core.checking.figures.headers import undated
 from core.checking.figures.periods import Period, periods
 from core.checking.figures.quantities import uses_decimal_comma
 from core.checking.figures.statements import statements
+from core.checking.figures.subjects import outside
 from core.checking.figures.tables import table_facts
 from core.checking.figures.vocabulary import in_another_language
-from core.checking.figures.words import keys, label_words, words
+from core.checking.figures.words import Words, keys, label_words, telling, words
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
 
@@ -94,7 +95,9 @@ def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> lis
     titled = words(", ".join((*headings, excerpt.source.title)))
     readable = [s for s in prose if len(s) <= LONGEST_SENTENCE and not in_another_language(s)]
     read_as = {s: statements(s, decimal_comma=decimal_comma) for s in readable}
-    opening = re.match(r"(?:For )?(?:[A-Z][a-z]+,? ){2,}", prose[0]) if prose else None
+    if not any(read_as.values()):
+        return []
+    opening = re.match(r"(?:For )?(?:[A-Z][a-z]+,? ){2,}|[A-Z]\w+(?=['’]s )", prose[0]) if prose else None
     setting = Setting(
         excerpt,
         keys(titled),
@@ -124,6 +127,7 @@ def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> lis
                 around,
                 said.wording,
                 said.counted,
+                part=_part(said, previous),
             )
             period = said.period
             if inherited and not (period and period.year):
@@ -152,6 +156,15 @@ def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> lis
         inherited = next(iter(dated or [p for p in periods(sentence) if p.year]), inherited)
         previous = sentence
     return facts
+
+
+def _part(said: Statement, previous: str) -> Words:
+    """Neither "sales include fees of 5" nor "these sales were 5" gives the whole of sales."""
+    if said.whole:
+        return outside(telling(said.subject), keys(said.whole))
+    if previous and re.match(r"(?:These|Those|Such) ", said.wording):
+        return tuple(w for w in telling(said.subject + words(previous)) if not (w.general or w.concept))
+    return ()
 
 
 def _document_period(excerpt: Excerpt) -> Period | None:

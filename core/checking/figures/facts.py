@@ -40,6 +40,8 @@ class Statement:
     """It has no verb of its own, so it may still be about the clause before."""
     periods: tuple[Period, ...] = ()
     denied: bool = False
+    whole: Words = ()
+    """What the quantity is only a part of: "revenue", in "revenue includes licence fees of 5"."""
     versus: int = 0
     """The sentence's other figure is said to be higher (1) or lower (-1) than this one."""
 
@@ -100,6 +102,10 @@ class Line:
     """The row has other columns for the same period, so a claim must name this one."""
     is_change: bool = False
     """Its label says that it is a change: "Revenue growth"."""
+    whole: frozenset[str] = frozenset()
+    """The words of the total that its row adds up to, which a claim may use of the row too."""
+    part: Words = ()
+    """In prose, the words that tell a part from its whole. A claim must use one of them."""
 
 
 @dataclass(frozen=True, eq=False)

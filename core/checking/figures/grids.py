@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from core.checking.figures.periods import periods
 from core.checking.figures.quantities import cell_quantity
@@ -121,7 +121,11 @@ def _line(text: str) -> _Line:
         for period in dates:
             rest = rest.replace(period.text, " ", 1)
         if not rest.strip():
-            columns = [(period.text, period.end) for period in dates]
+            columns = [(dates[0].text, dates[0].end)]
+            for first, second in pairwise(dates):
+                versus = text[first.end : second.start].strip() in ("vs", "vs.")
+                start = first.start if versus else second.start
+                columns[len(columns) - versus :] = [(text[start : second.end], second.end)]
             extra = re.finditer(r"(?i)(?:[%$]\s?|percent\s)?change", text[dates[-1].end :])
             columns += [(found[0], dates[-1].end + found.end()) for found in extra]
             return _Line(text, text[: dates[0].start].strip(), tuple(columns), is_header=True)
@@ -150,10 +154,12 @@ def _plain(lines: list[str]) -> list[Grid | str]:
         while top > max(done, start - 3) and _continues_header(read[top - 1].text):
             top -= 1
         above = [_spanning(line.text, len(header.values)) for line in read[top:start]]
-        parts += [
-            "\n".join(lines[done:top]),
-            Grid((*above, *(_placed(line, header) for line in read[start : end + 1]))),
-        ]
+        rows = [_placed(line, header) for line in read[start + 1 : end + 1]]
+        years = [text for text, _ in header.values if periods(text)]
+        # "2024 2023 2024 2023" needs a line above that tells the pairs apart.
+        if len(set(years)) < len(years) and not any(any(row.cells[1:]) for row in above):
+            rows = [_unplaced(row) for row in rows]
+        parts += ["\n".join(lines[done:top]), Grid((*above, _placed(header, header), *rows))]
         done = end + 1
     return [*parts, "\n".join(lines[done:])]
 
@@ -182,6 +188,12 @@ def _spanning(text: str, columns: int) -> Row:
     if len(found) < 2 or columns % len(found):
         return Row((text.strip(), *[""] * columns), text)
     return Row(("", *(period.text for period in found for _ in range(columns // len(found)))), text)
+
+
+def _unplaced(row: Row) -> Row:
+    return Row(
+        (row.cells[0], *(UNPLACED + cell.lstrip(UNPLACED) for cell in row.cells[1:] if cell)), row.text
+    )
 
 
 def _placed(line: _Line, header: _Line) -> Row:

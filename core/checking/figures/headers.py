@@ -111,7 +111,7 @@ def _column(cells: Sequence[str], shared: Sequence[Period]) -> Column:
     header = " ".join(dict.fromkeys(filter(None, cells)))
     found = [period for cell in reversed(cells) for period in periods(cell)]
     dated = sorted({period for period in found if period.year}, key=lambda period: period.order)
-    name = undated(header)
+    name = " ".join(map(undated, dict.fromkeys(filter(None, cells))))
     own = _NOISE.sub(" ", without_notation(name))
     compares = len({period.year for period in dated}) > 1 and any(len(periods(cell)) > 1 for cell in cells)
     is_change = bool(_CHANGE.search(name)) or compares or any(period.relative for period in found)

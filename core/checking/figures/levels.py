@@ -25,11 +25,12 @@ def printed(said: Statement, lookup: Lookup) -> tuple[Figure | None, Fact | None
     if not meant:
         return None, None
     agreeing = [bound for bound in meant if compare(said, bound.fact) == "agrees"]
-    against = [bound for bound in meant if _contradicts(said, bound, agreeing)]
+    against = [bound for bound in meant if _contradicts(said, bound)]
+    rival = max((bound.fit for bound in against), default=None)
+    outdated = _outdated(said, meant)
     for bound in agreeing:
         fact = bound.fact
-        outranked = any(other.fit > bound.fit for other in against) and not bound.fit.sure
-        outranked = outranked or _is_outdated(said, fact, meant)
+        outranked = (rival and rival > bound.fit and not bound.fit.sure) or fact in outdated
         if is_timely(said, fact) and fact.basis == said.basis and not (outranked or doubt(said, fact)):
             return finding(
                 text, "match", f"the source gives {given(fact)}{how_read(period, fact)}", fact
@@ -43,24 +44,24 @@ def printed(said: Statement, lookup: Lookup) -> tuple[Figure | None, Fact | None
     return _not_found(said, lookup, meant, right), None
 
 
-def _is_outdated(said: Statement, fact: Fact, meant: Sequence[Bound]) -> bool:
+def _outdated(said: Statement, meant: Sequence[Bound]) -> set[Fact]:
     """A claim about "now" is not confirmed by an earlier year."""
     if (
         stated(said.period)
         or said.earlier
         or not re.search(r"(?i)\b(?:now|currently|today|latest|recent)\b", said.wording)
     ):
-        return False
+        return set()
     series = in_order(bound.fact for bound in meant)
-    return fact in series and fact.period != series[-1].period
+    return {fact for fact in series if fact.period != series[-1].period}
 
 
-def _contradicts(said: Statement, bound: Bound, agreeing: Sequence[Bound]) -> bool:
+def _contradicts(said: Statement, bound: Bound) -> bool:
     fact = bound.fact
     # A sentence's period may be only inferred, which does not matter to a claim that names none.
     certain = not fact.doubtful or not (fact.line.setting.is_table or stated(said.period))
     proper = bound.fit.sure and certain and is_timely(said, fact) and fact.basis == said.basis
-    return proper and bound not in agreeing and compare(said, fact) == "differs"
+    return proper and compare(said, fact) == "differs"
 
 
 def _misplaced(said: Statement, bound: Bound, right: Fact | None) -> tuple[FigureStatus, str]:

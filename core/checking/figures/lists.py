@@ -40,9 +40,8 @@ def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: boo
             subject = items[place] if items else shared
             lead = tuple(word for word in shared if word.general or word not in rest) if items else ()
             nearby = subject if items else read[run[0]].nearby + read[run[-1]].nearby
-            read[index] = replace(
-                read[index], subject=subject, lead=lead, nearby=nearby, basis=read[run[0]].basis
-            )
+            basis = read[run[0]].basis | read[index].basis
+            read[index] = replace(read[index], subject=subject, lead=lead, nearby=nearby, basis=basis)
     return paired
 
 

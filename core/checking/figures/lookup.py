@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from core.checking.figures.clause_fit import clause_fit
+from core.checking.figures.clause_fit import clause_fit, is_narrower
 from core.checking.figures.evidence import Evidence
 from core.checking.figures.facts import Fact, Line, Setting
 from core.checking.figures.periods import Period, fits
@@ -36,6 +36,15 @@ class Lookup:
                 line: (row_fit if line.setting.is_table else clause_fit)(subject, line)
                 for line in {fact.line for fact in facts}
             }
+            # Where a passage speaks of the very thing, a clause about one kind of it is not meant.
+            exact = {
+                (line.setting, fit.covered)
+                for line, fit in lines.items()
+                if fit and fit.sure and not (line.setting.is_table or fit.closeness)
+            }
+            for line, fit in lines.items():
+                if fit and (line.setting, fit.covered) in exact and is_narrower(subject, line):
+                    lines[line] = None
             self._named[subject] = [Bound(fact, its) for fact in facts if (its := lines[fact.line])]
         return self._named[subject]
 
@@ -58,6 +67,9 @@ class Lookup:
 def _best_rows(found: Sequence[Bound]) -> list[Bound]:
     top = max(bound.fit for bound in found)
     best = [bound for bound in found if bound.fit == top]
+    # An adjusted row does not hide the reported one of the same name.
+    bases, name = {bound.fact.basis for bound in best}, _identity(best[0].fact.line)
+    best += [b for b in found if b.fact.basis not in bases and b.fit.sure and _identity(b.fact.line) == name]
     different = {_identity(bound.fact.line) for bound in best}
     # A subject that fits several different rows equally well names none of them.
     return best if len(different) == 1 else []

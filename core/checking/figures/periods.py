@@ -168,6 +168,7 @@ def fits(claimed: Period, given: Period, year_end: date | None = None) -> bool:
         same = all(
             getattr(claimed, f) in (None, getattr(given, f)) for f in ("month", "day", "quarter", "half")
         )
+        same = same and (claimed.months is None or given.length in (None, claimed.months))
         return same and claimed.year is None and not claimed.relative
     if claimed.month and given.month:
         same_day = claimed.day == given.day or None in (claimed.day, given.day)

@@ -1,21 +1,21 @@
 """Checks shares, ratios, gaps, sums and averages by calculating them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import product
 
 from core.checking.figures.changes import MOST_COMPARED, judged
-from core.checking.figures.facts import Fact, Statement
+from core.checking.figures.facts import Fact, Line, Statement
 from core.checking.figures.findings import as_input, most_telling
 from core.checking.figures.lookup import Bound, Lookup, in_order, in_period, stated
 from core.checking.figures.periods import Period
-from core.checking.figures.quantities import Quantity
+from core.checking.figures.quantities import Quantity, quantities
 from core.checking.figures.roles import Kind
 from core.checking.figures.signs import is_outflow
-from core.checking.figures.subjects import Subject
+from core.checking.figures.subjects import Subject, among
 from core.checking.figures.values import comparable, worked_out
-from core.checking.figures.words import Words, telling, words
+from core.checking.figures.words import Words, keys, telling, words
 from core.schemas.claims import Figure
 
 # Measures with one accepted definition, as the share or the gap between two line items.
@@ -112,8 +112,12 @@ def _sure(said: Statement, inputs: list[Bound]) -> bool:
     return bool(stated(said.period)) and all(bound.fit.sure and not bound.fact.doubtful for bound in inputs)
 
 
-def _amounts(said: Statement, lookup: Lookup, subject: Subject, period: Period | None) -> list[Bound]:
+def _amounts(
+    said: Statement, lookup: Lookup, subject: Subject, period: Period | None, but: Collection[Line] = ()
+) -> list[Bound]:
     def wanted(fact: Fact) -> bool:
+        if fact.line in but:
+            return False
         rate = fact.quantity.unit == "%" and said.kind in ("share", "multiple")
         return fact.kind == "level" and not (rate or fact.unplaced) and fact.basis <= said.basis
 
@@ -124,9 +128,10 @@ def _amounts(said: Statement, lookup: Lookup, subject: Subject, period: Period |
 def _pairs(said: Statement, lookup: Lookup) -> Iterator[tuple[Bound, Bound]]:
     period = stated(said.period)
     parts = _amounts(said, lookup, Subject(said.subject, said.lead), period)
-    wholes = (
-        _amounts(said, lookup, Subject(said.other, said.subject + said.lead), period) if said.other else []
-    )
+    # A row under the heading "Europe" fits that word as well as "Total Europe" does.
+    rows = {part.fact.line for part in parts if among(telling(said.other), keys(part.fact.line.section))}
+    of = Subject(said.other, said.subject + said.lead)
+    wholes = _amounts(said, lookup, of, period, rows) if said.other else []
     for part, whole in product(parts, wholes):
         a, b = part.fact, whole.fact
         together = a.period == b.period or (period is not None and a.line.setting is not b.line.setting)
@@ -140,6 +145,10 @@ def _over_time(said: Statement, lookup: Lookup) -> list[Bound]:
     years = sorted({period.year for period in said.periods if period.year})
     found = {bound.fact: bound for bound in _amounts(said, lookup, Subject(said.subject, said.lead), None)}
     series = [fact for fact in in_order(found) if fact.line is next(iter(found)).line]
+    spans = [period.text.removeprefix("the ") for period in said.periods if period == Period()]
+    counts = [int(count.number) for span in spans for count in quantities(span)]
+    if len(years) == 1 and counts:
+        years = list(range(years[0] - counts[0] + 1, years[0] + 1))
     if len(years) == 1:
         return []
     if said.since and years:

@@ -65,11 +65,13 @@ _QUANTITY = re.compile(
     (?:(?P<digits>\d{{1,3}}(?:[\u00a0\u202f\u2009'’]\d{{3}})+(?:[.,]\d+)?
         |(?<!\d\s)\d{{1,3}}(?:\ \d{{3}})+(?:,\d{{1,2}})?(?![\d%]|[.,]\d)
         |\d+(?:[.,]\d+)*|\.\d+)(?P<vulgar>[¼½¾])?
-      |(?i:(?P<part>(?:(?:an?|one|two|three|four|nine)[\s-])?(?:{"|".join(_FRACTIONS)})s?)(?=\s+of\b)
-        |(?P<spelled>(?:(?:{_NUMERALS}|an?(?=\s(?:hundred|thousand|[mb]illion|dozen)))\b)
+      |(?i:(?P<part>(?:(?:an?|one|two|three|four|nine)[\s-])?(?:{"|".join(_FRACTIONS)})s?)
+          \b(?![\s-]part|\san?\s[mb]illion)
+        |(?P<spelled>(?:(?:{_NUMERALS}|an?(?=\s(?:hundred|thousand|[mb]illion|dozen)))\b(?!-fold))
             (?:[\s-](?:{_NUMERALS})\b|\shundred(?:\sand(?=\s(?:{_NUMERALS})))?)*)(?P<dozen>\sdozen)?
         |(?P<half>half\san?)(?=\s[mb]illion)
         |(?P<multiple>{"|".join(_MULTIPLES)})(?=\s(?:the|that|as|its)\b)
+        |(?P<fold>{_NUMERALS})-?fold
         |(?P<growth>{"|".join(_GROWTH)})))
     (?P<close>\s?\))?
     (?:[\s-]?(?P<scale>(?i:{one_of(units.SCALE_WORDS)}))\b|(?P<gap>\s)?(?P<letter>(?i:mm|[kmbt]))(?![\w/²&]))?
@@ -158,15 +160,13 @@ def _bare(match: re.Match[str], decimal_comma: bool) -> Quantity | None:
             return Quantity(read[0] + unicodedata.numeric(match["vulgar"]), 0.01)
         return Quantity(*read) if read else None
     if match["part"]:
-        *count, part = re.split(r"[\s-]", match["part"].lower())
-        if not count and part != "half":
-            return None
-        numerator = _spelled(count[0]) if count else 1
-        return Quantity(100 * (numerator or 1) / _FRACTIONS[part.rstrip("s")], 5, unit="%")
+        return _fraction(match)
     if match["half"]:
         return Quantity(0.5, 0.1)
     if match["multiple"]:
         return Quantity(_MULTIPLES[match["multiple"].lower()], 0.3, unit="x")
+    if match["fold"]:
+        return Quantity(_spelled(match["fold"]) or 0, unit="x")
     if match["growth"]:
         times = _GROWTH[match["growth"].lower()]
         return Quantity(times, times / 8, unit="x")
@@ -175,6 +175,19 @@ def _bare(match: re.Match[str], decimal_comma: bool) -> Quantity | None:
     if number is None or (number == 1 and not (match["scale"] or match["unit"] or match["dozen"])):
         return None
     return Quantity(number * (12 if match["dozen"] else 1))
+
+
+def _fraction(match: re.Match[str]) -> Quantity | None:
+    """ "A third of sales", "by half" and "half a point" are figures. "A quarter" alone is not."""
+    *count, part = re.split(r"[\s-]", match["part"].lower())
+    if not count and part != "half":
+        return None
+    size = ((_spelled(count[0]) if count else 1) or 1) / _FRACTIONS[part.rstrip("s")]
+    before, after = match.string[max(0, match.start() - 20) : match.start()], match.string[match.end() :][:30]
+    if re.match(r" (?:of )?a (?:percentage )?point", after):
+        return Quantity(size, 0.05, unit="pp")
+    by = re.search(r"\bby (?:\w+ ){0,2}$", before)
+    return Quantity(100 * size, 5, unit="%") if by or re.match(r"\s+of\b", after) else None
 
 
 def _quantity(match: re.Match[str], decimal_comma: bool) -> Quantity | None:

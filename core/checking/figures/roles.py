@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.checking.figures.clauses import COMPARED, NAME, PERIOD, Clause, Stretch
+from core.checking.figures.periods import Period
 from core.checking.figures.units import kind
 from core.checking.figures.vocabulary import FALL, RISE
 
@@ -44,6 +45,7 @@ _MOVE_AFTER = re.compile(
     rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)"
     rf"|{COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
 )
+_GAIN_IN = re.compile(rf" (?:in [a-z{NAME}]|over |from (?:the )?{PERIOD})")
 _TRAILING_MOVE = re.compile(
     rf"(?:,|\bwas|\bwere) (?:an? )?(?:\w+ly )?{_MOVE.pattern} (?:in {PERIOD}+ )?(?:from|on|than|over"
     rf"|{COMPARED}) (?:in |the )?{PERIOD}"
@@ -65,7 +67,7 @@ _COMPARISON = re.compile(
     rf"\b(?:(?P<loose>{COMPARED}|than|(?:up|down) on|over(?= the {PERIOD}))|from)\b|\((?=\s*{PERIOD}+\s*:)"
 )
 _SUM = re.compile(r"\b(?:combined|together|sum of|cumulative\w*|in total|between them|plus)\b")
-_AVERAGE = re.compile(r"\baverag(?:ed|ing)\b|\bon average\b|\ban average\b")
+_AVERAGE = re.compile(r"\baverag(?:ed|ing)\b|(?<!return )\bon average\b|\ban average\b")
 
 
 def role(clause: Clause) -> Role:
@@ -77,15 +79,22 @@ def role(clause: Clause) -> Role:
         return Role("change", direction_of(own))
     if re.search(r"\b(?:lost|shed)\s$" if percent else r"\bshed\s$", before) and not _SHARE_OF.match(after):
         return Role("change", -1)
+    if before.endswith("lost ") and re.match(r" (?:of|in) (?:sales|revenue|value)", after):
+        return Role("change", -1)
     if percent and (_COMPOUND.search(before + after) or (move and _EACH_YEAR.match(after))):
         return Role("yearly growth", direction)
-    if following := _MOVE_AFTER.match(after):
+    if percent and re.search(r"\bgain of $", before):
+        return Role("change", 1)
+    following = _MOVE_AFTER.match(after)
+    # "A $5 million gain in 2018" is an item of income; "a $5 million gain in sales" is a change.
+    if following and (percent or following["word"] != "gain" or _GAIN_IN.match(after, following.end())):
         direction = direction_of(_MOVE.search(following["word"])) or (following["word"] == "gain")
         if direction or following["word"] == "change":
             return _change_or_gap(direction, following["word"], clause.after[following.end() :])
     compared_at = _compared_at(clause.before)
     ranks = move and _RANKS.fullmatch(move[0]) and re.fullmatch(_BENCHMARK, before[move.end() :])
-    if move and ranks:
+    # In "lower in 2019 (5) than in 2018 (7)" the first figure is not the benchmark.
+    if move and ranks and not re.match(r" in ¤(?!.*than)", before[move.end() :]):
         return Role(compared_at=clause.before.start + move.start(), versus=direction)
     if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
         if re.match(r"exceed|outpac|lagg|topp|surpass|trail|above|below", move[0]):
@@ -171,8 +180,10 @@ def _proportion(clause: Clause, direction: int, compared_at: int | None) -> Role
     if unit == "x" and re.search(rf"[a-z{NAME}]", after.shape):
         return Role("multiple", direction, after, compared_at)
     text = f"{before.shape} {after.shape}"
+    # "Totalled 5 over the three years".
+    over_years = Period() in clause.periods and not direction and re.search(r"\btotal(?:l?ed| of)", text)
     return Role(
-        "average" if _AVERAGE.search(text) else "sum" if _SUM.search(text) else "level",
+        "average" if _AVERAGE.search(text) else "sum" if over_years or _SUM.search(text) else "level",
         direction,
         None,
         compared_at,

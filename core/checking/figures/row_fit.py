@@ -8,9 +8,10 @@ import re
 from core.checking.figures.facts import Line
 from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
 from core.checking.figures.vocabulary import FAMILY, QUALIFIERS
-from core.checking.figures.words import Word, Words, keys, telling
+from core.checking.figures.words import Word, Words, keys, telling, words
 
 _CHANGES = ("chang", "increas", "decreas")
+_ALLOCATED = frozenset(word.concept for word in words("stock-based compensation, D&A"))
 
 
 def row_fit(subject: Subject, line: Line) -> Fit | None:
@@ -25,6 +26,10 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
     own = keys(*line.labels, line.column, line.section)
     covered = among(subject.own, own)
     strays = outside(subject.own, own | line.around | line.setting.entity)
+    if found and not dropped:
+        strays = tuple(word for word in strays if word.general or not word.among(line.whole))
+    if _is_an_allocation(subject, line, named):
+        return None
     if _other_family(subject, line, named) or any(_changes_meaning(word, subject, line) for word in strays):
         return None
     unknown = outside(strays, line.setting.context)
@@ -38,18 +43,23 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
     if not (covered or literal or among(strays, line.setting.captioned)):
         return None
     borrowed = len(outside(found, keys(subject.words))) * (-1 if subject.elliptical else 1)
-    under_changes = any(word.stem in _CHANGES for word in outside(line.section, subject.said))
-    closeness = literal / 10 - len(dropped) - borrowed / 2 - under_changes / 2 - (not telling(label)) / 4
+    # The section says that its rows are changes in what they name, or parts of one expense.
+    of_another = any(word.stem in _CHANGES for word in outside(line.section, subject.said))
+    of_another = of_another or bool(_ALLOCATED & keys(line.section) - subject.said - keys(named))
+    closeness = literal / 10 - len(dropped) - borrowed / 2 - of_another * 0.6 - (not telling(label)) / 4
     if " " in line.spelled and f" {line.spelled} " in f" {subject.spelled} ":
         closeness += line.spelled.count(" ") / 20
     if among(outside(subject.own, keys(named)), keys(line.section)):
         closeness -= len(outside(telling(line.section), subject.said)) / 100
+    # "Cost of revenue" names its row, and not also the column "% of revenue".
+    if telling(line.column) and not outside(telling(line.column), keys(label, line.section)):
+        closeness -= 1
     asides = len(among(outside(subject.own, own), line.around))
     unlabelled = not label and line.setting.labelled_rows
     unsure = (
         dropped
         or borrowed > 0
-        or under_changes
+        or of_another
         or unlabelled
         or not found
         or (
@@ -67,9 +77,14 @@ def _names(subject: Subject, label: Words, required: bool) -> bool:
     if not found or not (required or among(named, keys(subject.own, subject.lead))):
         return not (required and named)
     dropped = outside(named, subject.said)
-    specific = [word for word in dropped if not word.general]
+    specific = [word for word in dropped if not word.general and word.stem != "equival"]
     items = {word.concept for word in found if word.concept}
-    if any(word.stem in QUALIFIERS for word in dropped) or any(word.concept in items for word in specific):
+    halved = [w for w in dropped if w.concept in items and (w.joined or w in specific)]
+    if any(word.stem in QUALIFIERS for word in dropped) or halved:
+        return False
+    # "Receivables" are not "Receivables sold", nor "R&D" "R&D credits".
+    after = [word for word in neighbours(found[-1], named[named.index(found[-1]) :]) if word in specific]
+    if all(word.concept for word in found) and any(not (word.joined or word.concept) for word in after):
         return False
     # "Securities" are not "Sales of securities".
     if all(word.joined for word in found) and any(not word.joined for word in dropped):
@@ -104,6 +119,16 @@ def _other_family(subject: Subject, line: Line, named: Words) -> bool:
         return True
     given = section | families(named) or families(line.setting.caption)
     return bool(given and not claimed & given)
+
+
+def _is_an_allocation(subject: Subject, line: Line, named: Words) -> bool:
+    """In a table of deferred tax or of stock compensation, the row "R&D" is not "R&D expense"."""
+    if "cost" not in families(subject.own) - families(named) or not any(word.concept for word in named):
+        return False
+    spread = (_ALLOCATED & (keys(line.section) | line.whole | line.setting.captioned)) - keys(named)
+    spread -= line.setting.labelled - line.whole - keys(line.section)
+    balance = families(line.section) & {"asset", "liability"} and {"defer", "tax"} <= keys(line.section)
+    return bool(spread - subject.said or (balance and "tax" not in subject.said))
 
 
 def _changes_meaning(word: Word, subject: Subject, line: Line) -> bool:

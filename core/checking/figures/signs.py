@@ -28,7 +28,7 @@ _OUTFLOW = re.compile(
     r"|depreciat|amorti[sz]|impair|allowance|provision|reserve|charge|tax|liabilit|treasury|writ|redemp"
     r"|redeem|distribut|settle"
     r"|forfeit|cancel|exercised|vested|retire|dispos|reduction|decrease|lapse|elimination|research"
-    r"|selling|administrat|restructur|contribution)"
+    r"|selling|administrat|restructur|contribution|expected return)"
 )
 
 
@@ -51,6 +51,9 @@ def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
     if other and usual != other and (side := says or _side(wording, _GOOD, _BAD)):
         number = given.number * side * -other
         return replace(given, number=given.number if claimed.number < 0 and side < 0 else number)
+    if re.search(r"(?i)\bgains?\b.* / .*\badjustments\b", fact.line.wording) and says > 0:
+        # A reconciliation deducts a gain.
+        return replace(given, number=size)
     labelled = _side(label, _PROFIT, _LOSS)
     if says < 0 < labelled:
         number = given.number if claimed.number < 0 else -given.number
@@ -69,7 +72,9 @@ def is_outflow(fact: Fact) -> bool:
     own = label.partition(" / ")[0]
     if _side(own, _PROFIT, _LOSS) > 0 or re.search(r"(?i)\b(?:changes? in|cash flows?|activities)\b", own):
         return bool(re.match(r"(?i)less\b", own) or (_LOSS.search(own) and not _PROFIT.search(own)))
-    if re.search(r"(?i)\b(?:changes? in|increase)", label):
+    if re.search(r"(?i)\b(?:changes? in|increase)", label) and not re.search(
+        r"(?i)\bpa(?:id|yments?)\b", own
+    ):
         return False
     return bool(
         _OUTFLOW.search(re.sub(r"(?i)investing|deferred tax assets?", "", label)) or _LOSS.search(own)

@@ -25,11 +25,14 @@ _RESTATES = re.compile(r"[\s,]*(?:\(|or|i\.e\.,?|equal to|equivalent to)\s*(?:by
 _ROLE_WORDS = re.compile(
     r"(?i)\bcagr\b|\bcompound\w*(?: annual)?(?: growth)?(?: rate)?|\bannuali[sz]ed(?: rate)?|\bannual rate\b"
     r"|\bas an? (?:percent\w*|share|proportion|fraction)|\bratio\b(?= of)|\baverag(?:ed|ing)\b"
-    r"|\b[oa]n average\b"
+    r"|\b[oa]n average\b(?! (?:\S+ )?(?:equity|assets|capital))"
     r"|\bcumulative\w*|\bnegative\b"
 )
 # The first word of "Throughout 2019, sales were" has a capital but is no name.
 _OPENER = re.compile(rf"[a-z]+ (?:(?:the|in|of|to|at|for) )*{PERIOD}+,(?! (?:was|had|has|\w+ed)\b)")
+_INCLUDES = re.compile(r"\binclud(?:es?|ed|ing)\b|\b(?:recorded|classified) (?:with)?in\b(?! ¤)")
+# The commas of "property, plant and equipment" and of "receivables, net" end nothing.
+_BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|&) | (?:net|gross)\W*$)")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
 _CHANGE_WORDS = re.compile(
@@ -39,7 +42,8 @@ _CHANGE_WORDS = re.compile(
 
 
 def statements(sentence: str, labels: Iterable[str] = (), decimal_comma: bool = False) -> list[Statement]:
-    parts = clauses(sentence, labels, decimal_comma)
+    if not (parts := clauses(sentence, labels, decimal_comma)):
+        return []
     roles = _roles(parts)
     read = [_statement(clause, its) for clause, its in zip(parts, roles, strict=True)]
     listed = pair_lists(parts, read, "respective" in sentence)
@@ -47,12 +51,14 @@ def statements(sentence: str, labels: Iterable[str] = (), decimal_comma: bool = 
     read = _share_subjects(read, groups)
     read = share_periods(parts, roles, read, groups, listed)
     read = _with_loose_move(parts, read) if len(groups) == 1 else read
-    whole = basis(sentence) & {"pro forma", "real terms"}
-    return (
-        [replace(statement, basis=statement.basis | whole) for statement in read]
-        if len(groups) == 1
-        else read
-    )
+    # In "5%, or 2% in real terms" the basis is that of the second figure alone.
+    plain = [
+        said for said, clause in zip(read, parts, strict=True) if not _RESTATES.match(clause.before.shape)
+    ]
+    whole = frozenset().union(*(said.basis for said in plain)) & {"pro forma", "real terms"}
+    if len(plain) == len(read):
+        whole = basis(sentence) & {"pro forma", "real terms"}
+    return [replace(said, basis=said.basis | whole) for said in read] if len(groups) == 1 else read
 
 
 def movement(sentence: str, labels: Iterable[str] = ()) -> Statement | None:
@@ -91,7 +97,7 @@ def _with_loose_move(parts: Sequence[Clause], read: list[Statement]) -> list[Sta
             if move and (way := direction_of(move)):
                 if not COMPARATIVE.fullmatch(move[0]):
                     return [replace(said, direction=way) for said in read]
-                if re.search(r"\b(?:was|were|is|are) (?:\w+ly )?$", stretch.shape[: move.start()]):
+                if re.search(r"\b(?:was|were|is|are) (?:\w+ly |far |much )?$", stretch.shape[: move.start()]):
                     return [replace(said, versus=-way * (n == index)) for n, said in enumerate(read)]
     return read
 
@@ -118,6 +124,8 @@ def _roles(parts: Sequence[Clause]) -> list[Role]:
                 and not telling(words(clause.before.text))
             ):
                 its = replace(its, kind=previous.kind, other=previous.other)
+        elif roles and roles[-1].compared_at is not None and _RESTATES.match(clause.before.shape):
+            its = replace(its, compared_at=clause.before.start) if its.kind == "share" else its
         roles.append(its)
     for index in reversed(range(len(roles) - 1)):
         # In "40% and 35% of sales" the second figure says what both are.
@@ -161,9 +169,9 @@ def _statement(clause: Clause, its: Role) -> Statement:
     if clause.before.start == 0 and before == clause.before.text and _OPENER.match(clause.before.shape):
         before = re.sub(r"^\W*[A-Z][a-z]+", "", before)
     # In "At 5 million, sales were flat" the subject follows the comma.
-    commas = [m.start() for m in re.finditer(",", clause.after.shape[: len(after)]) if not other]
+    commas = [m.start() for m in _BREAK.finditer(clause.after.shape[: len(after)]) if not other]
     after = after[: next((at for at in commas if telling(words(before + after[:at]))), None)]
-    other = other.partition(", ")[0]
+    other = _BREAK.split(other)[0]
     wording = (
         f"{before} {PERIOD} {after}"
         if not re.match(r"\s(?:of|in|on|from|for)\b", after)
@@ -192,9 +200,16 @@ def _statement(clause: Clause, its: Role) -> Statement:
         and (its.compared_at is not None or its.kind == "change"),
         periods=clause.periods,
         versus=its.versus,
+        whole=_whole(before),
         denied=bool(_DENIES.search(clause.before.shape)),
         basis=basis(f"{clause.before.text} {after}" + "".join(f" {p.text}" for p in clause.periods)),
     )
+
+
+def _whole(before: str) -> Words:
+    whole, *included = _INCLUDES.split(before)
+    aside = included and re.search(r",\s*(?:was|were|is|are|\w+ed)\b", included[-1])
+    return words(whole) if included and not aside else ()
 
 
 def _groups(parts: Sequence[Clause], read: Sequence[Statement]) -> list[list[int]]:
@@ -233,6 +248,7 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
                     lead=statement.lead or lead,
                     nearby=statement.nearby if statement is head else head.nearby + statement.nearby,
                     wording=own.wording,
+                    whole=head.whole,
                     direction=statement.direction or (direction if statement.kind == "level" else 0),
                     basis=statement.basis
                     | ((head.basis | carried) - ({"guidance"} if statement.earlier else set())),

@@ -15,6 +15,7 @@ from core.checking.figures.headers import Column, undated
 from core.checking.figures.periods import Period, combined, periods
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
+from core.checking.figures.totals import totals
 from core.checking.figures.words import Words, keys, label_words, telling, words
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
@@ -75,11 +76,11 @@ def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool 
     sections = Counter(labels for labels, _ in {(e.labels, undated(e.section)) for e in entries})
     lines: dict[tuple[object, ...], Line] = {}
     facts = []
-    for entry in entries:
+    for entry, total in zip(entries, totals(entries), strict=True):
         for column, quantity in entry.cells:
             key = (entry.labels, entry.section, column.name, None if entry.period else id(entry))
             line = lines.get(key) or lines.setdefault(
-                key, _line(entry, column, setting, sections[entry.labels] > 1)
+                key, _line(entry, column, setting, sections[entry.labels] > 1, total)
             )
             facts.append(_fact(entry, column, quantity, line, printed, whole_period, whole_basis))
     return facts
@@ -107,24 +108,35 @@ def _label_words(label: str) -> Words:
     return label_words(without_basis(_ASIDE.sub(" ", without_notation(label)))) or label_words(label)
 
 
-def _line(entry: Entry, column: Column, setting: Setting, repeated: bool) -> Line:
+def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total: Entry | None) -> Line:
     name = ", ".join(filter(None, (*entry.labels[:2], column.name)))
     if entry.section and (repeated or not telling(words(name))):
         name = f"{entry.section.rstrip(': ')}: {name}".rstrip(": ")
     return Line(
         setting,
         name or UNLABELLED,
-        tuple(map(_label_words, entry.labels)) or ((),),
+        tuple(map(_label_words, (*entry.labels, *_other_names(entry)))) or ((),),
         _label_words(column.name),
         _label_words(undated(entry.section)),
         keys(*map(words, (*entry.labels, entry.section, column.header))),
-        " ".join((*entry.labels, column.name))
+        " ".join((*entry.labels, column.name)).replace(" / ", " ")
         if re.search(r"\(\D+\)", name) or not entry.section
         else f"{name} / {entry.section}",
         spelled=" ".join(word.stem for word in words(without_basis(" ".join(entry.labels[:1])))),
         rival_columns=any(_competes(column, other) for other, _ in entry.cells),
         is_change=bool(re.search(r"(?i)\b(?:growth|change|increase|decrease|cagr)\b", name)),
+        whole=keys(*map(_label_words, total.labels)) if total else frozenset(),
     )
+
+
+def _other_names(entry: Entry) -> list[str]:
+    """Names that the row has without printing them."""
+    label = " ".join(entry.labels[:1])
+    if re.search(r"(?i)\(benefit\b.*\btax|\btax.*\(benefit\b", label):
+        return [re.sub(r"(?i)provision|expense|[()/]", " ", label)]
+    if _PER_SHARE.search(entry.section) and re.search(r"(?i)\b(?:income|earnings)$", label):
+        return [f"{label} per share"]
+    return []
 
 
 def _competes(column: Column, other: Column) -> bool:
@@ -157,6 +169,7 @@ def _fact(
         | column.basis
         | basis(" ".join(entry.labels)) - {"guidance"}
         | basis_of_title(" ".join((*entry.labels, entry.section)))
+        | basis(entry.section) & {"constant currency"}
     )
     if re.search(r"(?i)\breported\b|(?<!non-)\bgaap\b|\bactual", " ".join((*entry.labels, column.header))):
         found -= whole
@@ -194,6 +207,7 @@ def _in_notation(cell: Quantity, entry: Entry, column: Column, printed: Notation
     if (
         (_PER_SHARE.search(_ASIDE.sub("", label)) and cell.step < 1)
         or per_share_section
+        or (stated.has_exceptions and " per " in label and cell.step < 0.1)
         or ("per share)" in label and cell.step < 0.1)
     ):
         return replace(cell, scale=0.01 if stated.scale == 0.01 else 1, unit=stated.unit), False

@@ -53,6 +53,15 @@ def share_periods(
 ) -> list[Statement]:
     own = [_own_periods(clause, its) for clause, its in zip(parts, roles, strict=True)]
     mains = [next((own[i][0] for i in group if own[i][0] and i not in listed), None) for group in groups]
+    for index, group in enumerate(groups):
+        # "First-half sales rose 7% to 612 in 2025" gives one period in two clauses.
+        part = mains[index]
+        year = next((i for i in group if (its := own[i][0]) and its.year and not read[i].earlier), None)
+        if part and not (part.year or part.relative) and year is not None and year not in listed:
+            whole = own[year][0]
+            if whole and whole.length == 12 and not whole.month:
+                mains[index] = combined(whole, part)
+                own[year] = (mains[index], *own[year][1:])
     dated: list[Statement] = []
     main = next(filter(None, mains), None)
     start = None

@@ -1,5 +1,6 @@
 """Checks each figure of one sentence, as printed or by calculation."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,11 +9,13 @@ from core.checking.figures.dates import check_dates, doubtful_dates
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import finding, given, most_telling
 from core.checking.figures.levels import printed
-from core.checking.figures.lookup import Lookup, stated
+from core.checking.figures.lookup import Lookup, in_order, same_series, stated
 from core.checking.figures.proportions import aggregate, defined, proportion
 from core.checking.figures.statements import movement
+from core.checking.figures.subjects import outside
 from core.checking.figures.values import comparable
-from core.schemas.claims import Figure
+from core.checking.figures.words import keys, telling
+from core.schemas.claims import Figure, FigureStatus
 
 
 def check_sentence(sentence: str, said: Sequence[Statement], lookup: Lookup) -> list[Figure]:
@@ -56,7 +59,9 @@ def _check(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Fi
     text = said.quantity.text
     if said.denied:
         return finding(text, "unconfirmed", f"the claim denies {text}, which the figure check cannot judge")
-    readings = [said, *([replace(said, subject=said.lead, lead=())] if said.lead and said.continues else [])]
+    names_another = any(word.capitalised for word in outside(telling(said.subject), keys(said.lead)))
+    continues = said.lead and said.continues and not names_another
+    readings = [said, *([replace(said, subject=said.lead, lead=())] if continues else [])]
     for reading in readings:
         figure = _level(reading, all_said, lookup) if reading.kind == "level" else _derived(reading, lookup)
         if figure:
@@ -86,6 +91,8 @@ def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: 
         for other in alike
         if other.subject == said.subject and other.quantity.unit == said.quantity.unit
     ]
+    if backwards := _backwards(said, series, fact, lookup):
+        return backwards
     compared = said.earlier and not any(_follows(said, other) for other in series)
     if not said.direction or compared or any(_follows(other, said) for other in series):
         return None
@@ -99,6 +106,23 @@ def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: 
             text, "mismatch", f"from {start.quantity.text} to {text} is a move the other way", fact
         )
     return None
+
+
+def _backwards(said: Statement, series: Sequence[Statement], fact: Fact, lookup: Lookup) -> Figure | None:
+    """With no year named, "rose to 9 from 7" is still wrong if 9 came first."""
+    if said.earlier or stated(said.period) or len(series) != 1:
+        return None
+    start = series[0]
+    ordered = said.direction or not start.implied or re.search(r"\bfrom\s+¤", start.wording)
+    if not (start.earlier and ordered) or stated(start.period):
+        return None
+    old = printed(start, lookup)[1]
+    if not old or old.quantity.value == fact.quantity.value or not same_series(old, fact):
+        return None
+    if in_order([old, fact]) != [fact, old]:
+        return None
+    status: FigureStatus = "unconfirmed" if old.doubtful or fact.doubtful else "mismatch"
+    return finding(said.quantity.text, status, f"it went from {given(fact)} to {given(old)}", fact)
 
 
 def _follows(later: Statement, earlier: Statement) -> bool:

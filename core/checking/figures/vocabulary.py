@@ -43,7 +43,9 @@ started starting opened changed changing
 actually additionally annually approximately based currently eventually exactly finally followed following
 fully importantly judging markedly merely modestly nearly notably only precisely previously quarterly
 respectively roughly sharply significantly similarly slightly specifically steadily strongly substantially
-tally ultimately using yearly
+tally ultimately using yearly broadly essentially virtually largely relatively far much little barely flat
+steady stable unchanged healthy robust impressive modest notable sizeable sizable gaap ifrs hefty
+whopping slight steep
 """)
 # In a table's label nearly every word is there to tell it from another.
 LABEL_FILLER = _words("""
@@ -119,7 +121,8 @@ RISE = re.compile(
     r"|rais(?:ed|ing)|lift(?:ed|ing)|boost\w*|rebound\w*|improv(?:e|ed|es|ing|ement)|exceed\w*|ahead"
     r"|topp(?:ed|ing)|surpass\w*|outpac\w+|outstrip\w*|balloon\w+|lea(?:pt|ped)"
     r"|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
-    r"|strengthen\w+|doubled|tripled|trebled|quadrupled"
+    r"|strengthen\w+|recovered(?= (?:to|by)\b)|accelerat(?:ed|ing)(?= (?:to|from))"
+    r"|doubled|tripled|trebled|quadrupled"
 )
 FALL = re.compile(
     r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|downwards?|lower(?:ed)?|less|fewer|below|smaller"
@@ -129,7 +132,7 @@ FALL = re.compile(
     r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+"
     r"|collaps\w+|lagg(?:ed|ing)|dwindl\w+"
     r"|diminish\w+|deteriorat\w+|worsen\w+|tanked|crashed|soften\w+|erod\w+|sagged|dived"
-    r"|slash\w+|reced\w+|halved|trail(?:ed|s)"
+    r"|slow(?:ed|ing)|decelerat\w+|moderated|slash\w+|reced\w+|halved|trail(?:ed|s)"
 )
 
 _ENGLISH = re.compile(r"\b(?:the|of|and|was|were|is|are|to|for|from|with|by|at|its|had|has)\b", re.IGNORECASE)

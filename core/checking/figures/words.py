@@ -64,6 +64,15 @@ _WITHIN_PHRASE = frozenset(("and", "the", "its", "our", "their"))
 _RESPELLED = (
     (re.compile(rf"\bbefore (?=(?:{RISE.pattern}|{FALL.pattern}|reaching|ending)\b)"), ""),
     (re.compile(r"\((?:\d|[a-z])\)"), ""),
+    (
+        re.compile(
+            r"(?:,|\b(?:is|was|are|were|remain(?:s|ed)?)) (?:by far )?(?:the|its) (?:\w+['’]s )?(?:[a-z]+-)?"
+            r"(?:(?:larg|bigg|small|strong|weak|fast)est|dominant|leading|main|top|core|standout)\b"
+            r"(?:[ -](?!(?:in|for|at|with) [a-z])[a-z]+){0,4}[ ¤]*(?:,|\b(?=(?:at|with)\b))"
+        ),
+        ",",
+    ),
+    (re.compile(r"\b(?:began|started|opened|entered) (?:the )?(?:year|¤+) (?=with|at)"), "beginning "),
     (re.compile(r"\bP/?E\b"), "price earnings"),
     (re.compile(r"(?i)\bmarket capitali[sz]ation"), "market cap"),
     (re.compile(r"\btrade[sd] at\b"), "at"),
