@@ -1,5 +1,6 @@
 """The files that a command line names."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,9 +15,11 @@ MOST_MEGABYTES = 200
 
 def content(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MOST_MEGABYTES * 2**20:
-            raise UnreadableFile(f"{path} is larger than {MOST_MEGABYTES} MB. Split it.")
-        return path.read_bytes()
+        if path.stat().st_size <= (most := MOST_MEGABYTES * 2**20):
+            with path.open("rb") as file:
+                if len(data := file.read(most + 1)) <= most:  # A pipe has no size to go by.
+                    return data
+        raise UnreadableFile(f"{path} is larger than {MOST_MEGABYTES} MB. Split it.")
     except OSError as error:
         raise UnreadableFile(f"Cannot open {path}: {error.strerror}.") from None
 
@@ -54,7 +57,7 @@ def team_definition(name_or_file: str) -> str:
 
     if name_or_file in PRESETS:
         return PRESETS[name_or_file]
-    if not Path(name_or_file).exists():
+    if not os.path.exists(name_or_file):  # noqa: PTH110 - Path.exists raises for a very long name
         raise FootnoteError(f'"{name_or_file}" is neither a file nor a preset ({", ".join(PRESETS)}).')
     try:
         return content(Path(name_or_file)).decode("utf-8-sig")
