@@ -97,10 +97,8 @@ class Service:
             if conversation_id:
                 conversations.require(db, owner, conversation_id)
             style = query.house_style or owners.house_style(db, owner)
-        text = Redactor.of(self.settings, api_key)(query.text.strip())
-        query = query.model_copy(
-            update={"text": text, "house_style": style, "web": query.web and self.settings.web}
-        )
+        changes = {"text": query.text.strip(), "house_style": style, "web": query.web and self.settings.web}
+        query = intake.without_keys(query.model_copy(update=changes), self.settings, api_key)
         files = intake.read_uploads(self._database, owner, uploads)
         fingerprint = intake.fingerprint(query.text, uploads)
         worker = self.start()
@@ -152,7 +150,7 @@ class Service:
         run = self.run(owner, run_id)
         intake.check_phrase("answer", text)
         query = run.query.model_copy(update={"clarification": text.strip(), "may_clarify": False})
-        answered = run.model_copy(update={"query": query})
+        answered = run.model_copy(update={"query": intake.without_keys(query, self.settings, api_key)})
         return self._resume(
             owner, answered, ("needs_answer",), api_key, intake.accepted("answer", "input-answer")
         )

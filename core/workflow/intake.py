@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from core.evidence.passages import cut
 from core.guardrails import QueryRejected, check_query
 from core.model_names import default_name, full_name, name_for_key
+from core.redaction import Redactor
 from core.schemas.errors import FootnoteError, UnreadableFile
 from core.schemas.events import Event
 from core.schemas.evidence import Document
@@ -15,7 +16,7 @@ from core.schemas.runs import Upload
 from core.settings import Settings
 from core.sources.files import read_file
 from core.store import uploads as stored_uploads
-from core.store.columns import storable
+from core.store.columns import as_json, storable
 from core.store.database import Database
 from core.store.uploads import ReadUpload
 
@@ -57,6 +58,11 @@ def checked_key(settings: Settings, api_key: str | None, model: str | None = Non
     elif model:
         raise FootnoteError("Choosing a model needs a key of your own. Enter one, or leave the model empty.")
     return key or None
+
+
+def without_keys(query: Query, settings: Settings, api_key: str | None) -> Query:
+    """A key is easily pasted into the wrong box."""
+    return Query.model_validate_json(Redactor.of(settings, api_key)(as_json(query)))
 
 
 def accepted(what: str, step: str) -> Event:

@@ -7,12 +7,21 @@ from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.service import Service
 from core.settings import Settings
-from tests.simulator import Failing
+from tests.simulator import Failing, cast
 from tests.waiting import settled
 from tests.workflow.asking import ANNUAL_REPORT, QUESTION
 
 KEY = "sk-visitor-0123456789"
 FILES = [Upload(name="brindle.md", content=ANNUAL_REPORT.encode())]
+
+
+def test_a_key_pasted_into_the_wrong_box_is_not_stored(model):
+    model.script["Routing"] = lambda request: cast.route(request) | {"clarify": "Which year?"}
+    query = Query(text=f"{QUESTION} {KEY}", depth="quick", focus=(KEY,), house_style=KEY, may_clarify=True)
+    with closing(Service(Settings())) as service:
+        run = settled(service, "ana", service.ask("ana", query, FILES, api_key=KEY))
+        run = settled(service, "ana", service.clarify("ana", run.id, KEY, KEY))
+    assert run.query.clarification and KEY not in run.model_dump_json()
 
 
 def test_a_refused_visitors_key_is_neither_replaced_by_the_operators_nor_kept(model, caplog):
