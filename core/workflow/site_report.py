@@ -1,6 +1,7 @@
 """The route for a whole site: crawl it, scrape its items, and check each row against its passage."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
@@ -8,6 +9,7 @@ from core.agents.crew import Crew
 from core.agents.scraper import Scraped, batches, scrape
 from core.agents.statements import Cited
 from core.agents.writer import Commission, write_summary
+from core.checking.figures.quantities import quantities
 from core.evidence.library import interleave, into_document, whole
 from core.schemas.claims import Citation, Claim
 from core.schemas.errors import ModelFailed, NoEvidence, SourceFailed
@@ -137,7 +139,9 @@ def _copied(text: str, cells: Sequence[str], excerpt: Excerpt, names: Sequence[s
     )
     quote = name[0] + rest[:end]
     places = [_find(cell, quote) for cell in cells if cell]
-    if not all(places):
+    # Of an item's two prices, only the full check can tell which one belongs in a column.
+    amounts = Counter(unit for unit, _ in {(q.unit, q.value) for q in quantities(quote) if q.unit})
+    if not all(places) or any(amounts[q.unit] > 1 for cell in cells[1:] for q in quantities(cell)):
         return None
     quote = quote[: max(place.end() for place in places if place)]
     return Claim(
