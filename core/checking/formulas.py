@@ -51,7 +51,7 @@ def work_out(formula: Formula, metrics: Sequence[Metric]) -> tuple[Metric, Excer
     _check_labels(result, list(inputs.values()))
     value = _value(formula.formula.lower(), inputs, result) / _size(result)
     value = round(value, formula.places) or float(f"{value:.2g}")
-    working = _INPUT.sub(lambda name: _describe(inputs[name[0].lower()]), formula.formula)
+    working = _INPUT.sub(lambda name: _describe(inputs[name[0].lower()], formula.entity), formula.formula)
     result = result.model_copy(
         update={
             "value": value,
@@ -170,8 +170,9 @@ def _amount(metric: Metric) -> str:
     return f"{number}%" if metric.unit == "%" else f"{number} {metric.unit}".strip()
 
 
-def _describe(metric: Metric) -> str:
-    return f"[{' '.join(filter(None, (metric.basis, metric.name, metric.period)))}: {_amount(metric)}]"
+def _describe(metric: Metric, subject: str) -> str:
+    owner = metric.entity if metric.entity != subject else ""
+    return f"[{' '.join(filter(None, (owner, metric.basis, metric.name, metric.period)))}: {_amount(metric)}]"
 
 
 def _as_excerpt(result: Metric) -> Excerpt:

@@ -65,6 +65,11 @@ def test_a_result_that_its_inputs_cannot_give_is_refused(formula, unit, labels, 
         result(formula, unit, **labels)
 
 
+def test_the_working_names_any_other_entity_whose_figure_it_uses():
+    metric, _ = work_out(Formula("Acme", "lead", "m1 - m7 / m6", "USD million", "2024", "chosen"), METRICS)
+    assert metric.formula.startswith("[revenue 2024: USD 400 million] - [Bolt revenue 2024: €270 million]")
+
+
 @pytest.mark.parametrize("period", ["2024", "FY2023 to FY2024", "2023-24", "2024 vs 2023", ""])
 def test_a_change_may_name_its_period_in_any_way(period):
     assert result("m1 / m5 - 1", "%", period=period, name="1-year growth") == 25
