@@ -73,7 +73,8 @@ async def run_agent(
 
 async def carry_out(assignment: Assignment[Output], desk: Desk) -> Output:
     """The desk's step names this piece of work: once finished, it is recalled and never run again."""
-    crew, lane, adapter = desk.crew, desk.lane, _adapter(assignment.output)
+    kind: type = assignment.output
+    crew, lane, adapter = desk.crew, desk.lane, _adapter(kind)
     if done := crew.finished(lane.step):
         desk.handout.passage_ids[:] = done.passage_ids
         recalled: Output = adapter.validate_json(done.output)
