@@ -70,7 +70,8 @@ def _small_plan(count: int) -> type[BaseModel]:
     question = {"type": "string", "pattern": r"^(What|How|Who|Which|Why|When) [A-Za-z0-9 ,'-]{12,100}\?$"}
     exactly: dict[str, Any] = {"minItems": count, "maxItems": count, "items": question}
     questions = (list[str], Field(json_schema_extra=exactly))
-    return create_model("SmallRouting", route=(Literal["lookup", "research"], ...), questions=questions)
+    routes: Any = Literal["lookup", "research"]
+    return create_model("SmallRouting", route=(routes, ...), questions=questions)
 
 
 async def route(

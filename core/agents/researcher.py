@@ -1,24 +1,25 @@
 """A researcher answers one sub-question, starting from passages that code has already ranked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from pydantic import BaseModel, ValidationError
 from pydantic_ai import Agent
 from pydantic_core import from_json
 
 from core.agents.crew import Desk
-from core.agents.extracts import extracts, in_plain_sentences, result_rows
+from core.agents.extracts import result_rows
 from core.agents.runner import Assignment, carry_out
+from core.agents.sentence_choice import candidates, extracts, pointed_at
 from core.agents.statements import (
     GROUND_RULES,
     Cited,
     Statement,
     at_most,
-    attribute,
     brief,
     distinct,
-    grounded,
     plain,
     take,
 )
@@ -27,6 +28,7 @@ from core.evidence.library import Found
 from core.schemas.query import Plan
 
 MOST_FINDINGS = 5
+_SUMMARISE = re.compile(r"(?i)\W*(?:please )?(?:summari[sz]e|give me (?:an overview|a summary)|what is this)")
 
 INSTRUCTIONS = f"""\
 You are a researcher. Answer your sub-question with up to {MOST_FINDINGS} findings, the most useful first.
@@ -67,6 +69,7 @@ async def research(
         return brief(
             passages=desk.handout.show(found.excerpts, room) or "None found yet.",
             addresses=addresses(desk, ((hit.url, hit.title) for hit in found.unread)),
+            today=date.today().isoformat(),
             overall_question=plan.question if plan.question != question else "",
             already_found=[finding.text for finding in known],
             leads="" if deep else "none are wanted",
@@ -83,26 +86,24 @@ async def research(
 
 
 async def _research_simply(desk: Desk, question: str, found: Found, broad: bool) -> list[Cited]:
-    """The model's answer, and after it the sources' own sentences on the subject."""
+    """Its own wording is often wrong, so its answer only chooses among the sources' sentences."""
+    desk.crew.ledger.add(found.excerpts)
     if rows := result_rows(found.excerpts, question):
-        desk.crew.ledger.add(found.excerpts)
         return rows
+    excerpts = found.excerpts[: 5 if broad else 3]
+    shown = [candidate.cited for candidate in candidates(excerpts, question)[:3]]
+    if not shown:
+        return extracts(excerpts, "", most=6) if _SUMMARISE.match(question) else []
 
     def prompt(room: int) -> str:
-        # The best passage goes last, next to the question, where a small model heeds it most.
-        text = "\n\n".join(reversed(in_plain_sentences(desk.handout, found.excerpts, question, room)))
+        # The best sentence goes last, next to the question, where a small model heeds it most.
+        text = "\n".join(cited.text for cited in reversed(shown))[-room:]
         rule = "Answer in one complete sentence, using only the text above."
         return f"{text}\n\nQuestion: {question[:600]}\n{rule}"
 
-    assignment = Assignment(small_researcher, prompt, str, "researcher", question, max_tokens=100, room=1800)
-    answer = grounded(attribute(await carry_out(assignment, desk), desk.handout)[:2], question, desk.handout)
-    desk.crew.ledger.add(found.excerpts)
-    more = (
-        extracts(found.excerpts[:5], question, most=6)
-        if broad
-        else extracts(found.excerpts[:2], question, most=2)
-    )
-    return distinct([*answer, *more])
+    assignment = Assignment(small_researcher, prompt, str, "researcher", question, max_tokens=60)
+    first = pointed_at(await carry_out(assignment, desk), question, shown)
+    return distinct([first, *extracts(excerpts, question, most=6 if broad else 2)])
 
 
 class _Announcer:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from core.checking.differences import objection, substitution
@@ -77,11 +78,13 @@ def origin(excerpt: Excerpt) -> str:
 
 
 def is_verbatim(draft: Draft) -> bool:
-    """Only a whole sentence counts, since a part can leave out "critics say" or "it is false that"."""
+    """Only whole sentences count, since a part can leave out "critics say" or "it is false that"."""
     wanted = _bare(draft.text)
-    return any(
-        _bare(part) == wanted for excerpt in draft.excerpts for part in sentences(excerpt.passage.text)
-    )
+    for excerpt in draft.excerpts:
+        parts = sentences(excerpt.passage.text)
+        if wanted in map(_bare, [*parts, *map(" ".join, pairwise(parts))]):
+            return True
+    return False
 
 
 def _bare(sentence: str) -> str:

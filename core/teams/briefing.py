@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from core.agents.crew import Desk
-from core.agents.extracts import extracts
+from core.agents.sentence_choice import extracts
 from core.agents.statements import GROUND_RULES, Cited, brief, distinct, listed, repeats
 from core.agents.tools import addresses
 from core.evidence.glossary import canonical

@@ -2,6 +2,7 @@ from string import ascii_uppercase
 
 import pytest
 
+from core.schemas.errors import NoEvidence
 from tests.simulator import Raw, cast
 from tests.workflow.asking import ask, document
 
@@ -68,6 +69,28 @@ async def test_a_spreadsheet_is_queried_by_form_and_every_row_of_the_result_is_a
     expected = {f"Sector {name}": n + 1.5 for n, name in enumerate(ascii_uppercase)}
     assert {m.entity: m.value for m in report.metrics if m.verdict == "verified"} == expected
     assert "26.5" in report.summary[0].text and "Blanks skipped: 1" in report.gaps[0]
+
+
+async def test_the_models_answer_chooses_which_sentence_comes_first(looking_up):
+    note = document(
+        "The mill opened in spring after delays. Ada Roke cut the ribbon at the mill.", "mill.txt"
+    )
+    looking_up.script[""] = lambda r: Raw("Ada Roke opened the mill.")
+    report = (await ask("Who opened the mill?", documents=[note], settings=SMALL)).report
+    assert report.summary[0].text == "Ada Roke cut the ribbon at the mill."
+
+
+async def test_a_sentence_that_leans_on_the_one_before_brings_it_along(looking_up):
+    text = "Ada Roke ran the mill for years. She sold the looms to a weaver from Galway."
+    report = (
+        await ask("Who bought the looms?", documents=[document(text, "mill.txt")], settings=SMALL)
+    ).report
+    assert (report.summary[0].text, report.summary[0].verdict) == (text, "verified")
+
+
+async def test_a_question_that_no_sentence_touches_gives_no_report(looking_up):
+    with pytest.raises(NoEvidence):
+        await ask("Which volcano erupted near the Icelandic glacier with steel?", settings=SMALL)
 
 
 async def test_a_request_to_shorten_is_a_revision(model):
