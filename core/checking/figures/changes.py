@@ -158,14 +158,10 @@ def judged(said: Statement, result: Quantity, formula: str, inputs: list[Fact], 
     claimed, calculation = said.quantity, f"{formula} = {result.text}"
     moves = said.kind in ("change", "yearly growth", "gap") and claimed.unit != "x"
     if moves and claimed.number >= 0:
-        result = replace(
-            result,
-            number=result.number * said.direction
-            if said.direction
-            else abs(result.number)
-            if said.kind == "gap"
-            else result.number,
-        )
+        # "A difference of 5" may go either way.
+        unsigned = said.kind == "gap" or not (claimed.unit == "%" or claimed.text.startswith("+"))
+        way = said.direction or (-1 if unsigned and result.number < 0 else 1)
+        result = replace(result, number=result.number * way)
     verdict = agreement(claimed, result)
     if verdict == "agrees":
         return finding(claimed.text, "match", f"calculated: {calculation}", inputs[0], calculation)

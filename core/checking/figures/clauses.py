@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from core.checking.figures.periods import Period, periods
 from core.checking.figures.quantities import Quantity, quantities
-from core.checking.figures.vocabulary import FALL, RISE
+from core.checking.figures.vocabulary import FALL, LEAD_IN, RISE
 
 PERIOD, NAME = "¤", "¬"
 
@@ -70,6 +70,8 @@ def blank(text: str, spans: Iterable[tuple[int, int]], mark: str) -> str:
 def scan(sentence: str, labels: Iterable[str] = ()) -> tuple[Stretch, list[Period]]:
     """`labels` are a source's own, such as "Increase in notes due 2025", which a claim may repeat."""
     flat = re.sub(r"[\n\r\t*_]", " ", sentence)
+    if lead_in := LEAD_IN.match(flat):
+        flat = blank(flat, [lead_in.span()], " ")
     lower = flat.lower()
     present = [label for label in labels if label.lower() in lower]
     named = [

@@ -11,6 +11,7 @@ from core.checking.figures.lookup import Bound, Lookup, in_order, stated
 from core.checking.figures.periods import fits_by_another_name
 from core.checking.figures.subjects import Subject
 from core.checking.figures.values import shown
+from core.checking.figures.words import keys, telling
 from core.schemas.claims import Figure, FigureStatus
 
 
@@ -104,8 +105,12 @@ def _not_found(said: Statement, lookup: Lookup, meant: Sequence[Bound], right: B
             unscaled = said.quantity.scale and scale_unknown(said.quantity, fact)
             why = "states no scale for it" if unscaled else f"that neither confirms nor rules out {text}"
             return finding(text, "unconfirmed", f"the source gives {given(fact)}, and {why}", fact)
-    if right and not _could_mean_another(said, lookup, right):
-        reason = f"the source gives {given(right.fact)}, not {text}{_whose(said, right.fact, lookup)}"
+    owner = _owner(said, right.fact, lookup) if right else None
+    if right and not (
+        _could_mean_another(said, lookup, right) or (owner and _in_aside(said, owner, right.fact))
+    ):
+        whose = f", which is {owner.line.name}" if owner else ""
+        reason = f"the source gives {given(right.fact)}, not {text}{whose}"
         return finding(text, "mismatch", reason, right.fact)
     nearest = timely[0] if timely else meant[0].fact
     return finding(
@@ -130,8 +135,15 @@ def _could_mean_another(said: Statement, lookup: Lookup, right: Bound) -> bool:
     return any(_has_value(said, bound.fact) for bound in elsewhere)
 
 
-def _whose(said: Statement, right: Fact, lookup: Lookup) -> str:
+def _in_aside(said: Statement, fact: Fact, other: Fact) -> bool:
+    """ "Allowance" is a row of its own, and an aside in "Receivables, net of allowance"."""
+    label = keys(telling(fact.line.labels[0]))
+    named = label <= keys(said.subject) & other.line.around
+    return named and not label <= keys(*other.line.labels, other.line.section)
+
+
+def _owner(said: Statement, right: Fact, lookup: Lookup) -> Fact | None:
+    """The cell of the same table that does have the claimed value."""
     setting = right.line.setting
     facts = (fact for passage in lookup.evidence for fact in passage.facts if fact.line.setting is setting)
-    owner = next((fact for fact in facts if setting.is_table and _has_value(said, fact)), None)
-    return f", which is {owner.line.name}" if owner else ""
+    return next((fact for fact in facts if setting.is_table and _has_value(said, fact)), None)

@@ -25,7 +25,9 @@ class Role:
     versus: int = 0
 
 
-_MOVE = re.compile(rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference)\b")
+_MOVE = re.compile(
+    rf"\b(?:(?P<up>{RISE.pattern})|(?P<down>{FALL.pattern})|chang(?:e|ed)|moved|difference|swing)\b"
+)
 _NOT_A_MOVE = re.compile(
     r"\b(?:wrap\w*|rack\w*|sum\w*|notch\w*|chalk\w*"
     r"|ma[dk]\w+|add\w*|t[oa]+k\w*|set|end\w*|br\w+ks?|broke|wr\w+te)\s$"
@@ -33,7 +35,7 @@ _NOT_A_MOVE = re.compile(
 _NOUN = re.compile(
     r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|shrinkage"
     r"|\w+ion|improvement|change|difference"
-    r"|uptick"
+    r"|uptick|swing"
 )
 COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|bigger|greater|smaller|ahead")
 _RANKS = re.compile(
@@ -44,6 +46,10 @@ _ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|ne
 _MOVE_AFTER = re.compile(
     rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)"
     rf"|{COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
+)
+_ARRIVES = re.compile(
+    rf"(?: (?:in|for|during) {PERIOD}+)?,? (?:\w+ing )?(?:at|to|reaching) "
+    r"| (?:in|took|sent|pushed|brought) [^,]*,? to "
 )
 _GAIN_IN = re.compile(rf" (?:in [a-z{NAME}]|over |from (?:the )?{PERIOD})")
 _TRAILING_MOVE = re.compile(
@@ -108,7 +114,13 @@ def role(clause: Clause) -> Role:
     if clause.quantity.unit == "pp" or clause.quantity.text.startswith("+") or signed:
         return Role("change", direction, compared_at=compared_at)
     named = move and (COMPARATIVE.fullmatch(move[0]) or _NOUN.fullmatch(move[0]))
-    if move and named and not (compared_at is not None and before[move.end() :].startswith(" from")):
+    # "Higher sales of 5" says nothing of how sales moved; "higher in 2019, at 5" and "a rise to 5" do.
+    arrives = move and _ARRIVES.fullmatch(before, move.end())
+    if (
+        move
+        and named
+        and not (arrives or (compared_at is not None and before.startswith(" from", move.end())))
+    ):
         direction = 0
     if not direction and (trailing := _TRAILING_MOVE.search(after)):
         direction = direction_of(trailing)

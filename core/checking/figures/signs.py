@@ -42,6 +42,10 @@ def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
     label = own if _GOOD.search(own) or _BAD.search(own) else label
     size = abs(given.number)
     wording = _BRACKETED.sub("", wording) if _PAIRED.search(wording) else wording
+    bracketed = re.search(r"(?i)\((asset|liabilit)\w*\)", label)
+    named = set(re.findall("asset|liabilit", wording.lower()))
+    if bracketed and len(named) == 1 and claimed.number > 0:
+        return replace(given, number=-given.number if bracketed[1].lower() in named else given.number)
     swing = re.search(r"\b(?:from|to|against|versus) an? [^,]*$", wording)
     says = _side(swing[0] if swing else "", _PROFIT, _LOSS) or _side(wording, _PROFIT, _LOSS)
     usual, other = (

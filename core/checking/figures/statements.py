@@ -33,10 +33,12 @@ _OPENER = re.compile(rf"[a-z]+ (?:(?:the|in|of|to|at|for) )*{PERIOD}+,(?! (?:was
 _INCLUDES = re.compile(r"\binclud(?:es?|ed|ing)\b|\b(?:recorded|classified) (?:with)?in\b(?! ¤)")
 # The commas of "property, plant and equipment" and of "receivables, net" end nothing.
 _BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|&) | (?:net|gross)\W*$)")
+_THE_TOTAL = re.compile(rf"\W*(?:(?:out )?of (?:the|a)\s+)?{PERIOD}\s+total\b")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
 _CHANGE_WORDS = re.compile(
-    r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|gain|lost|shed|(?:rate|pace) of"
+    r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|(?<=¤  )gain|gain(?= of| in)"
+    r"|lost|shed|(?:rate|pace) of"
     r"|an average annual)\b"
 )
 
@@ -244,7 +246,7 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
             shared.append(
                 replace(
                     statement,
-                    subject=head.subject,
+                    subject=statement.subject if _THE_TOTAL.match(statement.wording) else head.subject,
                     lead=statement.lead or lead,
                     nearby=statement.nearby if statement is head else head.nearby + statement.nearby,
                     wording=own.wording,

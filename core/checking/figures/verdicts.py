@@ -72,6 +72,9 @@ def _check(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Fi
 def _level(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Figure | None:
     figure, fact = printed(said, lookup)
     if fact:
+        # In "having been 5 in 2018, it rose 9% in 2019" the rise is not that of 2018.
+        if any(other.kind == "change" and _follows(other, said) for other in all_said):
+            return figure
         alike = [
             o
             for o in all_said

@@ -45,7 +45,8 @@ fully importantly judging markedly merely modestly nearly notably only precisely
 respectively roughly sharply significantly similarly slightly specifically steadily strongly substantially
 tally ultimately using yearly broadly essentially virtually largely relatively far much little barely flat
 steady stable unchanged healthy robust impressive modest notable sizeable sizable gaap ifrs hefty
-whopping slight steep
+whopping slight steep reads read continued continues ranged netted shifted signalling signaling implying
+underwent
 """)
 # In a table's label nearly every word is there to tell it from another.
 LABEL_FILLER = _words("""
@@ -133,6 +134,18 @@ FALL = re.compile(
     r"|collaps\w+|lagg(?:ed|ing)|dwindl\w+"
     r"|diminish\w+|deteriorat\w+|worsen\w+|tanked|crashed|soften\w+|erod\w+|sagged|dived"
     r"|slow(?:ed|ing)|decelerat\w+|moderated|slash\w+|reced\w+|halved|trail(?:ed|s)"
+)
+
+# Openings that link a sentence to the one before. "In retail," narrows the claim, and is not among them.
+LEAD_IN = re.compile(
+    r"(?:(?:In|On|For|At|By|As|To|With|From|Taken at|Put(?:ting)?) (?:[a-z]+ ){0,4}"
+    r"(?:summary|summari[sz]e|short|brief|conclusion|conclude|addition|particular|fact|essence|turn|context"
+    r"|example|instance|reference|perspective|hand|(?:up|down)side"
+    r"|(?:positive|negative|plus|flip|bright) side"
+    r"|note|detail|meantime|glance|surface|face value|words|recap|illustrate|clear|mind|reminder|backdrop)"
+    r"|(?!(?:Ex|In)cluding|Adjusting)[A-Z][a-z]+ing (?:(?:this|that|it) [a-z]+|deeper|closer|further|out|in)"
+    r"|(?:Even|More|Most|Less) (?:so|[a-z]+ly)|[A-Z][a-z]+(?:ing|ed|al|ous|nt|ive|ab|ate)ly"
+    r"|Conversely|Nevertheless|Nonetheless|Elsewhere|Therefore|Hence),"
 )
 
 _ENGLISH = re.compile(r"\b(?:the|of|and|was|were|is|are|to|for|from|with|by|at|its|had|has)\b", re.IGNORECASE)
