@@ -3,7 +3,8 @@
 The SDK and PydanticAI spend about a millisecond on each event, which was most of a run's processor time.
 """
 
-import json
+import asyncio
+import re
 import time
 from collections.abc import AsyncIterator
 from typing import Any
@@ -11,11 +12,15 @@ from typing import Any
 import httpx2
 from pydantic_core import from_json
 
-MERGE_SECONDS = 0.25
-_RESPONSES_DELTAS = ("response.output_text.delta", "response.function_call_arguments.delta")
-_CHANGE_EVERY_TIME = ("created", "obfuscation", "sequence_number")
+from core.crowding import stretched
 
-Event = dict[str, Any]
+MERGE_SECONDS = 0.25
+# In a crowd, tokens are left to gather in the socket, since each read costs more than what it brings.
+_READ_SECONDS = 0.05
+_DRAIN_SECONDS = 0.01
+_RESPONSES_DELTAS = ("response.output_text.delta", "response.function_call_arguments.delta")
+_TEXT = re.compile(rb'"(?:content|arguments|delta)": ?"((?:[^"\\]++|\\.)++)"')
+_CHANGES_EVERY_TIME = re.compile(rb'"(?:created|obfuscation|sequence_number)": ?(?:\d+|"[^"\\]*")')
 
 
 async def merge_tokens(response: httpx2.Response) -> None:
@@ -30,29 +35,32 @@ async def merge_tokens(response: httpx2.Response) -> None:
 
 
 class _Merged(httpx2.AsyncByteStream):
-    """Any event that is not a plain piece of text passes at once, so the end of a reply never waits."""
+    """Any event that is not a plain piece of text passes at once, so the end of a reply is not held back."""
 
     def __init__(self, stream: httpx2.AsyncByteStream) -> None:
         self._stream = stream
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        unfinished, due = b"", 0.0
+        unfinished, due, drained = b"", 0.0, 0.0
         held: _Piece | None = None
         async for received in self._stream:
             *events, unfinished = (unfinished + received).replace(b"\r\n", b"\n").split(b"\n\n")
             ready = []
             for event in events:
-                piece = _Piece.of(event)
-                if held and piece and held.absorb(piece):
+                text = _TEXT.search(event)
+                if held and text and held.absorb(text):
                     continue
                 ready += [held.written()] if held else []
-                ready += [] if piece else [event]
-                held = piece
+                held = _Piece(text) if text and _is_plain(text) else None
+                ready += [] if held else [event]
             if held and time.monotonic() >= due:
                 ready.append(held.written())
-                held, due = None, time.monotonic() + MERGE_SECONDS
+                held, due = None, time.monotonic() + stretched(MERGE_SECONDS)
             if ready:
                 yield b"\n\n".join([*ready, b""])
+            if held and time.monotonic() >= drained and (pause := stretched(_READ_SECONDS) - _READ_SECONDS):
+                await asyncio.sleep(pause)
+                drained = time.monotonic() + _DRAIN_SECONDS
         yield (held.written() + b"\n\n" if held else b"") + unfinished
 
     async def aclose(self) -> None:
@@ -60,49 +68,47 @@ class _Merged(httpx2.AsyncByteStream):
 
 
 class _Piece:
-    """An event that adds text, with that text taken out so that the rest can be compared."""
+    """Events in a row that differ only in the text they add. Only the first of them has been parsed."""
 
-    def __init__(self, raw: bytes, prefix: bytes, event: Event, holder: Event, field: str) -> None:
-        self._raw, self._prefix, self._event, self._holder, self._field = raw, prefix, event, holder, field
-        self._texts = [holder.pop(field)]
-        self._changing = {name: event.pop(name) for name in _CHANGE_EVERY_TIME if name in event}
+    def __init__(self, text: re.Match[bytes]) -> None:
+        self._last, self._texts, self._frame = text, [text[1]], _frame(text)
 
-    @classmethod
-    def of(cls, raw: bytes) -> "_Piece | None":
-        start, marker, data = raw.partition(b"data:")
-        try:
-            event = from_json(data)
-        except ValueError:
-            return None
-        place = _text_in(event)
-        return place and cls(raw, start + marker, event, *place)
-
-    def absorb(self, other: "_Piece") -> bool:
-        if self._event != other._event or self._field != other._field:
+    def absorb(self, text: re.Match[bytes]) -> bool:
+        if _frame(text) != self._frame:
             return False
-        self._texts += other._texts
-        self._changing = other._changing
+        self._last = text
+        self._texts.append(text[1])
         return True
 
     def written(self) -> bytes:
-        if len(self._texts) == 1:
-            return self._raw
-        self._holder[self._field] = "".join(self._texts)
-        return self._prefix + json.dumps(self._event | self._changing).encode()
+        event, (start, end) = self._last.string, self._last.span(1)
+        return b"".join([event[:start], *self._texts, event[end:]])
 
 
-def _text_in(event: object) -> tuple[Event, str] | None:
-    """Where the event's text is, if it adds nothing else."""
+def _frame(text: re.Match[bytes]) -> bytes:
+    start, end = text.span(1)
+    return _CHANGES_EVERY_TIME.sub(b"", text.string[:start] + text.string[end:])
+
+
+def _is_plain(text: re.Match[bytes]) -> bool:
+    """Whether the event adds this text and nothing else."""
+    try:
+        return bool(_text_in(from_json(text.string.partition(b"data:")[2])) == from_json(b'"%b"' % text[1]))
+    except ValueError:
+        return False
+
+
+def _text_in(event: object) -> str | None:
     match event:
-        case {"type": kind, "delta": str()} if kind in _RESPONSES_DELTAS and isinstance(event, dict):
-            return None if event.get("logprobs") else (event, "delta")
+        case {"type": kind, "delta": str(text), **rest} if kind in _RESPONSES_DELTAS:
+            return None if rest.get("logprobs") else text
         case {"choices": [{"delta": dict(delta)} as choice]} if _filled(choice) <= {"index", "delta"}:
             match delta:
-                case {"content": str()} if _filled(delta) <= {"role", "content"}:
-                    return delta, "content"
-                case {"tool_calls": [{"function": {"arguments": str()} as call}]}:
+                case {"content": str(text)} if _filled(delta) <= {"role", "content"}:
+                    return text
+                case {"tool_calls": [{"function": {"arguments": str(text)} as call}]}:
                     plain = _filled(delta) <= {"role", "tool_calls"} and _filled(call) <= {"arguments"}
-                    return (call, "arguments") if plain else None
+                    return text if plain else None
     return None
 
 

@@ -15,6 +15,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from core.agents.budget import seconds_until_slot
 from core.agents.crew import Desk
+from core.crowding import stretched
 from core.llm import Choice
 from core.schemas.events import Usage
 
@@ -97,9 +98,8 @@ class Supervisor:
                 text += (piece := _text_of(event))
                 if self._watch and ("}" in piece or "[" in piece):
                     self._watch(text)
-                if time.monotonic() - sent_at > min(
-                    TEXT_BATCH_SECONDS, self._crew.settings.stall_seconds / 4
-                ):
+                batch_seconds = min(stretched(TEXT_BATCH_SECONDS), self._crew.settings.stall_seconds / 4)
+                if time.monotonic() - sent_at > batch_seconds:
                     self._expect_output(True)
                     self._send(text, sent)
                     sent, sent_at = len(text), time.monotonic()

@@ -21,8 +21,11 @@ CHECKPOINT_VERSION = 1
 """Raise it when a release cannot resume from the steps that the one before it stored."""
 REPORT_FORMAT = 1
 
-ACTIVE = runs.c.status.in_(("queued", "running"))
+ACTIVE = (runs.c.status == "queued") | (runs.c.status == "running")
 WAITING = ("needs_review", "needs_answer", "needs_key")
+_STOP_REQUESTS = sa.select(*runs.c["id", "attempt", "stop_requested"]).where(
+    runs.c.id.in_(sa.bindparam("runs", expanding=True)), ACTIVE
+)
 
 
 class Attempt(NamedTuple):
@@ -121,9 +124,7 @@ def request_stop(db: sa.Connection, run_id: str) -> None:
 
 def stop_requests(db: sa.Connection, run_ids: list[str]) -> dict[Attempt, bool]:
     """Whether each of these runs should stop. An attempt that is no longer current is absent."""
-    rows = db.execute(
-        sa.select(*runs.c["id", "attempt", "stop_requested"]).where(runs.c.id.in_(run_ids), ACTIVE)
-    )
+    rows = db.execute(_STOP_REQUESTS, {"runs": run_ids}).all()
     return {Attempt(row.id, row.attempt): row.stop_requested for row in rows}
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from core.redaction import Redactor
-from core.store.database import Database, upsert
+from core.store.database import Database, put
 from core.store.tables import cache
 
 
@@ -23,10 +23,9 @@ class StoredCache:
         return value
 
     def put(self, key: str, value: str, seconds: float) -> None:
-        entry = {"value": self.redact(value), "expires": time.time() + seconds}
+        entry = {"key": _hashed(key), "value": self.redact(value), "expires": time.time() + seconds}
         with self.database.write() as db:
-            insert = upsert(db, cache).values(key=_hashed(key), **entry)
-            db.execute(insert.on_conflict_do_update(index_elements=cache.primary_key, set_=entry))
+            put(db, cache, [entry], replace=True)
 
 
 def purge(db: sa.Connection) -> None:

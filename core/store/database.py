@@ -2,8 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -122,4 +123,23 @@ def _migrate(database: Database) -> None:
 
 def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that takes an ON CONFLICT clause, which both databases spell alike."""
-    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+    return _insert(db.dialect.name, table)
+
+
+def put(db: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]], *, replace: bool) -> None:
+    """Insert whole rows. One whose primary key is taken replaces the stored one, or else is dropped."""
+    db.execute(_put(db.dialect.name, table, replace), rows)
+
+
+def _insert(dialect: str, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def _put(dialect: str, table: sa.Table, replace: bool) -> sa.Insert:
+    """Built once, because building takes longer than running."""
+    insert = _insert(dialect, table)
+    if not replace:
+        return insert.on_conflict_do_nothing()
+    values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)

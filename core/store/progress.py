@@ -8,14 +8,21 @@ import sqlalchemy as sa
 from core.schemas.events import Event, Usage
 from core.schemas.evidence import Excerpt
 from core.schemas.record import content_id
-from core.store.attempts import Attempt, is_current
+from core.store.attempts import ACTIVE, Attempt
 from core.store.columns import as_json
-from core.store.database import upsert
+from core.store.database import put
 from core.store.tables import events, ledger, runs, steps
 
 _KEYS_PER_QUERY = 5000
 _OUTPUT = ("agent_text", "tool_call", "tool_result")
 # Built once, because every batch runs them and building takes longer than running.
+_LOCK_RUN = (
+    sa.select(runs.c.last_position, runs.c.usage)
+    .where(runs.c.id == sa.bindparam("run"), runs.c.attempt == sa.bindparam("number"), ACTIVE)
+    .with_for_update()
+)
+_ADD_EVENTS = events.insert()
+_LEDGER_END = sa.select(sa.func.max(ledger.c.position)).where(ledger.c.run_id == sa.bindparam("run"))
 _UPDATE_RUN = runs.update().where(runs.c.id == sa.bindparam("run"))
 _STORED_KEYS = sa.select(events.c.key).where(
     events.c.run_id == sa.bindparam("run"), events.c.key.in_(sa.bindparam("keys", expanding=True))
@@ -49,8 +56,8 @@ def append(
     The run's row stays locked until the commit, so positions become visible in order and a reader that
     asks for what follows a position misses nothing.
     """
-    locked = sa.select(runs.c.last_position, runs.c.usage).where(is_current(attempt)).with_for_update()
-    run, run_id = db.execute(locked).first(), attempt.run_id
+    run_id = attempt.run_id
+    run = db.execute(_LOCK_RUN, {"run": run_id, "number": attempt.number}).first()
     if run is None:
         raise Superseded
     unseen = _unseen(db, run_id, new_events)
@@ -59,20 +66,17 @@ def append(
             {"run_id": run_id, "position": position, "key": event.key, "event": event.json}
             for position, event in enumerate(unseen, run.last_position + 1)
         ]
-        db.execute(events.insert(), rows)
+        db.execute(_ADD_EVENTS, rows)
     if excerpts:
-        start = db.scalar(sa.select(sa.func.max(ledger.c.position)).where(ledger.c.run_id == run_id)) or 0
+        start = db.scalar(_LEDGER_END, {"run": run_id}) or 0
         rows = [
             {"run_id": run_id, "passage_id": passage_id, "position": position, "excerpt": json}
             for position, (passage_id, json) in enumerate(excerpts, start + 1)
         ]
-        db.execute(upsert(db, ledger).on_conflict_do_nothing(), rows)
+        put(db, ledger, rows, replace=False)
     if results:
-        insert = upsert(db, steps)
-        replace = insert.on_conflict_do_update(
-            index_elements=steps.primary_key, set_={"result": insert.excluded.result}
-        )
-        db.execute(replace, [{"run_id": run_id, "name": n, "result": r} for n, r in dict(results).items()])
+        rows = [{"run_id": run_id, "name": name, "result": result} for name, result in dict(results).items()]
+        put(db, steps, rows, replace=True)
     added = sum((event.usage for event in unseen if event.usage), Usage())
     totals = {
         "last_position": run.last_position + len(unseen),

@@ -20,6 +20,13 @@ from core.store.tables import links, reports, runs, uploads
 _WHOLE = sa.select(runs, reports.c.report, links.c.token).select_from(
     runs.join(conversation_table).outerjoin(reports).outerjoin(links)
 )
+# Built once, because readers poll them and building takes longer than running.
+_IS_OWNED = (runs.c.id == sa.bindparam("run")) & (conversation_table.c.owner == sa.bindparam("owner"))
+_OWNED_RUN = _WHOLE.where(_IS_OWNED)
+_OWNED_ID = sa.select(runs.c.id).join(conversation_table).where(_IS_OWNED)
+_FILE_NAMES = (
+    sa.select(uploads.c.name).where(uploads.c.run_id == sa.bindparam("run")).order_by(uploads.c.position)
+)
 _MISSING = "This run does not exist, or belongs to someone else."
 
 
@@ -48,13 +55,12 @@ def add(
 
 
 def require(db: sa.Connection, owner: str, run_id: str) -> None:
-    mine = sa.select(runs.c.id).join(conversation_table).where(conversation_table.c.owner == owner)
-    if db.scalar(mine.where(runs.c.id == run_id)) is None:
+    if db.scalar(_OWNED_ID, {"run": run_id, "owner": owner}) is None:
         raise NotFound(_MISSING)
 
 
 def get(db: sa.Connection, owner: str, run_id: str) -> Run:
-    row = db.execute(_WHOLE.where(runs.c.id == run_id, conversation_table.c.owner == owner)).first()
+    row = db.execute(_OWNED_RUN, {"run": run_id, "owner": owner}).first()
     if row is None:
         raise NotFound(_MISSING)
     return _run(db, row)
@@ -85,7 +91,6 @@ def answered(db: sa.Connection, owner: str, fingerprint: str, since: datetime) -
 
 
 def _run(db: sa.Connection, row: sa.Row[Any]) -> Run:
-    names = sa.select(uploads.c.name).where(uploads.c.run_id == row.id).order_by(uploads.c.position)
     return Run(
         id=row.id,
         conversation_id=row.conversation_id,
@@ -94,7 +99,7 @@ def _run(db: sa.Connection, row: sa.Row[Any]) -> Run:
         created=row.created,
         finished=row.finished,
         message=row.message,
-        files=tuple(db.scalars(names)),
+        files=tuple(db.scalars(_FILE_NAMES, {"run": row.id})),
         plan=Plan.model_validate_json(row.plan) if row.plan else None,
         report=Report.model_validate_json(row.report) if row.report else None,
         usage=Usage.model_validate_json(row.usage),

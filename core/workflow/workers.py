@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from core import crowding
 from core.llm import Models, uses_local_model
 from core.schemas.errors import FootnoteError
 from core.settings import Settings
@@ -100,7 +101,8 @@ class Worker:
             )
             try:
                 if not self._closing.is_set():
-                    await execution.run(self._answer)
+                    with crowding.counted():
+                        await execution.run(self._answer)
             finally:
                 del self._executions[attempt]
 
