@@ -1,6 +1,7 @@
 """Splits prose into sentences, without changing a character of them."""
 
 import re
+from functools import lru_cache
 
 _END = re.compile(
     r"""(?P<stop>[.!?…])["'”’)\]*_]{0,4}(?:\[\^?\d{1,3}\]){0,5}(?=\s)  # with its closing marks and footnotes
@@ -32,6 +33,10 @@ def sentences(text: str) -> list[str]:
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends. Only white space lies between them."""
+    return list(_remembered(text) if len(text) <= _LONGEST_REMEMBERED else _spans(text))
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
     spans = []
     start = 0
     ends = [end.end() for end in _END.finditer(text) if not end["stop"] or _ends_sentence(text, end)]
@@ -41,6 +46,11 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
             spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
         start = end
     return spans
+
+
+# A passage is split again for each claim that cites it, and by each check of that claim.
+_LONGEST_REMEMBERED = 2000
+_remembered = lru_cache(maxsize=1024)(_spans)
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:

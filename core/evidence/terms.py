@@ -38,7 +38,7 @@ _LONGEST_REMEMBERED = 2000
 _remembered = lru_cache(maxsize=8192)(_terms_in)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=32_768)
 def _terms_of(word: str) -> tuple[str, ...]:
     if word in STOP_WORDS:
         return ()

@@ -17,7 +17,8 @@ from core.store.database import connect
 
 _APPLICATION = "footnote"
 _QUEUE = "runs"
-_POLL_SECONDS = 0.25
+# Only for runs queued by another process: this one wakes the queue for its own.
+_POLL_SECONDS = 0.5
 # DBOS frees a slot only after it has recorded that the workflow ended.
 _SLOT_FREED_SECONDS = 0.03
 

@@ -27,6 +27,8 @@ _PURGE_SECONDS = 3600.0
 _WIND_UP_SECONDS = 3.0
 # At Python's usual 700, busy runs set off full collections, each of which pauses them all.
 _ALLOCATIONS_A_COLLECTION = 20_000
+# A run outlives the young generations, so only a full collection frees its cycles.
+_OLDER_GENERATIONS = (4, 1)
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +40,8 @@ class Worker:
         # A provider's SDK takes a second to import, which in a run would hold up all the others.
         with suppress(FootnoteError):
             Models(settings).for_role("orchestrator")
-        gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+        gc.set_threshold(_ALLOCATIONS_A_COLLECTION, *_OLDER_GENERATIONS)
+        gc.freeze()  # The loaded libraries are most of what a full collection would look through.
         self._database = database
         self._settings = settings
         self._answer = answer
@@ -92,6 +95,7 @@ class Worker:
             duty.join(_WIND_UP_SECONDS)
         self._queue.close()
         self._presence.leave()
+        gc.unfreeze()
 
     async def _execute(self, attempt: Attempt) -> None:
         api_key = self._keys.pop(attempt, None)

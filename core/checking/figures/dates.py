@@ -32,7 +32,7 @@ def check_dates(claim: str, evidence: Sequence[Evidence]) -> list[Figure]:
     scored = sorted(_scored(claim, evidence), key=lambda sentence: -sentence.share) if dated else []
     if not scored:
         return []
-    tabled = {f.period.year for p in evidence for f in p.facts if f.period and f.line.setting.is_table}
+    tabled = {f.period.year for p in evidence for f in p.tabled if f.period and f.line.setting.is_table}
     found = ((period, _check(claim, period, scored)) for period in dated)
     return [figure for period, figure in found if figure.status != "unconfirmed" or period.year not in tabled]
 

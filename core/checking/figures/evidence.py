@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from core.checking.figures.basis import basis_of_title
 from core.checking.figures.facts import Fact, Line, Setting, Statement
@@ -26,10 +26,16 @@ _PAST = re.compile(r"\b(?:was|were|had|rose|fell|grew|stood|ended|totall?ed|reac
 @dataclass(frozen=True)
 class Evidence:
     excerpt: Excerpt
-    facts: tuple[Fact, ...]
+    tabled: tuple[Fact, ...]
     sentences: tuple[str, ...]
     labels: tuple[str, ...]
     """Row labels. A claim that repeats one does not assert the digits and verbs in it."""
+    decimal_comma: bool
+
+    @cached_property
+    def facts(self) -> tuple[Fact, ...]:
+        """Prose is slow to read, and a claim with no figure seldom needs it."""
+        return (*self.tabled, *_prose_facts(self.sentences, self.excerpt, self.decimal_comma))
 
 
 @lru_cache(maxsize=512)
@@ -58,9 +64,10 @@ def read(excerpt: Excerpt) -> Evidence:
             labels |= {row.cells[0].rstrip(": ") for row in part.rows if row.cells}
         else:
             prose += sentences(part)
-    facts = _with_fiscal_names(facts, excerpt) + _prose_facts(prose, excerpt, decimal_comma)
     names = sorted(filter(_is_a_name, labels))
-    return Evidence(excerpt, tuple(facts), tuple(prose), tuple(names))
+    return Evidence(
+        excerpt, tuple(_with_fiscal_names(facts, excerpt)), tuple(prose), tuple(names), decimal_comma
+    )
 
 
 def _is_a_name(label: str) -> bool:
@@ -90,7 +97,7 @@ def _with_fiscal_names(facts: list[Fact], excerpt: Excerpt) -> list[Fact]:
     ]
 
 
-def _prose_facts(prose: list[str], excerpt: Excerpt, decimal_comma: bool) -> list[Fact]:
+def _prose_facts(prose: tuple[str, ...], excerpt: Excerpt, decimal_comma: bool) -> list[Fact]:
     headings = excerpt.passage.headings
     titled = words(", ".join((*headings, excerpt.source.title)))
     readable = [s for s in prose if len(s) <= LONGEST_SENTENCE and not in_another_language(s)]
