@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 
@@ -22,6 +23,9 @@ def own_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_DATA_DIR", str(tmp_path / "data"))
     # No test may reach a real search service by default.
     monkeypatch.setenv("FOOTNOTE_WEB", "false")
+    yield
+    # DBOS keeps the first standard error that it sees, which pytest closes after the test.
+    logging.getLogger("dbos").handlers.clear()
 
 
 @pytest.fixture
