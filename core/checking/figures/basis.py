@@ -20,7 +20,9 @@ _WORDS = {
     r"(?: (?:exchange|rates?|effects?|impacts?|movements?|translation))*",
     "real terms": r"real[\s-]terms|inflation[\s-]adjusted|adjusted for inflation"
     r"|constant (?:\d{4} )?(?:us|dollars|prices|\$|lcu)"
-    r"|\breal (?=(?:\d{4}|us|dollars|gdp|price|wage|income|\$))|\(real\)|\breal$",
+    r"|\breal (?=\d{4}|us|dollars|\$|(?!estate|property|time|world)(?:\w+ ){0,3}"
+    r"(?:gdp|price|wage|income|earnings|pay|spending|sales|revenue|growth|output))|\(real\)|\breal$"
+    r"|\bafter (?:adjusting for )?inflation",
     "guidance": r"\bguid(?:ance|ed|es|ing)\b|\boutlook\b(?!\.com)|\bforecast\w*|\bbudget(?:ed\b|$)"
     r"|\bproject(?:ed(?! benefit| unit)|ions?)\b|\bprojects (?=that|\w+ (?:of|to))"
     r"|\bexpects?\b|\bexpected to\b|(?<!than )\bexpected (?=revenue|sales|earn|growth|eps)|\banticipates?\b"

@@ -8,6 +8,7 @@ from core.checking.figures import units
 
 _SIGN = rf"(?<![A-Za-z])(?:{units.one_of(units.CURRENCY_SIGNS)})"
 _CURRENCY = re.compile(rf"{_SIGN}(?![A-Za-z]{{3}})|\b(?i:{units.one_of(units.CURRENCY_WORDS)})\b")
+EXCHANGE_RATE = re.compile(rf"(?P<quoted>{_CURRENCY.pattern}) per (?:{_CURRENCY.pattern})")
 _SCALE = re.compile(
     rf"""(?<![\d.,]\s)(?<![\d.,])(?<!of\s)\b(?P<word>(?i:{units.one_of(units.SCALE_WORDS)}))\b
       | {_SIGN}\s?['’]?(?P<letter>(?i:mm|mn|bn|[kmb]))\b
@@ -76,6 +77,8 @@ def without_notation(label: str) -> str:
     """A label's own words."""
     if notation(label) == Notation():
         return label
+    if rate := EXCHANGE_RATE.match(label):
+        return label[rate.end("quoted") :]
     plain = _CURRENCY.sub(" ", _SCALE.sub(" ", _EXCEPT.sub("", label)))
     return re.sub(r"(?i)\((?:\W|\b(?:in|of)\b)*?\)", " ", plain)
 

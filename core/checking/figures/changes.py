@@ -25,6 +25,28 @@ def change(said: Statement, lookup: Lookup) -> Figure | None:
     return most_telling(_change(said, old, new, sure) for old, new, sure in _spans(said, lookup))
 
 
+def growth_rate(said: Statement, lookup: Lookup) -> Figure | None:
+    """ "Growth slowed to 5%" gives one change, and sets it against the change before."""
+    if said.quantity.unit != "%" or all(word.stem != "growth" for word in said.subject):
+        return None
+    subject = tuple(word for word in said.subject if word.stem not in ("growth", "rate", "pace"))
+    grew = replace(said, kind="change", subject=subject, direction=0, since=None)
+    for old, new, sure in _spans(grew, lookup):
+        figure = _change(grew, old, new, sure)
+        if not figure or figure.status != "match" or not said.direction or said.earlier:
+            return figure
+        text, before = said.quantity.text, replace(grew, period=stated(said.since) or old.period)
+        for first, last, _ in _spans(before, lookup):
+            if min(first.quantity.value, old.quantity.value) > 0:
+                rate, was = (b.quantity.value / a.quantity.value - 1 for a, b in ((old, new), (first, last)))
+                if (rate - was) * said.direction > 0:
+                    return figure
+                reason = f"growth went from {was:.1%} in {last.period} to {rate:.1%} in {new.period}"
+                return finding(text, "mismatch" if sure else "unconfirmed", reason, new)
+        return finding(text, "unconfirmed", f"growth was {text}, but the rate before cannot be told", new)
+    return None
+
+
 def direction(said: Statement, lookup: Lookup, of: Fact | None = None) -> Figure | None:
     """Whether the figure went the way that the claim says. `of` is the later figure, where that is known."""
     found = []
@@ -99,6 +121,9 @@ def _usual_starts(said: Statement, new: Fact, before: list[Fact]) -> list[Fact]:
 def _months(old: Fact, new: Fact) -> int:
     assert old.period and new.period
     (first_year, first_month, _), (last_year, last_month, _) = old.period.order, new.period.order
+    # In "the year to March 2024 (2023: 5)" both years end in March.
+    if old.period.length == new.period.length == 12 and not (old.period.month and new.period.month):
+        first_month = last_month
     return (last_year - first_year) * 12 + last_month - first_month
 
 

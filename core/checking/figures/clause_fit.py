@@ -1,6 +1,7 @@
 """Decides whether a claim's subject is what a clause of the source speaks of."""
 
 import re
+from itertools import pairwise
 
 from core.checking.figures.facts import Line
 from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
@@ -47,6 +48,19 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
     if (line.part and not among(line.part, subject.said)) or _another_speaker(subject, line, given):
         return None
     dropped = outside(given, subject.said)
+    # The "total dividend" is not the "final dividend".
+    says_total = any(word.text.lower() == "total" for word in subject.words)
+    if (
+        says_total
+        and "total" not in keys(*line.labels)
+        and (is_narrower(subject, line) or _limits(subject, line))
+    ):
+        return None
+    # In "8% of the drug group and 6% of the placebo group" the second figure is not the drug's.
+    if (max(weights) < IN_CLAUSE and any(map(_is_a_noun, dropped))) or _substitutes(
+        subject, line, asked, dropped
+    ):
+        return None
     counted = bool(subject.counted) and subject.counted == line.counted
     same_count = counted or not (subject.counted or line.counted) or not outside(asked, keys(given))
     stray = any(
@@ -71,6 +85,36 @@ def is_narrower(subject: Subject, line: Line) -> bool:
         and among(neighbours(word, given[at + 1 : at + 2]), subject.said)
         for at, word in enumerate(given)
     )
+
+
+def _limits(subject: Subject, line: Line) -> bool:
+    """Whether the clause counts only some: "900 customers paying by card"."""
+    limit = re.search(r"¤ +\w+ (?:([a-z]+ing)|(?:with|who|that) (\w+))\b", line.wording)
+    return bool(limit and outside(telling(words(limit[1] or limit[2])), subject.said))
+
+
+def _is_a_noun(word: Word) -> bool:
+    """As far as spelling tells; adjectives count too."""
+    return not (word.general or word.owner or re.search("(?:ed|ing|ly)$", word.text))
+
+
+def _substitutes(subject: Subject, line: Line, asked: Words, dropped: Words) -> bool:
+    """Whether each has its own word in the same place: "the European market", "the global market"."""
+    lacking = outside(asked, keys(*line.labels, line.section) | line.setting.context | line.setting.topic)
+    ours = _places(subject.own, lacking)
+    return bool(ours and ours & _places(telling(line.labels[0]), dropped))
+
+
+def _places(group: Words, chosen: Words) -> set[tuple[str, str]]:
+    """The words that the chosen nouns come before or after, within a phrase."""
+    found = set()
+    for first, second in pairwise(group):
+        if first.phrase == second.phrase and first.joined == second.joined:
+            if first in chosen and _is_a_noun(first):
+                found.add(("before", second.key))
+            if second in chosen and _is_a_noun(second):
+                found.add(("after", first.key))
+    return found
 
 
 def _rings(line: Line) -> tuple[tuple[float, frozenset[str]], ...]:

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 from core.checking.figures import units
+from core.checking.figures.events import another_event
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.lookup import in_period, stated
-from core.checking.figures.periods import fits
+from core.checking.figures.periods import Period, fits
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.signs import as_claimed
 from core.checking.figures.values import Agreement, agreement, comparable
@@ -14,6 +15,18 @@ from core.checking.figures.values import Agreement, agreement, comparable
 _PART_OF_YEAR = re.compile(
     r"(?i)\b(?:quarterly|monthly|weekly|daily|(?:per|a|each) (?:quarter|month|week|day))\b"
 )
+_INTERVALS = {
+    name: re.compile(rf"(?i)(?:\b(?:per|an?|each|every) |/){name}\b|\b(?:{adverb})\b")
+    for name, adverb in (
+        ("hour", "hourly"),
+        ("day", "daily|bpd"),
+        ("week", "weekly"),
+        ("month", "monthly"),
+        ("quarter", "quarterly"),
+        ("year", "yearly|annually|per annum"),
+    )
+}
+_PER_DAY = re.compile(r"\b(?:per|a) (?:day|week|month)\b")
 _MOVES = ("change", "yearly growth", "gap", "flow")
 
 
@@ -35,7 +48,8 @@ def _compare_moves(said: Statement, fact: Fact) -> Agreement:
         return "unclear"
     sizes = agreement(replace(claimed, number=abs(claimed.number)), replace(found, number=abs(found.number)))
     wanted = said.direction if claimed.number >= 0 else -1
-    actual = fact.direction or (-1 if found.number < 0 else 1 if fact.line.setting.is_table else 0)
+    signed = fact.line.setting.is_table or fact.kind == "yearly growth"
+    actual = fact.direction or (-1 if found.number < 0 else int(signed))
     if fact.kind == "flow":
         return "agrees" if sizes == "agrees" and not said.direction else "unclear"
     if not wanted or wanted == actual:
@@ -76,6 +90,9 @@ def _is_money(quantity: Quantity) -> bool:
 
 def is_timely(said: Statement, fact: Fact) -> bool:
     period, since = stated(said.period), stated(said.since)
+    spans = {_spans_a_year(said.period, said.since), _spans_a_year(fact.period, fact.since)}
+    if said.kind in _MOVES and spans == {True, False}:
+        return False
     if said.kind in _MOVES and since and since.year and fact.period and fact.period.year:
         start = (
             fact.since
@@ -94,6 +111,19 @@ def is_timely(said: Statement, fact: Fact) -> bool:
     return in_period(fact, period) or bool(looks_back)
 
 
+def _spans_a_year(period: Period | None, since: Period | None) -> bool | None:
+    """Whether a change is measured over a year or more, and not from the month or quarter before."""
+    if since and since.relative:
+        return bool(since.years_on)
+    if period and since and period.year and since.year and period.length == since.length:
+        return (period.year - since.year) * 12 + period.order[1] - since.order[1] > 10
+    return None
+
+
+def _intervals(text: str) -> set[str]:
+    return {name for name, pattern in _INTERVALS.items() if pattern.search(text)}
+
+
 def doubt(said: Statement, fact: Fact) -> str:
     if (
         fact.period
@@ -102,6 +132,11 @@ def doubt(said: Statement, fact: Fact) -> str:
         and not _PART_OF_YEAR.search(fact.line.wording + fact.support)
     ):
         return "that is for a whole year"
+    claimed, given = _intervals(said.wording), _intervals(fact.line.wording)
+    if given and not claimed & given and (claimed or _PER_DAY.search(fact.line.wording)):
+        return f"that is for each {min(given)}"
+    if another_event(said, fact):
+        return "the source says something else of it"
     unit, currencies = said.quantity.unit, fact.line.setting.currencies
     if unit in units.CURRENCIES and not fact.quantity.unit:
         if not fact.line.setting.is_table:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.checking.figures.captions import Notation, notation
+from core.checking.figures.captions import EXCHANGE_RATE, Notation, notation
 from core.checking.figures.grids import UNPLACED, Grid, Row
 from core.checking.figures.headers import Column, columns, undated
 from core.checking.figures.periods import Period, combined, periods
@@ -154,6 +154,8 @@ def _entry(
 
 def _label_notation(label: str) -> Notation:
     found = notation(label)
+    if EXCHANGE_RATE.match(label):
+        return Notation(1, found.unit)
     in_brackets = notation(" ".join(re.findall(r"\([^()]*\)|\bin \w+$|(?<!\d)%.*|[€£$]\w*$", label)))
     # "Euro notes" are not printed in euros.
     return found if found.unit == "%" else in_brackets

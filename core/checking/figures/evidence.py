@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from core.checking.figures.basis import basis_of_title
+from core.checking.figures.captions import EXCHANGE_RATE
 from core.checking.figures.facts import Fact, Line, Setting, Statement
 from core.checking.figures.grids import Grid, split
 from core.checking.figures.headers import undated
@@ -75,7 +76,7 @@ def _is_a_name(label: str) -> bool:
         r"(?i)\b(?:due|plan|notes?|act)\b", label
     )
     return (
-        not dated
+        not (dated or EXCHANGE_RATE.match(label))
         and any(word.text.isalpha() and not word.filler for word in label_words(undated(label)))
         and " " in label
     )

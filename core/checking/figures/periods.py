@@ -108,7 +108,8 @@ _PART = re.compile(
     | ['’](?P<apostrophe>\d\d)\b(?![.,]\d)
     | (?P<yearly>year[\s-](?:on|over|to)[\s-]year|yoy|y/y|y-o-y)\b
     | (?P<back_quarter>(?:prior|previous|preceding|last)\squarter|quarter[\s-](?:on|over)[\s-]quarter|qoq
-        |q/q|sequentially)\b
+        |q/q|sequentially|month[\s-](?:on|over|to)[\s-]month|m/m
+        |(?:(?<=from\sthe\s)|(?<=on\sthe\s)|(?<=over\sthe\s))(?:prior|previous|preceding)\smonth)\b
     | (?P<on>(?:a|one)\syear\slater|(?:following|next)\syear)\b
     | (?P<years>(?:the\s(?:past\s|last\s)?|(?<=over\s)){_SOME}[\s-]years?(?:\speriod)?(?!\s(?:of|old))
         |{_SOME}-year(?=\s(?:CAGR|compound|average|period)))\b

@@ -76,6 +76,7 @@ _QUANTITY = re.compile(
     (?P<close>\s?\))?
     (?:[\s-]?(?P<scale>(?i:{one_of(units.SCALE_WORDS)}))\b|(?P<gap>\s)?(?P<letter>(?i:mm|[kmbt]))(?![\w/²&]))?
     (?:[\s-]?(?P<unit>(?i:{one_of([*units.UNIT_WORDS, *units.HUNDREDTHS, *units.CURRENCY_WORDS])}))(?!\w)
+      |(?<=\d)(?<!720)(?<!1080)(?P<pence>p)\b(?!\.[am]\b)
       |\s?(?P<currency2>{_SIGNS})(?!\s?\(?\d|\w))?
     (?P<close2>\))?""",
     re.VERBOSE,
@@ -91,6 +92,11 @@ _NOT_A_NAME = re.compile(
 _REFERENCE = re.compile(r"(?i)\b(?:note|item|page|p\.|section|table|figure|chapter|no\.|number|version)\s$")
 _COUNTED = re.compile(r"\s(?:people|men|women|children|staff|[a-z]{2,}s)\b(?<!was)(?<!has)")
 _FROM = re.compile(r"(?i)(?:(?P<range>between|rang\w+ (?:from|of)|var(?:y|ie)\w* from)|from)\s+$")
+_NEGATIVE_AFTER = re.compile(r" negative(?=[.,;)]|$| (?:in|for|at|during|versus|against|compared)\b)")
+_POINTS = re.compile(r"[ -]points?\b")
+_RATE = re.compile(
+    r"(?i)\b(?:margins? (?!of)|market share|(?:rates?|ratio|rose|fell|\w+creased|widened|narrowed)\b)"
+)
 _DASH = re.compile(r"\s?[-–—]\s?")
 
 
@@ -114,7 +120,8 @@ def quantities(text: str, decimal_comma: bool = False) -> list[Quantity]:
 def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
     """The number in a table's cell, if a number is all that the cell holds."""
     plain = re.sub(r"(?<=[\d%)])\s*(?:\(\w\)|\[\w+\]|[*†‡]+)$|\*\*|(?<=[($€£−-])\s+", "", cell.strip())
-    plain = re.sub(r"\s+(?=[)%])", "", plain)
+    # After a large number, "p" marks it as provisional.
+    plain = re.sub(r"\s+(?=[)%])|(?<=,\d{3})p$", "", plain)
     if re.fullmatch(r"-?\d(?:\.\d+)?[eE][-+]?\d{1,2}", plain):
         plain = f"{float(plain):f}"
     bracketed = plain.startswith("(")
@@ -205,6 +212,10 @@ def _quantity(match: re.Match[str], decimal_comma: bool) -> Quantity | None:
     else:
         scale, unit = _scale_and_unit(match)
     negative = bracketed or match["minus2"] or (match["minus"] or "+") != "+"
+    negative = negative or _NEGATIVE_AFTER.match(match.string, end)
+    points = not (unit or scale) and bare.number < 50 and _POINTS.match(match.string, end)
+    if points and _RATE.search(match.string):
+        unit, end = "pp", points.end()
     text = match.string[start:end]
     number = -bare.number if negative else bare.number
     digits = match["digits"] or text
@@ -217,7 +228,7 @@ def _currency(sign: str | None) -> str:
 
 def _scale_and_unit(match: re.Match[str]) -> tuple[float | None, str]:
     unit = _currency(match["currency"] or match["currency2"])
-    word = re.sub(r"[\s-]+", " ", (match["unit"] or "").lower())
+    word = "pence" if match["pence"] else re.sub(r"[\s-]+", " ", (match["unit"] or "").lower())
     scale = units.SCALES[units.SCALE_WORDS[match["scale"].lower()]] if match["scale"] else None
     if letter := match["letter"]:
         money = unit or word in units.CURRENCY_WORDS

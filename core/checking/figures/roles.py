@@ -45,7 +45,7 @@ _BENCHMARK = rf"(?:[\s'’({PERIOD}]|\b(?:than|that|of|in|the|its|s|figure|level
 _ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|net|annual|of)\b)*"
 _MOVE_AFTER = re.compile(
     rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)"
-    rf"|{COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
+    rf"|cut(?= in)|{COMPARATIVE.pattern}|up(?= on)|down(?= on))\b"
 )
 _ARRIVES = re.compile(
     rf"(?: (?:in|for|during) {PERIOD}+)?,? (?:\w+ing )?(?:at|to|reaching) "
@@ -67,7 +67,9 @@ _AS_SHARE = re.compile(
     r"(?:\bas an? (?:percent\w*|share|proportion|fraction|%)|(?<!per )\bshare|\bproportion) (?:of"
     r"|in)\s+(?P<whole>[^,]+)"
 )
-_RATIO_OF = re.compile(r"\bratio of\b.+?\bto\s(?P<whole>.+)|(?:-to-|\sto\s|/)(?P<named>[^,]+?)\sratio\b")
+_RATIO_OF = re.compile(
+    r"\bratio of\b.+?\bto\s(?P<whole>.+)|(?:-to-|\sto\s|(?<!\bp)/)(?P<named>[^,]+?)\sratio\b"
+)
 _THAN = re.compile(r"\s*(?:than|of)?\s*")
 _COMPARISON = re.compile(
     rf"\b(?:(?P<loose>{COMPARED}|than|(?:up|down) on|over(?= the {PERIOD}))|from)\b|\((?=\s*{PERIOD}+\s*:)"
@@ -104,6 +106,9 @@ def role(clause: Clause) -> Role:
         return Role(compared_at=clause.before.start + move.start(), versus=direction)
     if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
         if re.match(r"exceed|outpac|lagg|topp|surpass|trail|above|below", move[0]):
+            # "Outpacing Europe's 5%" gives Europe's figure, not the gap.
+            if re.search(r"['’]s? $", before):
+                return Role(compared_at=clause.before.start + move.start())
             return _change_or_gap(direction, "more", clause.before[move.end() :])
         return Role("change", direction)
     signed = (

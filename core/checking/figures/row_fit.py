@@ -28,7 +28,7 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
     strays = outside(subject.own, own | line.around | line.setting.entity)
     if found and not dropped:
         strays = tuple(word for word in strays if word.general or not word.among(line.whole))
-    if _is_an_allocation(subject, line, named):
+    if _is_an_allocation(subject, line, named) or _is_a_tax_effect(subject, line, named):
         return None
     if _other_family(subject, line, named) or any(_changes_meaning(word, subject, line) for word in strays):
         return None
@@ -129,6 +129,13 @@ def _is_an_allocation(subject: Subject, line: Line, named: Words) -> bool:
     spread -= line.setting.labelled - line.whole - keys(line.section)
     balance = families(line.section) & {"asset", "liability"} and {"defer", "tax"} <= keys(line.section)
     return bool(spread - subject.said or (balance and "tax" not in subject.said))
+
+
+def _is_a_tax_effect(subject: Subject, line: Line, named: Words) -> bool:
+    """Among deferred tax assets, "Inventories" is not the line of the balance sheet."""
+    if "tax" in subject.said or not named or not all(word.concept for word in named):
+        return False
+    return {"defer", "tax", "asset"} <= keys(line.section) and "liabil" not in keys(line.section)
 
 
 def _changes_meaning(word: Word, subject: Subject, line: Line) -> bool:

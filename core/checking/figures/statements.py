@@ -36,6 +36,8 @@ _BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|
 _THE_TOTAL = re.compile(rf"\W*(?:(?:out )?of (?:the|a)\s+)?{PERIOD}\s+total\b")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
+_HAPPENED = re.compile(r"\b(?:has|have) (?:so far|already|to date)\b")
+_GAIN_OR_LOSS = keys(words("gain, loss"))
 _CHANGE_WORDS = re.compile(
     r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|(?<=¤  )gain|gain(?= of| in)"
     r"|lost|shed|(?:rate|pace) of"
@@ -221,6 +223,10 @@ def _groups(parts: Sequence[Clause], read: Sequence[Statement]) -> list[list[int
         said = keys(*(read[i].subject for i in groups[-1])) if groups else frozenset()
         named = any(telling(read[i].subject) for i in groups[-1]) if groups else True
         new = any(not word.among(said) for word in telling(statement.subject))
+        # In "cash flow swung from 5 to an outflow of 2" the last noun only gives the sign.
+        nouns = {word.text for word in telling(statement.subject)}
+        signed = nouns <= {"inflow", "outflow"} or (nouns <= {"gain", "loss"} and said & _GAIN_OR_LOSS)
+        new = new and not signed
         narrower = _HAS_VERB.search(parts[index].before.shape) and telling(words(parts[index].before.text))
         new = new or bool(
             narrower
@@ -243,6 +249,7 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
         direction = next((read[i].direction for i in group if read[i].direction), 0)
         for statement in (read[i] for i in group):
             own = statement if telling(statement.subject) else head
+            happened = statement.earlier or _HAPPENED.search(statement.wording)
             shared.append(
                 replace(
                     statement,
@@ -252,8 +259,7 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
                     wording=own.wording,
                     whole=head.whole,
                     direction=statement.direction or (direction if statement.kind == "level" else 0),
-                    basis=statement.basis
-                    | ((head.basis | carried) - ({"guidance"} if statement.earlier else set())),
+                    basis=statement.basis | ((head.basis | carried) - ({"guidance"} if happened else set())),
                 )
             )
         lead = lead or head.subject

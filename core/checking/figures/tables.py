@@ -110,7 +110,7 @@ def _label_words(label: str) -> Words:
 
 def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total: Entry | None) -> Line:
     name = ", ".join(filter(None, (*entry.labels[:2], column.name)))
-    if entry.section and (repeated or not telling(words(name))):
+    if entry.section and (repeated or not telling(words(name)) or _is_deferred_tax(entry.section, name)):
         name = f"{entry.section.rstrip(': ')}: {name}".rstrip(": ")
     return Line(
         setting,
@@ -127,6 +127,10 @@ def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total:
         is_change=bool(re.search(r"(?i)\b(?:growth|change|increase|decrease|cagr)\b", name)),
         whole=keys(*map(_label_words, total.labels)) if total else frozenset(),
     )
+
+
+def _is_deferred_tax(section: str, name: str) -> bool:
+    return bool(re.match(r"(?i)deferred (?:income )?tax", section)) and "deferred tax" not in name.lower()
 
 
 def _other_names(entry: Entry) -> list[str]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.checking.figures.changes import change, direction
+from core.checking.figures.changes import change, direction, growth_rate
 from core.checking.figures.dates import check_dates, doubtful_dates
+from core.checking.figures.events import arrivals
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import finding, given, most_telling
-from core.checking.figures.levels import printed
+from core.checking.figures.levels import printed, subject_of
 from core.checking.figures.lookup import Lookup, in_order, same_series, stated
 from core.checking.figures.proportions import aggregate, defined, proportion
 from core.checking.figures.statements import movement
@@ -16,6 +17,9 @@ from core.checking.figures.subjects import outside
 from core.checking.figures.values import comparable
 from core.checking.figures.words import keys, telling
 from core.schemas.claims import Figure, FigureStatus
+
+_EACH_YEAR = re.compile(r"\bin (?:each of|both)\b|\b(?:each|every) (?:year|quarter)\b")
+_EXTREME = re.compile(r"\b(?:(?P<top>peak(?:ed|ing))|bottom(?:ed|ing))\b")
 
 
 def check_sentence(sentence: str, said: Sequence[Statement], lookup: Lookup) -> list[Figure]:
@@ -64,6 +68,14 @@ def _check(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Fi
     readings = [said, *([replace(said, subject=said.lead, lead=())] if continues else [])]
     for reading in readings:
         figure = _level(reading, all_said, lookup) if reading.kind == "level" else _derived(reading, lookup)
+        if (
+            figure
+            and figure.status == "match"
+            and figure.calculation
+            and said.kind == "change"
+            and _EACH_YEAR.search(said.wording)
+        ):
+            return finding(text, "unconfirmed", f"{text} holds for one period, but is claimed for several")
         if figure:
             return figure
     return _unbound(text)
@@ -80,8 +92,14 @@ def _level(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Fi
             for o in all_said
             if o is not said and o.kind == "level" and comparable(said.quantity, o.quantity)
         ]
-        return _wrong_way(said, alike, fact, lookup) or figure
-    return figure if figure and figure.status == "mismatch" else most_telling([figure, defined(said, lookup)])
+        own_words = next(other for other in (*all_said, said) if other.wording == said.wording) is said
+        outdone = _outdone(said, fact, lookup) if own_words else None
+        return _wrong_way(said, alike, fact, lookup) or outdone or figure
+    if moved := arrivals(said):
+        return most_telling([change(replace(said, kind="change", direction=moved), lookup), figure])
+    if figure and figure.status == "mismatch":
+        return figure
+    return most_telling([figure, defined(said, lookup), growth_rate(said, lookup)])
 
 
 def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: Lookup) -> Figure | None:
@@ -108,6 +126,19 @@ def _wrong_way(said: Statement, alike: Sequence[Statement], fact: Fact, lookup: 
         return finding(
             text, "mismatch", f"from {start.quantity.text} to {text} is a move the other way", fact
         )
+    return None
+
+
+def _outdone(said: Statement, fact: Fact, lookup: Lookup) -> Figure | None:
+    """A figure did not peak if the source gives a higher one."""
+    if extreme := _EXTREME.search(said.wording):
+        way = 1 if extreme["top"] else -1
+        for other in (bound.fact for bound in lookup.named(subject_of(said))):
+            beyond = (other.quantity.value - fact.quantity.value) * fact.quantity.value * way
+            if other.line is fact.line and same_series(other, fact) and beyond > 0:
+                return finding(
+                    said.quantity.text, "unconfirmed", f"the source also gives {given(other)}", other
+                )
     return None
 
 
@@ -139,6 +170,10 @@ def _derived(said: Statement, lookup: Lookup) -> Figure | None:
         calculated = change(said, lookup) or defined(said, lookup)
     elif said.kind in ("sum", "average"):
         calculated = aggregate(said, lookup)
+        fact = printed(said, lookup)[1]
+        # One year's figure is not the sum or average of several.
+        if fact and fact.kind != said.kind and len({p.year for p in said.periods if p.year}) > 1:
+            return calculated
     else:
         calculated = proportion(said, lookup) or (change(said, lookup) if said.kind == "multiple" else None)
     return most_telling([calculated, printed(said, lookup)[0]])

@@ -46,7 +46,7 @@ respectively roughly sharply significantly similarly slightly specifically stead
 tally ultimately using yearly broadly essentially virtually largely relatively far much little barely flat
 steady stable unchanged healthy robust impressive modest notable sizeable sizable gaap ifrs hefty
 whopping slight steep reads read continued continues ranged netted shifted signalling signaling implying
-underwent
+underwent accelerated accelerating peaking peaked bottoming bottomed
 """)
 # In a table's label nearly every word is there to tell it from another.
 LABEL_FILLER = _words("""
@@ -94,7 +94,8 @@ _SAME = (
     "license licence",
     "maximum max highest high",
     "minimum min lowest low",
-    "average avg mean",
+    "average avg mean typical",
+    "global worldwide world",
     "employees staff workers workforce headcount employ",
     "population inhabitants residents",
     "foreign overseas",
@@ -108,6 +109,20 @@ _SAME = (
     "france french",
     "india indian",
     "canada canadian",
+    "mexico mexican",
+    "italy italian",
+    "spain spanish",
+    "netherlands dutch",
+    "switzerland swiss",
+    "sweden swedish",
+    "norway norwegian",
+    "ireland irish",
+    "brazil brazilian",
+    "uk british britain",
+    *(
+        f"{land} {land}n"
+        for land in ("australia", "austria", "indonesia", "korea", "malaysia", "romania", "russia")
+    ),
     "payment paid pay",
     "temperature temp",
     "precipitation rainfall rain",
@@ -160,7 +175,8 @@ _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]")
 
 
 def in_another_language(text: str) -> bool:
-    if len(_OTHER_SCRIPT.findall(text)) * 2 > len(re.findall("[a-zA-Z]", text)):
+    if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) * 2 > len(re.findall("[a-zA-Z]", text)):
         return True
     foreign = [word for word in _FOREIGN.findall(text) if word.islower() or len(word) > 5]
-    return len(foreign) > len(_ENGLISH.findall(text)) and (len(foreign) > 1 or len(foreign[0]) > 5)
+    telling = len(foreign) > 1 or any(len(word) > 5 for word in foreign)
+    return telling and len(foreign) > len(_ENGLISH.findall(text))

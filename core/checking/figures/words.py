@@ -68,17 +68,29 @@ _RESPELLED = (
         re.compile(
             r"(?:,|\b(?:is|was|are|were|remain(?:s|ed)?)) (?:by far )?(?:the|its) (?:\w+['’]s )?(?:[a-z]+-)?"
             r"(?:(?:larg|bigg|small|strong|weak|fast)est|dominant|leading|main|top|core|standout)\b"
-            r"(?:[ -](?!(?:in|for|at|with) [a-z])[a-z]+){0,4}[ ¤]*(?:,|\b(?=(?:at|with)\b))"
+            r"(?:[ -](?!(?:in|for|at|with) [a-z])[a-z]+){0,4}[ ¤]*(?:,|\.$|\b(?=(?:at|with)\b))"
         ),
         ",",
     ),
-    (re.compile(r"\b(?:began|started|opened|entered) (?:the )?(?:year|¤+) (?=with|at)"), "beginning "),
+    (
+        re.compile(
+            r"\b(?:began|started|opened|entered) (?:the )?(?:year|quarter|¤+) (?=with|at)|\bthe start of\b"
+        ),
+        "beginning ",
+    ),
     (re.compile(r"(?i)\bin (?:dollar|absolute|nominal|relative) terms\b|(?<=¤ )base(?:line)?(?= of)"), ""),
+    (re.compile(r"\bpaid (?:back|off|down)\b"), "repaid"),
     (re.compile(r"\bworks out\b"), ""),
     (re.compile(r"\bNOLs?\b"), "net operating loss"),
-    (re.compile(r"\bP/?E\b"), "price earnings"),
+    (
+        re.compile(r"\b(?:P/?E|(?i:price[\s/-](?:to[\s-])?earnings))\b(?i: ratio| multiple)?"),
+        "price earnings",
+    ),
+    (re.compile(r"\b(?:consumed|absorbed|used up)\b"), "used"),
+    (re.compile(r"\b(?:returned|swung|moved|slipped|fell) (?:back )?(?:in)?to (?:an? )?(?=profit|loss)"), ""),
+    (re.compile(r"\b(?:overtook|outsold|eclipsed)(?: the)?(?: [A-Z][\w.&]*)+"), ""),
     (re.compile(r"(?i)\bmarket capitali[sz]ation"), "market cap"),
-    (re.compile(r"\btrade[sd] at\b"), "at"),
+    (re.compile(r"\btrade[sd] (?:at|on(?= an? ))\b"), "at"),
     (
         re.compile(
             r"(?i)\b(?:in|to|per) the (?:notes(?: to the (?:accounts|financial statements))?"
@@ -103,7 +115,7 @@ _RESPELLED = (
 )
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def words(text: str) -> Words:
     for pattern, spelling in _RESPELLED:
         text = pattern.sub(spelling, text)
@@ -127,7 +139,7 @@ def words(text: str) -> Words:
     return _with_concepts(found)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _is_filler(text: str, stem: str) -> bool:
     if text.lower() in NOUNS:
         return False
@@ -138,7 +150,7 @@ def _is_filler(text: str, stem: str) -> bool:
     )
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _stems(word: str) -> tuple[str, ...]:
     return tuple(terms(word))
 
@@ -151,7 +163,7 @@ def _with_concepts(found: list[Word]) -> Words:
     return tuple(found)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def label_words(text: str) -> Words:
     return tuple(replace(word, in_label=True) for word in words(text))
 
