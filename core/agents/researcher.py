@@ -90,7 +90,10 @@ async def _research_simply(desk: Desk, question: str, found: Found, broad: bool)
     desk.crew.ledger.add(found.excerpts)
     if rows := result_rows(found.excerpts, question):
         return rows
-    excerpts = found.excerpts[: 5 if broad else 3]
+    why = question.lower().startswith("why")
+    excerpts = [excerpt for excerpt in found.excerpts if not (why and excerpt.passage.table)][
+        : 5 if broad else 3
+    ]
     shown = [candidate.cited for candidate in candidates(excerpts, question)[:3]]
     if not shown:
         return extracts(excerpts, "", most=6) if _SUMMARISE.match(question) else []

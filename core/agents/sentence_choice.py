@@ -18,13 +18,17 @@ from core.schemas.evidence import Excerpt
 LONGEST = 700
 # What a word counts for when it stands in the sentence before, or in the heading, against 1 in the sentence.
 BEFORE, HEADING = 0.3, 0.9
-# For a sentence outside the best passage, and again for one without the number that is asked for.
+# For a sentence outside the best passage, and again for one without the number or reason that is asked for.
 HANDICAP = 0.7
 _FOR_A_NUMBER = re.compile(
     r"(?i)\b(?:how (?:many|much|long|old)|wh(?:at|ich) (?:year|percent\w*|date))\b|^when\b"
 )
 _NUMBER = re.compile(
     r"\d.*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelv|half|hundr|thousand|million"
+)
+_FOR_A_REASON = re.compile(r"(?i)^why\b|\bwhat (?:drove|caused)\b")
+_REASON = re.compile(
+    r"(?i)\b(?:because|due to|dr[io]ve|reflect|caus|result|attribut|reason|since|mainly|primarily|so\b)"
 )
 # A sentence that opens like this leans on the one before it.
 _DEPENDENT = re.compile(
@@ -61,12 +65,15 @@ def candidates(excerpts: Sequence[Excerpt], question: str) -> list[Candidate]:
         word: weight * math.log(1 + len(found) / max(holding[word], 1)) for word, weight in asked.items()
     }
     wants_number = bool(_FOR_A_NUMBER.search(question))
+    wants_reason = bool(_FOR_A_REASON.search(question))
     scored = []
     for sentence in found:
         if 4 * sum(weight for word, weight in asked.items() if word in sentence.words) >= sum(asked.values()):
             score = sum(weight * sentence.words.get(word, 0) for word, weight in weights.items())
             numberless = wants_number and not any(map(_NUMBER.fullmatch, sentence.own.difference(asked)))
-            scored.append(Candidate(score * HANDICAP ** (bool(sentence.rank) + numberless), sentence.cited))
+            reasonless = wants_reason and not _REASON.search(sentence.cited.text)
+            handicaps = bool(sentence.rank) + numberless + 2 * reasonless
+            scored.append(Candidate(score * HANDICAP**handicaps, sentence.cited))
     return sorted(scored, key=lambda candidate: -candidate.score)
 
 

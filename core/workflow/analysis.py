@@ -44,13 +44,12 @@ class CheckedAnalysis:
     def with_workings(self, cited: Cited) -> Cited:
         """A statement that names a calculated measure also cites the calculation and its inputs."""
         words = set(terms(cited.text))
-        ids = [
-            citation.passage_id
-            for metric in self.metrics
-            if metric.formula
-            and (set(terms(metric.name)) <= words or metric.citations[0].passage_id in cited.passage_ids)
-            for citation in metric.citations
-        ]
+        calculated = [metric for metric in self.metrics if metric.formula]
+        meant = [metric for metric in calculated if metric.citations[0].passage_id in cited.passage_ids]
+        named = [metric for metric in calculated if set(terms(metric.name)) <= words]
+        if not any(statement(metric) == cited.text for metric in meant):
+            meant += named
+        ids = [citation.passage_id for metric in meant for citation in metric.citations]
         return (
             Cited(cited.text, tuple(dict.fromkeys((*cited.passage_ids, *ids))))
             if cited.passage_ids

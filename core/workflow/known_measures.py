@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
 from core.agents.analyst import Analysis
 from core.agents.crew import Crew
@@ -29,7 +30,8 @@ async def known_measures(crew: Crew, plan: Plan) -> tuple[Plan, list[Cited], Che
     if not metrics or any(part.removed for part in parts) or any(m.verdict != "verified" for m in metrics):
         return None
     each = max(1, STATEMENTS_IN_ALL // len(parts))
-    findings = list(dict.fromkeys(result for part in parts for result in part.results[:each]))
+    in_turn = chain(*zip_longest(*(part.results[:each] for part in parts)))
+    findings = list(dict.fromkeys(filter(None, in_turn)))
     lane = crew.lane("Data analyst", "statements")
     lane.emit("tool_call", "read_statements", arguments={"question": question})
     lane.emit("tool_result", "read_statements", result="\n".join(finding.text for finding in findings))

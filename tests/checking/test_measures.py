@@ -120,6 +120,11 @@ def test_each_company_named_is_answered_from_its_own_filing():
     assert reckon("What was revenue?", [FILING, rival]) == []
 
 
+@pytest.mark.parametrize("listed", ["revenue and operating margin", "revenue, operating margin and capex"])
+def test_neighbouring_measures_do_not_run_together(listed):
+    assert [result(r).value for r in reckon(f"What were {listed} in 2024?", [FILING])][:2] == [1000, 15]
+
+
 def test_each_measure_listed_is_answered():
     assert [result(r).value for r in reckon("What were revenue and net income in 2024?", [FILING])] == [
         1000,

@@ -25,10 +25,13 @@ STANDARD: dict[str, str] = {_first(names): words for names, words in _DATA["meas
 
 _ENTRIES = [*(line for lines in _DATA["lines"].values() for line in lines), *_DATA["measures"]]
 _OTHER_NAMES = {group[0]: group for group in SYNONYMS}
+# Stop words are not compared, so "revenue and operating margin" would begin with "revenue from operations".
+_JOINT, _JOINED = re.compile(r",? (?:and|&) |, ", re.IGNORECASE), "jointword"
 NAMES = Phrases(
-    (name, _first(entry))
+    (_JOINT.sub(f" {_JOINED} ", spelling), _first(entry))
     for entry in _ENTRIES
     for name in (*entry.split(";"), *_OTHER_NAMES.get(_first(entry).lower(), ()))
+    for spelling in (name, name.replace(",", ""))
 )
 
 _SYMBOL = re.compile(r"([()*/+%]|(?<=\s)-(?=\s))")
@@ -41,7 +44,7 @@ _SPELLINGS = {
     r"\bmultiplied by\b|×": "*",
     r"\bper ?cent(?:age|s)?\b": "%",
 }
-_SILENT = frozenset(terms("fy fiscal total unadjusted reported consolidated between"))
+_SILENT = frozenset(terms(f"{_JOINED} fy fiscal total unadjusted reported consolidated between"))
 AVERAGE, CHANGE = terms("average change")
 
 
@@ -59,7 +62,7 @@ def tokens(text: str) -> list[Token]:
         if piece in set("()*/+%-"):
             found.append(Token("symbol", piece))
             continue
-        words = terms(piece)
+        words = terms(_JOINT.sub(f" {_JOINED} ", piece))
         named = [Token(_kind(word), word) for word in words]
         for start, end, name in reversed(list(NAMES.find(words))):
             named[start:end] = [Token("name", name)]

@@ -169,7 +169,7 @@ def _subject(found: Sequence[Token]) -> tuple[str, list[Token]]:
     match shape.strip("%"):
         case "N":
             return names[0].text, names
-        case "Nmargin" | "N%margin":
+        case "Nmargin" | "N%margin" if names[0].text != "revenue":
             return f"{names[0].text} margin", [names[0], divided, Token("name", "revenue"), percent]
         case "N%N":
             return f"{names[0].text} as a share of {names[1].text}", [names[0], divided, names[1], percent]
