@@ -12,6 +12,10 @@ _SPEAKER = re.compile(
     r"((?:\b[A-Z][\w&]+ ?){1,3})(?:['’]s|(?<= )(?:reported|posted|recorded|generated|earned|booked|had))\b"
 )
 
+_NOT_A_NOUN = re.compile(
+    r"(?:ed|ing|ly|paid)$|^(?:lent|sold|bought|won|built|met|sent|flew|drew|owes|owns|sells|buys|serves|employs)$"
+)
+
 # What a word of the claim is worth, by how far from the source's figure it is found.
 IN_SUBJECT, IN_CLAUSE, IN_LEAD, IN_SENTENCE, IN_TITLE, IN_PASSAGE = 1, 0.8, 0.6, 0.4, 0.3, 0.1
 
@@ -48,6 +52,8 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
     if (line.part and not among(line.part, subject.said)) or _another_speaker(subject, line, given):
         return None
     dropped = outside(given, subject.said)
+    if _differs_in_scope(subject, line, asked, given):
+        return None
     # The "total dividend" is not the "final dividend".
     says_total = any(word.text.lower() == "total" for word in subject.words)
     if (
@@ -87,6 +93,32 @@ def is_narrower(subject: Subject, line: Line) -> bool:
     )
 
 
+def _differs_in_scope(subject: Subject, line: Line, asked: Words, given: Words) -> bool:
+    """Whether either side has a word that makes it a different part of the same thing."""
+    setting = line.setting
+    known = keys(*line.labels, line.section) | setting.context | setting.topic
+    lacking = [word for word in outside(asked, known) if _is_a_noun(word)]
+    # In "520 in all, with 400 of buybacks" the buybacks have their own figure.
+    if any(word.among(line.rivals) and not word.capitalised for word in lacking):
+        return True
+    # The claim says "foreign passengers", and the passage only "passengers".
+    added = outside(tuple(lacking), setting.labelled)
+    if any(side == "before" and key in keys(given) for side, key in _places(asked, added)):
+        return True
+    # The clause says "ancillary revenue", and the claim only "revenue".
+    unsaid = outside(given, subject.said | setting.context)
+    return any(
+        first in unsaid
+        and _is_a_noun(first)
+        and not (first.capitalised and first is not line.labels[0][0])
+        and first.phrase == second.phrase
+        and not (second.joined or among(neighbours(first, given[:at]), subject.said))
+        and _is_a_measure(second)
+        and second.among(subject.said)
+        for at, (first, second) in enumerate(pairwise(given))
+    )
+
+
 def _limits(subject: Subject, line: Line) -> bool:
     """Whether the clause counts only some: "900 customers paying by card"."""
     limit = re.search(r"¤ +\w+ (?:([a-z]+ing)|(?:with|who|that) (\w+))\b", line.wording)
@@ -95,7 +127,7 @@ def _limits(subject: Subject, line: Line) -> bool:
 
 def _is_a_noun(word: Word) -> bool:
     """As far as spelling tells; adjectives count too."""
-    return not (word.general or word.owner or re.search("(?:ed|ing|ly)$", word.text))
+    return not (word.general or word.owner or _NOT_A_NOUN.search(word.text))
 
 
 def _substitutes(subject: Subject, line: Line, asked: Words, dropped: Words) -> bool:
@@ -129,7 +161,7 @@ def _rings(line: Line) -> tuple[tuple[float, frozenset[str]], ...]:
 
 
 def _is_a_measure(word: Word) -> bool:
-    return word.general or bool(word.concept) or word.stem in ("margin", "rate")
+    return word.general or bool(word.concept) or word.stem in ("margin", "rate", "inflat")
 
 
 def _beside_a_measure(word: Word, group: Words) -> bool:

@@ -26,6 +26,7 @@ _INTERVALS = {
         ("year", "yearly|annually|per annum"),
     )
 }
+_ANY_INTERVAL = re.compile(r"(?i)hour|day|daily|bpd|week|month|quarter|year|annu")
 _PER_DAY = re.compile(r"\b(?:per|a) (?:day|week|month)\b")
 _MOVES = ("change", "yearly growth", "gap", "flow")
 
@@ -93,6 +94,10 @@ def is_timely(said: Statement, fact: Fact) -> bool:
     spans = {_spans_a_year(said.period, said.since), _spans_a_year(fact.period, fact.since)}
     if said.kind in _MOVES and spans == {True, False}:
         return False
+    # Growth since 2010 is not growth in 2020.
+    began, ended = (p.year if p else None for p in (fact.since, fact.period))
+    if said.kind == "change" and period and not since and began and ended and ended - began > 1:
+        return False
     if said.kind in _MOVES and since and since.year and fact.period and fact.period.year:
         start = (
             fact.since
@@ -121,6 +126,8 @@ def _spans_a_year(period: Period | None, since: Period | None) -> bool | None:
 
 
 def _intervals(text: str) -> set[str]:
+    if not _ANY_INTERVAL.search(text):
+        return set()
     return {name for name, pattern in _INTERVALS.items() if pattern.search(text)}
 
 

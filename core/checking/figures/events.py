@@ -21,6 +21,8 @@ _OPPOSITES = [
         (r"lent|loaned", r"borrowed"),
         (r"opened|openings", r"closed|closures|shut\w*"),
         (r"import(?:s|ed)?", r"export(?:s|ed)?"),
+        (r"above(?= the)", r"below(?= the)"),
+        (r"new|added", r"(?:bring|tak)ing (?:the|its) total"),
         (r"won|wins?", r"lost"),
         (r"sav(?:es?|ed|ings?)", r"spen(?:ds?|t|ding)|pays|paid|costs"),
         (r"reached|met|achieved|beat|passed", r"missed|failed"),
@@ -31,19 +33,36 @@ _OPPOSITES = [
         ),
     )
 ]
+_WAYS = {1: rf"{_GAINED}|open\w+", -1: rf"{_LOST}|clos\w+|shut"}
+_MAY_HAPPEN = re.compile(
+    r"\b(?:could|might|may|seek(?:s|ing)|sought|potential\w*|possibl\w+|risks?(?= of| up))\b"
+)
 _NEGATION = re.compile(r"(?i)\b(?:not(?! only)|never|cannot|no longer|\w+n['’]t)\b([^,;]*)")
 _DEAL = re.compile(
-    r"(?P<name>[A-Z]\w+) (?:has |had )?(?P<verb>sold|bought|acquired|paid|lent|owes|owns|sued|fined) "
+    r"(?P<name>[A-Z]\w+) (?:has |had |will |(?:agreed|plans|offered) to )?"
+    r"(?P<verb>acquire|buy|sell|pay|sold|bought|acquired|paid|lent|owes|owns|sued|fined) "
 )
-_COMES_OR_GOES = re.compile(r"\b(?:(?P<up>added|hired|recruited|gained)|lost|laid off|cut|eliminated)\s+¤")
+_COMES_OR_GOES = re.compile(
+    r"\b(?:(?P<up>added|hired|recruited|gained|opened)|closed|lost|laid off|cut|eliminated)\s+¤"
+)
 
 
 def another_event(said: Statement, fact: Fact) -> bool:
     claimed, given = said.wording, fact.line.wording
+    # "Hired 900 employees" is not the row "Employees".
+    moved = arrivals(said)
+    if moved and fact.kind == "level" and not re.search(rf"(?i)\b(?:{_WAYS[moved]})\b", given):
+        return True
     if fact.line.setting.is_table:
-        # "Hired 900 employees" is not the row "Employees".
-        moved = arrivals(said)
-        return bool(moved and fact.kind == "level" and not _OPPOSITES[0][moved < 0].search(given))
+        return False
+    if _MAY_HAPPEN.search(given) and not (_MAY_HAPPEN.search(claimed) or said.basis):
+        return True
+    if (
+        said.kind == "level"
+        and said.direction * fact.direction < 0
+        and not re.search("improv|wors|deterior", claimed + given)
+    ):
+        return True
     if _of_another_whole(said, fact) or _denies(claimed, given) or _denies(given, claimed):
         return True
     if _swaps_parties(claimed, given) or _unprefixed(claimed, given) or _unprefixed(given, claimed):
@@ -64,7 +83,9 @@ def _of_another_whole(said: Statement, fact: Fact) -> bool:
     given = telling(fact.line.labels[0])
     lacking = outside(telling(said.other), keys(given) | fact.line.setting.entity | fact.line.setting.context)
     unsaid = outside(given, keys(said.subject, said.other, said.lead))
-    return any(word.stem != "net" for word in lacking) and any(word.stem != "net" for word in unsaid)
+    return any(word.stem != "net" for word in lacking) and any(
+        not w.text.endswith(("net", "ed")) for w in unsaid
+    )
 
 
 def _denies(text: str, other: str) -> bool:

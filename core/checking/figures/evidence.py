@@ -136,6 +136,7 @@ def _prose_facts(prose: tuple[str, ...], excerpt: Excerpt, decimal_comma: bool) 
                 said.wording,
                 said.counted,
                 part=_part(said, previous),
+                rivals=keys(*(o.subject for o in found if o.quantity.unit == said.quantity.unit)),
             )
             period = said.period
             if inherited and not (period and period.year):

@@ -106,6 +106,8 @@ class Line:
     """The words of the total that its row adds up to, which a claim may use of the row too."""
     part: Words = ()
     """In prose, the words that tell a part from its whole. A claim must use one of them."""
+    rivals: frozenset[str] = frozenset()
+    """In prose, the words of the sentence's other figures in the same unit."""
 
 
 @dataclass(frozen=True, eq=False)

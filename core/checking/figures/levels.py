@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from core.checking.figures.basis import describe
 from core.checking.figures.comparison import compare, doubt, is_timely, same_kind, scale_unknown
+from core.checking.figures.events import another_event
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import finding, given, how_read
 from core.checking.figures.lookup import Bound, Lookup, in_order, stated
@@ -62,7 +63,7 @@ def _contradicts(said: Statement, bound: Bound) -> bool:
     # A sentence's period may be only inferred, which does not matter to a claim that names none.
     certain = not fact.doubtful or not (fact.line.setting.is_table or stated(said.period))
     proper = bound.fit.sure and certain and is_timely(said, fact) and fact.basis == said.basis
-    return proper and compare(said, fact) == "differs"
+    return proper and compare(said, fact) == "differs" and not another_event(said, fact)
 
 
 def _misplaced(said: Statement, bound: Bound, right: Fact | None) -> tuple[FigureStatus, str]:

@@ -40,7 +40,7 @@ _HEDGES: dict[Hedge, str] = {
     "nearly": r"nearly|almost|just (?:under|below|short of|shy of)",
     "over": r"(?:just |well |slightly )?(?:over|above|more than|greater than)|in excess of|at least"
     r"|upwards of"
-    r"|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing)|surpass(?:ed|ing)|no (?:less|fewer) than|>|≥",
+    r"|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing)|(?:sur)?pass(?:ed|ing)|crossed|no (?:less|fewer) than|>|≥",
     "under": r"(?:well |slightly )?(?:under|below|less than|fewer than|(?:fell |falls )?short of)|at most"
     r"|no more than|as (?:much|many) as"
     r"|(?<!went )(?<!added )(?<!adds )(?<!was )(?<!moved )(?<!edged )(?<!ticked )(?<!, )up to|<|≤",
@@ -191,9 +191,11 @@ def _fraction(match: re.Match[str]) -> Quantity | None:
         return None
     size = ((_spelled(count[0]) if count else 1) or 1) / _FRACTIONS[part.rstrip("s")]
     before, after = match.string[max(0, match.start() - 20) : match.start()], match.string[match.end() :][:30]
-    if re.match(r" (?:of )?a (?:percentage )?point", after):
+    if re.match(r"(?: (?:of )?a)?[ -](?:percentage[ -])?point", after):
         return Quantity(size, 0.05, unit="pp")
     by = re.search(r"\bby (?:\w+ ){0,2}$", before)
+    if after.startswith(" to "):
+        by = by or re.search(r"\b(?:rose|fell|grew|up|down) $", before)
     return Quantity(100 * size, 5, unit="%") if by or re.match(r"\s+of\b", after) else None
 
 

@@ -36,6 +36,8 @@ _BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|
 _THE_TOTAL = re.compile(rf"\W*(?:(?:out )?of (?:the|a)\s+)?{PERIOD}\s+total\b")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
+_OWN_VERB = re.compile(rf"\b(?:opened|closed|added) +{PERIOD} |ing (?:the|its) total to")
+_REPORTED = re.compile(r"(?i)(?<!non[ -])\b(?:gaap|ifrs|statutory)\b")
 _HAPPENED = re.compile(r"\b(?:has|have) (?:so far|already|to date)\b")
 _GAIN_OR_LOSS = keys(words("gain, loss"))
 _CHANGE_WORDS = re.compile(
@@ -248,8 +250,12 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
         carried = shared[0].basis & {"guidance", "pro forma"} if shared else frozenset()
         direction = next((read[i].direction for i in group if read[i].direction), 0)
         for statement in (read[i] for i in group):
-            own = statement if telling(statement.subject) else head
+            speaks = telling(statement.subject) or _OWN_VERB.search(statement.wording)
+            own = statement if speaks or (statement.other and _HAS_VERB.search(statement.wording)) else head
             happened = statement.earlier or _HAPPENED.search(statement.wording)
+            dropped = (
+                {"guidance"} if happened else {"adjusted"} if _REPORTED.search(statement.wording) else set()
+            )
             shared.append(
                 replace(
                     statement,
@@ -259,7 +265,7 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
                     wording=own.wording,
                     whole=head.whole,
                     direction=statement.direction or (direction if statement.kind == "level" else 0),
-                    basis=statement.basis | ((head.basis | carried) - ({"guidance"} if happened else set())),
+                    basis=statement.basis | ((head.basis | carried) - dropped),
                 )
             )
         lead = lead or head.subject

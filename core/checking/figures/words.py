@@ -130,6 +130,8 @@ def words(text: str) -> Words:
         if _TAKES_AN_OBJECT.match(text, token.end()) and spelled.islower():
             phrase, joined = phrase + 1, False
         stems = () if lower in STOP_WORDS else _stems(lower)
+        if spelled == "A" and found and found[-1].text.lower() in ("series", "class"):
+            stems = (lower,)
         found += [
             Word(spelled, stem, SAME.get(stem, stem), "", phrase, joined, bool(token["owner"]))
             for stem in stems
