@@ -25,6 +25,8 @@ _ROUNDED = re.compile(r"^round\((.*?)(?:,\s*\d)?\)$")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _RATE = re.compile(r"\b[A-Z]{3} per [A-Z]{3}\b")
 _DAY = re.compile(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
+_COMPANY = re.compile(r"(?i)(.+?),? (?:inc|incorporated|corp|corporation|ltd|limited|plc|llc)\.?")
+_MOVED = re.compile(r"change in (.+)|(.+) growth")
 _PLURAL = re.compile(r"(?!.* (?:of|in|to|per|as|less|plus|by|on) ).*[^su]s")
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b")
 
@@ -74,9 +76,15 @@ def statement(metric: Metric) -> str:
     name = metric.name.replace(f" ({metric.unit})", "")
     subject = " ".join(filter(None, (metric.basis.replace("guidance", "forecast"), name)))
     owner = f"For {metric.entity}, " if metric.entity else ""
+    if company := _COMPANY.fullmatch(metric.entity):
+        owner = f"{company[1]}'{'' if company[1].endswith('s') else 's'} "
+    said = f"{subject} {'were' if _PLURAL.fullmatch(name) else 'was'} {_amount(metric)}"
+    if metric.formula and metric.value and (moved := _MOVED.fullmatch(subject)):
+        size = _amount(metric.model_copy(update={"value": abs(metric.value)}))
+        said = f"{moved[1] or moved[2]} {'rose' if metric.value > 0 else 'fell'} by {size}"
     joint = "from" if " to " in metric.period else "on" if _DAY.match(metric.period) else "in"
     when = f" {joint} {metric.period}" if metric.period else ""
-    sentence = f"{owner}{subject} {'were' if _PLURAL.fullmatch(name) else 'was'} {_amount(metric)}{when}."
+    sentence = f"{owner}{said}{when}."
     return sentence[0].upper() + sentence[1:]
 
 

@@ -68,7 +68,11 @@ class Statements:
         value = -metric.value if in_brackets else metric.value
         words = _REMARK.sub("", metric.name).split()
         name = " ".join(word.lower() if word.istitle() and line != ATTRIBUTABLE else word for word in words)
-        return metric.model_copy(update={"value": value, "name": name, "period": f"FY{year}"}), excerpt
+        # Some statements print the currency on a few lines only.
+        units = {held[0][0].unit for held in self._entries.values()} - {metric.unit}
+        unit = units.pop() if len(units) == 1 and min(units).endswith(f" {metric.unit}") else metric.unit
+        changes = {"value": value, "name": name, "unit": unit, "period": f"FY{year}"}
+        return metric.model_copy(update=changes), excerpt
 
 
 def _line(label: str) -> str:

@@ -1,5 +1,6 @@
 """From a question and a company's statements to the inputs and formulas that answer it."""
 
+import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,7 +78,7 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
         places = request.places or (
             1 if "%" in unit or "points" in unit else 2 if unit in ("", "days") else 3
         )
-        return Formula(entity, name, text, unit, period, whose, places)
+        return Formula(entity, name, _tidy(text), unit, period, whose, places)
 
     levels = [formula(request.name, text, unit, f"FY{year}") for year, text in by_year.items()]
     if re.fullmatch(r"m\d+", by_year[last]) and unit == inputs[0][0].unit:
@@ -107,6 +108,14 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
         case _:
             lead = []
     return Reckoning(inputs, [*lead, *levels])
+
+
+def _tidy(formula: str) -> str:
+    """Without the brackets that change nothing."""
+    try:
+        return ast.unparse(ast.parse(formula.replace("^", "**"))).replace("**", "^")
+    except SyntaxError:
+        raise NotUnderstood(formula) from None
 
 
 def _unit(request: Request, formula: str, money: str) -> str:
