@@ -17,7 +17,7 @@ from core.sources.files.markdown import table_cells
 _INLINE = MarkdownIt("zero").enable(["emphasis", "link", "backticks", "escape", "entity"])
 _MARKER = re.compile(r"^(?:>\s*)*(?:[-*+]\s+|[•●▪◦·]\s*|\d{1,2}[.)]\s+)?")
 _FOOTNOTE = re.compile(r"\[\^?\d{1,3}\]")
-_LETTERHEAD = re.compile(r"(?i)(?:to|from|cc|date|re|subject|author|by|sources?|prepared by):")
+_LETTERHEAD = re.compile(r"(?i)(?:to|from|cc|date|re|subject|author|by|sources?|note|prepared by):")
 _OPINION = re.compile(r"(?i)(?:we|i) (?:recommend|suggest|propose|think)\b|in (?:our|my) (?:view|opinion)\b")
 _PERIOD = re.compile(
     r"(?i)\b(?:(?:[qh][1-4]|[1-4][qh]) ?)?(?:(?:fy|cy|fiscal) ?['’]?(?:19|20)?\d\d|(?:19|20)\d\d)"

@@ -1,4 +1,4 @@
-"""Word documents: headings, paragraphs, lists and tables."""
+"""Word documents: headings, paragraphs, lists, tables and footnotes."""
 
 import io
 import re
@@ -7,6 +7,9 @@ from collections.abc import Iterator, Sequence
 from zipfile import BadZipFile
 
 import docx
+from docx.document import Document
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement as Element
 from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
@@ -25,22 +28,44 @@ _HIDDEN = {
     *map(qn, ("w:del", "w:moveFrom", "w:pPr")),
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
 }
+_NOTE_PARTS = {RELATIONSHIP_TYPE.FOOTNOTES: "footnote", RELATIONSHIP_TYPE.ENDNOTES: "endnote"}
+_NOTE_MARKS = tuple(qn(f"w:{kind}Reference") for kind in _NOTE_PARTS.values())
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-−(+$€£¥ ]*\d[\d.,\s]*[%)kmbnx ]*")
 
 
 def word_blocks(name: str, content: bytes) -> list[Block]:
     try:
         document = docx.Document(io.BytesIO(content))
+        notes = _notes(document)
     except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, XMLSyntaxError, zlib.error):
         raise UnreadableFile(
             f"{name} is a damaged Word file. Open it in Word and save it as .docx."
         ) from None
     styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-    blocks = (
-        _table(element) if element.tag == _TABLE else _paragraph(element, styles)
-        for element in _within(document.element.body, _PARAGRAPH, _TABLE)
-    )
-    return [block for block in blocks if block.text]
+    blocks: list[Block] = []
+    # Notes wait for the end of their section, so that none comes between a caption and its table.
+    waiting: list[Block] = []
+    for element in _within(document.element.body, _PARAGRAPH, _TABLE):
+        block = _table(element) if element.tag == _TABLE else _paragraph(element, styles)
+        if block.kind == "heading":
+            blocks += waiting
+            waiting = []
+        blocks.append(block)
+        marks = ((mark.tag, mark.get(qn("w:id"))) for mark in _within(element, *_NOTE_MARKS))
+        waiting += [Block(text=f"Note: {text}") for mark in marks if (text := notes.pop(mark, ""))]
+    return [block for block in blocks + waiting if block.text]
+
+
+def _notes(document: Document) -> dict[tuple[str, str], str]:
+    """Footnotes and endnotes, by the tag and the id of the mark that calls them."""
+    return {
+        (qn(f"w:{kind}Reference"), note.get(qn("w:id"))): " ".join(
+            map(_text, _within(note, _PARAGRAPH))
+        ).strip()
+        for link in document.part.rels.values()
+        if (kind := _NOTE_PARTS.get(link.reltype)) and not link.is_external
+        for note in _within(parse_xml(link.target_part.blob), qn(f"w:{kind}"))
+    }
 
 
 def _within(parent: Element, *tags: str) -> Iterator[Element]:

@@ -1,4 +1,7 @@
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given
@@ -32,6 +35,27 @@ def test_tracked_changes_read_as_accepted():
         paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>$7m</w:t></w:r></w:ins>"))
 
     assert read_file("memo.docx", word(write)).blocks[0].text == "Sales were $7m"
+
+
+@pytest.mark.parametrize("kind", ["footnote", "endnote"])
+def test_a_word_note_follows_its_section_and_leaves_no_digit_in_the_text(kind):
+    def write(document):
+        note = f'<w:{kind} w:id="2"><w:p><w:r><w:t> Excludes $3m of fees.</w:t></w:r></w:p></w:{kind}>'
+        xml = f"<w:{kind}s {nsdecls('w')}>{note}</w:{kind}s>".encode()
+        name = f"{kind.upper()}S"
+        part = Part(PackURI(f"/word/{kind}s.xml"), getattr(CONTENT_TYPE, f"WML_{name}"), xml)
+        document.part.relate_to(part, getattr(RELATIONSHIP_TYPE, name))
+        mark = parse_xml(f'<w:r {nsdecls("w")}><w:{kind}Reference w:id="2"/></w:r>')
+        document.add_paragraph("Sales in 2024")._p.append(mark)
+        add_table(document, [["", "2024"], ["Sales", "12.5"]])
+        document.add_heading("Outlook", 2)
+
+    caption, _, note, heading = read_file("memo.docx", word(write)).blocks
+    assert (caption.text, note.text, heading.text) == (
+        "Sales in 2024",
+        "Note: Excludes $3m of fees.",
+        "Outlook",
+    )
 
 
 def test_a_merged_word_header_names_each_column_under_it():
