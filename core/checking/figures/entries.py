@@ -21,6 +21,12 @@ _NOT_FIGURES = re.compile(r"(?i)^\W*(?:notes?|page|ref|id|#)\W*$")
 _MISSING = re.compile(r"(?i)[\s$€£%)(*.…—–−-]*|n/?\.?[am]\.?|nan|none|null")
 _BALANCE = re.compile(r"(?i)balance|\bas (?:of|at)\b|^at\b|outstanding|vested|\bend(?:ed|ing)\b")
 _CLOSES_SECTION = re.compile(r"(?i)total\b|net cash\b")
+_COSTS = re.compile(r"(?i)\b(?:costs?|expenses?)\W*$")
+_RESULT = r"\(?(?:income|profit|earnings|loss)\)?"
+_PROFIT = re.compile(
+    rf"(?i)(?:(?:gross|operating|net) {_RESULT}|(?:{_RESULT} )+(?:before|from (?:continuing )?operations))"
+    r"(?!\w| carr)"
+)
 
 
 @dataclass(frozen=True)
@@ -97,6 +103,9 @@ def read_entries(grid: Grid, decimal_comma: bool) -> Iterator[Entry]:
                 and " " in section
             ):
                 row, section = replace(row, cells=(f"{section} {first}", *row.cells[1:])), unfinished
+            # A list of costs that has no total ends at the profit that is left.
+            if _COSTS.search(section) and _PROFIT.match(first):
+                section = ""
             yield _entry(row, found, section, section_period, decimal_comma)
             if _CLOSES_SECTION.match(first):
                 section = ""
