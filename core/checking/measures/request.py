@@ -99,16 +99,18 @@ def read_requests(question: str, owner: Collection[str]) -> list[Request]:
     if listed and len(parts) > 1 and RATIO in words:
         raise NotUnderstood("ratio")
     scale, places = _SCALE.search(question), _PLACES.search(question)
-    settings = (
-        _over_time(words, in_percent),
-        years,
-        definitions,
-        frozenset(token.text for token in remarks if token.kind == "name"),
-        scale[1].lower() if scale else "",
-        _count(places[1]) if places else None,
-    )
     return [
-        Request(*_subject(group), *settings) for group in ([[part] for part in parts] if listed else [parts])
+        Request(
+            name,
+            expression,
+            over_time=_over_time(words, in_percent),
+            years=years,
+            definitions=definitions,
+            also_named=frozenset(token.text for token in remarks if token.kind == "name"),
+            scale=scale[1].lower() if scale else "",
+            places=_count(places[1]) if places else None,
+        )
+        for name, expression in map(_subject, [[part] for part in parts] if listed else [parts])
     ]
 
 
