@@ -28,8 +28,9 @@ _WORDS = {
     r"|\bexpects?\b|\bexpected to\b|(?<!than )\bexpected (?=revenue|sales|earn|growth|eps)|\banticipates?\b"
     r"|\b(?:plans?|aims?|intends?) to\b|\btarget(?:s|ing)\b|\bwill\b|\bpredict\w+|\b20\d\d(?-i:[EF])\b",
 }
-_PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _WORDS.items()}
-_ANY = re.compile("|".join(_WORDS.values()), re.IGNORECASE)
+_AT_A_WORD = r"(?i)(?<![a-z])(?:{})"
+_PATTERNS = {name: re.compile(_AT_A_WORD.format(pattern)) for name, pattern in _WORDS.items()}
+_ANY = re.compile(_AT_A_WORD.format("|".join(_WORDS.values())))
 _TITLE = re.compile(r"(?i)\b(?:guidance|outlook|forecasts?|projections?)\b")
 
 

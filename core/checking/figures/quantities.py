@@ -136,8 +136,9 @@ def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
 
 def uses_decimal_comma(text: str) -> bool:
     """Whether "1.234" means a thousand and more here, going by the numbers that can be read only one way."""
-    commas = re.findall(r"(?<![\d.,])\d+(?:\.\d{3})*,\d{1,2}(?![\d,])|\d\.\d{3}\.\d{3}", text)
-    points = re.findall(r"(?<![\d.,])\d+(?:,\d{3})*\.\d{1,2}(?![\d.])|\d,\d{3},\d{3}", text)
+    numbers = " ".join(re.findall(r"[0-9.,]{3,}", text))
+    commas = re.findall(r"(?<![\d.,])\d+(?:\.\d{3})*,\d{1,2}(?![\d,])|\d\.\d{3}\.\d{3}", numbers)
+    points = re.findall(r"(?<![\d.,])\d+(?:,\d{3})*\.\d{1,2}(?![\d.])|\d,\d{3},\d{3}", numbers)
     return len(commas) > len(points)
 
 
