@@ -7,6 +7,7 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncIterator
+from functools import lru_cache
 from typing import Any
 
 import httpx2
@@ -74,7 +75,7 @@ class _Piece:
         self._last, self._texts, self._frame = text, [text[1]], _frame(text)
 
     def absorb(self, text: re.Match[bytes]) -> bool:
-        if _frame(text) != self._frame:
+        if (frame := _frame(text)) != self._frame and _steady(frame) != _steady(self._frame):
             return False
         self._last = text
         self._texts.append(text[1])
@@ -87,7 +88,12 @@ class _Piece:
 
 def _frame(text: re.Match[bytes]) -> bytes:
     start, end = text.span(1)
-    return _CHANGES_EVERY_TIME.sub(b"", text.string[:start] + text.string[end:])
+    return text.string[:start] + text.string[end:]
+
+
+@lru_cache(maxsize=256)
+def _steady(frame: bytes) -> bytes:
+    return _CHANGES_EVERY_TIME.sub(b"", frame)
 
 
 def _is_plain(text: re.Match[bytes]) -> bool:

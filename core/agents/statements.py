@@ -93,14 +93,12 @@ def grounded(statements: Iterable[Cited], question: str, handout: Handout) -> li
 
 
 def _cited(text: str, passage_ids: tuple[str, ...], handout: Handout) -> Cited:
-    evidence = " ".join(
-        " ".join(e.passage.text.split()) for e in handout.excerpts if e.passage.id in passage_ids
-    )
-    # Quotation marks promise the source's own words, so they stay only where that is true.
-    text = _QUOTED.sub(
-        lambda quoted: quoted[0] if quoted[1].strip(".,") in evidence else quoted[1], plain(text)
-    )
-    return Cited(text, passage_ids)
+    def if_true(quoted: re.Match[str]) -> str:
+        """Quotation marks promise the source's own words, so they stay only where that is so."""
+        evidence = " ".join(e.passage.text for e in handout.excerpts if e.passage.id in passage_ids)
+        return quoted[0] if quoted[1].strip(".,") in " ".join(evidence.split()) else quoted[1]
+
+    return Cited(_QUOTED.sub(if_true, plain(text)), passage_ids)
 
 
 def repeats(text: str, earlier: Iterable[str]) -> bool:

@@ -9,7 +9,7 @@ from core.evidence.passages import cut
 from core.evidence.ranking import Index
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Document, Excerpt, Failure, Hit, Passage, Reading
-from core.sources.copies import fingerprint, near_copies
+from core.sources.copies import Fingerprint, near_copies
 from core.sources.web import Web
 
 PAGES_A_SEARCH = 3
@@ -130,7 +130,7 @@ async def rank(documents: Sequence[Document], query: str) -> list[Excerpt]:
 
 
 def _without_copies(pages: Sequence[Document]) -> list[Document]:
-    prints = [fingerprint(" ".join(passage.text for passage in page.passages)) for page in pages]
+    prints = [Fingerprint(" ".join(passage.text for passage in page.passages)) for page in pages]
     return [
         page for n, page in enumerate(pages) if not any(near_copies(prints[n], other) for other in prints[:n])
     ]

@@ -1,7 +1,7 @@
 """Telling when two texts are copies of one another, as syndicated and mirrored pages are."""
 
 import re
-from dataclasses import dataclass
+from functools import cached_property
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+")
@@ -10,19 +10,16 @@ COMPARED_CHARACTERS = 40_000
 SHARED = 0.8
 
 
-@dataclass(frozen=True)
 class Fingerprint:
-    """Comparable within one process only."""
+    def __init__(self, text: str) -> None:
+        self._opening = text[:COMPARED_CHARACTERS].lower()
+        self.figures = frozenset(FIGURE.findall(self._opening))
 
-    shingles: frozenset[int]
-    figures: frozenset[str]
-
-
-def fingerprint(text: str) -> Fingerprint:
-    opening = text[:COMPARED_CHARACTERS].lower()
-    words = WORD.findall(opening)
-    runs = zip(words, words[1:], words[2:], words[3:], strict=False)
-    return Fingerprint(frozenset(map(hash, runs)), frozenset(FIGURE.findall(opening)))
+    @cached_property
+    def shingles(self) -> frozenset[int]:
+        """Slow to make, and most texts are told apart by their figures alone."""
+        words = WORD.findall(self._opening)
+        return frozenset(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
 
 
 def near_copies(one: Fingerprint, other: Fingerprint) -> bool:
@@ -30,7 +27,7 @@ def near_copies(one: Fingerprint, other: Fingerprint) -> bool:
 
     Two quarters' press releases can differ in nothing but their figures, and both are evidence.
     """
-    shared = len(one.shingles & other.shingles)
-    if not shared or shared < SHARED * max(len(one.shingles), len(other.shingles)):
+    if not (one.figures <= other.figures or other.figures <= one.figures):
         return False
-    return one.figures <= other.figures or other.figures <= one.figures
+    shared = len(one.shingles & other.shingles)
+    return shared > 0 and shared >= SHARED * max(len(one.shingles), len(other.shingles))

@@ -26,7 +26,7 @@ _BEAT_SECONDS = 2.0
 _PURGE_SECONDS = 3600.0
 _WIND_UP_SECONDS = 3.0
 # At Python's usual 700, busy runs set off full collections, each of which pauses them all.
-_ALLOCATIONS_A_COLLECTION = 20_000
+_ALLOCATIONS_A_COLLECTION = 100_000
 # A run outlives the young generations, so only a full collection frees its cycles.
 _OLDER_GENERATIONS = (4, 1)
 

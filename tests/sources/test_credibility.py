@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from core.schemas.evidence import Hit, Source
-from core.sources.copies import fingerprint, near_copies
+from core.sources.copies import Fingerprint, near_copies
 from core.sources.credibility import corroborate, rated
 from core.sources.search.merge import merge
 
@@ -38,9 +38,9 @@ def test_a_date_and_corroboration_raise_the_score_and_are_given_as_reasons():
 
 
 def test_a_syndicated_text_is_a_copy_but_one_with_other_figures_is_not():
-    original = fingerprint(RELEASE.format(40))
-    assert near_copies(original, fingerprint("Wire report: " + RELEASE.format(40)))
-    assert not near_copies(original, fingerprint(RELEASE.format(41)))
+    original = Fingerprint(RELEASE.format(40))
+    assert near_copies(original, Fingerprint("Wire report: " + RELEASE.format(40)))
+    assert not near_copies(original, Fingerprint(RELEASE.format(41)))
 
 
 def test_merging_drops_repeats_and_copies_and_prefers_the_credible():

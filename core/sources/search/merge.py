@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from core.schemas.evidence import Hit
 from core.schemas.query import SearchFilters
-from core.sources.copies import Fingerprint, fingerprint, near_copies
+from core.sources.copies import Fingerprint, near_copies
 from core.sources.credibility import standing
 from core.sources.http.addresses import canonical, site_of, within
 
@@ -37,7 +37,7 @@ def merge(rankings: Sequence[Sequence[Hit]], limit: int) -> tuple[Hit, ...]:
                 scores[address] = scores.get(address, 0) + (1 + standing(hit.url)[0] / 2) / (DAMPING + rank)
     kept: list[tuple[Hit, Fingerprint]] = []
     for address in sorted(hits, key=lambda address: -scores[address]):
-        candidate = hits[address], fingerprint(hits[address].snippet)
+        candidate = hits[address], Fingerprint(hits[address].snippet)
         if len(kept) < limit and not any(_copy(*candidate, *earlier) for earlier in kept):
             kept.append(candidate)
     return tuple(hit for hit, _ in kept)
