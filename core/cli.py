@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,7 +20,8 @@ app = typer.Typer(
 team = typer.Typer(help="Look at agent teams.", no_args_is_help=True)
 app.add_typer(team, name="team")
 
-Files = Annotated[list[Path] | None, typer.Option("--file", "-f", help="A source file. May be repeated.")]
+Files = Annotated[list[Path] | None, typer.Option("--file", "-f", help="One or more source files.")]
+MoreFiles = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -45,6 +47,7 @@ def worker() -> None:
 @app.command()
 def ask(
     question: Annotated[str, typer.Argument(show_default=False)] = "",
+    more_files: MoreFiles = None,
     files: Files = None,
     depth: Literal["quick", "standard", "deep"] = "standard",
     focus: Annotated[
@@ -69,6 +72,7 @@ def ask(
     from core.commands import inputs, research
     from core.schemas.query import Query, SearchFilters
 
+    files = _all_files(files, more_files)
     if resume:
         if question:
             raise typer.BadParameter("Give a question or --resume, not both.")
@@ -85,12 +89,13 @@ def ask(
         team=inputs.team_definition(team) if team else None,
         house_style=house_style,
     )
-    raise typer.Exit(research.ask(query, inputs.uploads(files or []), conversation, as_json))
+    raise typer.Exit(research.ask(query, inputs.uploads(files), conversation, as_json))
 
 
 @app.command()
 def check(
     draft: Annotated[Path, typer.Argument(help="A draft, or a .jsonl file of {claim, evidence} lines.")],
+    more_files: MoreFiles = None,
     files: Files = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Check by code alone.")] = False,
     csv: Annotated[Path | None, typer.Option(help="Also write a draft's claims to this CSV file.")] = None,
@@ -99,8 +104,9 @@ def check(
     """Check each claim of a draft against its sources."""
     from core.commands import checks
 
+    files = _all_files(files, more_files)
     if draft.suffix.lower() not in (".jsonl", ".ndjson"):
-        checks.check_draft(draft, files or [], use_model=not no_model, csv=csv, as_json=as_json)
+        checks.check_draft(draft, files, use_model=not no_model, csv=csv, as_json=as_json)
     elif files or csv:
         raise typer.BadParameter("--file and --csv go with a draft. Pairs bring their own evidence.")
     else:
@@ -118,6 +124,7 @@ def read(file_or_url: str, as_json: Json = False) -> None:
 @app.command()
 def find(
     question: str,
+    more_files: MoreFiles = None,
     files: Files = None,
     top: Annotated[int, typer.Option(min=1, help="How many passages.")] = 5,
     as_json: Json = False,
@@ -125,11 +132,11 @@ def find(
     """Find the passages that best answer a question, with no language model."""
     from core.commands import reading
 
-    reading.find(question, files or [], top, as_json)
+    reading.find(question, _all_files(files, more_files), top, as_json)
 
 
 @team.command("show")
-def show_team(name_or_file: str) -> None:
+def show_team(name_or_file: str, _json: Annotated[bool, typer.Option("--json", hidden=True)] = False) -> None:
     """Print a team as a Mermaid graph."""
     from core.commands import inputs
     from core.teams import mermaid, parse_team
@@ -137,7 +144,18 @@ def show_team(name_or_file: str) -> None:
     show(mermaid(parse_team(inputs.team_definition(name_or_file))))
 
 
+def _all_files(files: list[Path] | None, more: list[Path] | None) -> list[Path]:
+    """A shell turns `--file *.pdf` into one option, and arguments after it."""
+    if more and not files:
+        raise typer.BadParameter(
+            f'"{more[0]}" is one argument too many. Put a question in quotes, and --file before files.'
+        )
+    return [*(files or ()), *(more or ())]
+
+
 def main() -> None:
+    # trafilatura probes for SOCKS support on import, for a downloader that Footnote does not use.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     try:
         app(prog_name="footnote")
     except FootnoteError as error:

@@ -5,10 +5,11 @@ import streamlit as st
 from core.schemas.query import Plan
 from core.schemas.runs import Run
 from core.service import get_service
+from core.teams.definition import is_refusal
 from core.ui.activity import unfollow
 from core.ui.gate import Visitor
 from core.ui.markup import plain, plain_lines
-from core.ui.navigation import TRACE, explained
+from core.ui.navigation import TEAMS, TRACE, explained
 
 ENDINGS = {
     "failed": (st.error, "This run failed", ":material/error:"),
@@ -25,6 +26,9 @@ def show_way_on(visitor: Visitor, run: Run) -> None:
         _clarify(visitor, run)
     elif run.status == "needs_key":
         _ask_for_key(visitor, run)
+    elif is_refusal(run.message):
+        st.error(plain_lines(run.message), icon=":material/error:")
+        st.page_link(TEAMS, label="Edit or choose a team", icon=":material/groups:")
     else:
         alert, title, icon = ENDINGS.get(run.status, ENDINGS["failed"])
         alert(plain_lines(run.message), title=title, icon=icon)

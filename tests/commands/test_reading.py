@@ -62,3 +62,15 @@ def test_team_show_draws_a_preset_and_a_file_alike(footnote, tmp_path):
     preset = footnote("team", "show", "market-brief")
     assert preset.out.startswith("flowchart")
     assert footnote("team", "show", path) == preset
+
+
+def test_one_option_takes_all_the_files_of_a_shell_pattern(footnote, report_file, tmp_path):
+    (other := tmp_path / "other.md").write_text("Revenue doubled.")
+    found = footnote("find", "revenue", "--file", report_file, other, "--top", 20, "--json").json
+    assert {passage["source"] for passage in found} == {"brindle.md", "other.md"}
+
+
+def test_reading_html_leaves_standard_error_empty(processes, tmp_path):
+    (page := tmp_path / "page.html").write_text("<html><p>Sales rose.</p></html>")
+    out, err = processes.start("read", str(page)).communicate()
+    assert ("Sales rose." in out, err) == (True, "")
