@@ -1,5 +1,7 @@
 """The style editor holds a draft against the analyst's house style."""
 
+from collections.abc import Mapping, Sequence
+
 from pydantic import BaseModel
 from pydantic_ai import Agent
 
@@ -26,6 +28,12 @@ class StyleReview(BaseModel):
 
 
 style_editor = Agent(name="style_editor", instructions=INSTRUCTIONS, deps_type=Desk)
+
+
+def as_draft(parts: Mapping[str, Sequence[str]]) -> str:
+    """Sentences by heading, as a reviewer reads them. Models miscount words, so code counts."""
+    texts = {heading: " ".join(part) for heading, part in parts.items() if part}
+    return "\n\n".join(f"## {heading} ({len(text.split())} words)\n{text}" for heading, text in texts.items())
 
 
 async def required_fixes(crew: Crew, house_style: str, draft: str) -> list[Fix]:

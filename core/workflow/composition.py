@@ -15,7 +15,7 @@ from core.agents.crew import Crew
 from core.agents.critic import Critique, critique
 from core.agents.extracts import named_figures
 from core.agents.statements import Cited, repeats
-from core.agents.style_editor import Fix, required_fixes
+from core.agents.style_editor import Fix, as_draft, required_fixes
 from core.agents.writer import Commission, Summary, write_section, write_summary
 from core.checking.claims import check_claims
 from core.checking.measures.request import left_out
@@ -291,5 +291,4 @@ def _draft(written: Summary, sections: Sequence[Section], analysis: CheckedAnaly
         RECOMMENDATIONS: [claim.text for claim in analysis.recommendations],
         CONCLUSION: [cited.text for cited in written.conclusion],
     }
-    texts = {heading: " ".join(part) for heading, part in parts.items() if part}
-    return "\n\n".join(f"## {heading} ({len(text.split())} words)\n{text}" for heading, text in texts.items())
+    return as_draft(parts)

@@ -9,7 +9,7 @@ from core.guardrails.report import check_report
 from core.schemas.errors import FootnoteError, NoEvidence
 from core.schemas.evidence import Excerpt
 from core.schemas.query import Plan, Task
-from core.schemas.report import Report, Round, Section
+from core.schemas.report import Report, Section
 from core.workflow import reflexion
 from core.workflow.analysis import CheckedAnalysis
 from core.workflow.assembly import assemble, blank
@@ -29,7 +29,7 @@ from core.workflow.job import Job, Outcome
 from core.workflow.known_measures import known_measures
 from core.workflow.opening import opening_passages, unread_pages, with_query_results
 from core.workflow.planning import DEFAULT_HEADING, SHORT_ROUTES, make_plan, spare_requests
-from core.workflow.site_report import site_report
+from core.workflow.site_report import SiteWork
 from core.workflow.team_report import TeamWork, team_of
 
 
@@ -39,21 +39,19 @@ class Inquiry:
         self._background: list[asyncio.Future[list[Excerpt]]] = []
         self._investigation: Investigation | None = None
         self._composition: Composition | None = None
-        self._best: Version | None = None
-        self._rounds: list[Round] = []
+        self._revisions = reflexion.Revisions(crew, job.query)
         self._figures: CheckedAnalysis | None = None
-        self._team: TeamWork | None = None
+        self._delegated: TeamWork | SiteWork | None = None
 
     async def run(self) -> Outcome:
         job, crew = self._job, self._crew
         if job.query.team or job.query.challenge:
-            return await self._by_team()
+            return await self._by(TeamWork(job, crew, team_of(job), self._revisions))
         try:
             self._background.append(asyncio.ensure_future(opening_passages(job, crew)))
             plan = await make_plan(job, crew)
             if plan.route == "site":
-                report = await site_report(job, crew, plan)
-                return self._deliver(report, report.warnings, check_report(report))
+                return await self._by(SiteWork(job, crew, plan, self._revisions))
             investigation = self._investigation = await self._by_code(plan) or self._investigate(plan)
             best = await self._write_until_it_passes(investigation)
             failed = [
@@ -72,10 +70,9 @@ class Inquiry:
             if self._investigation:
                 await self._investigation.close()
 
-    async def _by_team(self) -> Outcome:
-        work = self._team = TeamWork(self._job, self._crew, team_of(self._job))
+    async def _by(self, work: TeamWork | SiteWork) -> Outcome:
+        self._delegated = work
         best = await work.run()
-        self._rounds = work.rounds
         return self._deliver(best.report, best.setbacks, work.shortcomings(best))
 
     async def _by_code(self, plan: Plan) -> Investigation | None:
@@ -109,25 +106,18 @@ class Inquiry:
         return investigation
 
     async def _write_until_it_passes(self, investigation: Investigation) -> Version:
-        crew, query, settings = self._crew, self._job.query, self._crew.settings
-        corrections: Corrections = {EVERY_PART: [query.text]} if investigation.plan.route == "revise" else {}
-        latest = self._best = await self._compose(investigation, corrections)
+        async def rewrite(latest: Version, corrections: Corrections) -> Version:
+            gaps = reflexion.gaps_to_research(latest, investigation.plan.tasks, self._crew.settings)
+            self._crew.budget.tool_rounds += len(gaps) + 1
+            investigation.start(gaps)
+            return await self._compose(investigation, corrections)
+
+        rewording = investigation.plan.route == "revise"
+        asked: Corrections = {EVERY_PART: [self._job.query.text]} if rewording else {}
+        first = await self._compose(investigation, asked)
         if not await investigation.findings():
             raise self._nothing_found(investigation)
-        for number in range(1, reflexion.rounds_allowed(crew, query) + 1):
-            reasons = reflexion.reasons_to_revise(latest, settings)
-            if not reasons or latest.setbacks:
-                break
-            crew.lane("Critic", f"round-{number}").emit("round", f"Revision {number}: {' '.join(reasons)}")
-            corrections = reflexion.corrections_for(latest, corrections, settings, number)
-            gaps = reflexion.gaps_to_research(latest, investigation.plan.tasks, settings)
-            crew.budget.tool_rounds += len(gaps) + 1
-            investigation.start(gaps)
-            before, latest = latest, await self._compose(investigation, corrections)
-            kept = reflexion.is_better(latest, self._best, settings)
-            self._rounds.append(reflexion.describe_round(number, reasons, before.report, latest.report, kept))
-            self._best = latest if kept else self._best
-        return self._best
+        return await self._revisions.improve(first, rewrite, asked, reflexion.reasons_to_revise)
 
     async def _compose(self, investigation: Investigation, corrections: Corrections) -> Version:
         route, earlier = investigation.plan.route, self._job.earlier
@@ -155,12 +145,11 @@ class Inquiry:
 
     async def salvage(self, warning: str) -> Report | None:
         """What an interrupted run can still show, with no further request to a model."""
-        investigation = self._investigation
-        if self._team and (so_far := await self._team.salvage()):
+        investigation, best = self._investigation, self._revisions.best
+        if self._delegated and (so_far := await self._delegated.salvage()):
             return self._finished(so_far, [warning])
-        if self._best and self._best.report.claims:
-            failed = reflexion.shortcomings(self._best, self._crew.settings)
-            return self._finished(self._best.report, [warning, *failed])
+        if best and best.report.claims:
+            return self._finished(best.report, [warning, *reflexion.shortcomings(best, self._crew.settings)])
         if investigation is None:
             return None
         written = self._composition.sections if self._composition else {}
@@ -177,7 +166,7 @@ class Inquiry:
     def _finished(self, report: Report, warnings: Sequence[str]) -> Report:
         changes: dict[str, object] = {
             "warnings": tuple(filter(None, warnings)),
-            "rounds": tuple(self._rounds),
+            "rounds": tuple(self._revisions.rounds),
         }
         if report.plan.route == "revise":
             last = self._job.earlier[-1]

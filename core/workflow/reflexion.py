@@ -1,7 +1,7 @@
-"""The reflexion loop's decisions, all made by code: whether a version passes, and what to do if not."""
+"""The reflexion loop. Code makes its decisions: whether a version passes, and what to do if not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from core.agents.crew import Crew
 from core.agents.statements import plain
@@ -16,7 +16,38 @@ DEFAULT_ROUNDS = 2
 NEW_TASKS_A_ROUND = 2
 
 
-def rounds_allowed(crew: Crew, query: Query) -> int:
+class Revisions:
+    """The best version so far, which is what an interrupted run keeps, and the rounds that led to it."""
+
+    def __init__(self, crew: Crew, query: Query) -> None:
+        self._crew, self._query = crew, query
+        self.best: Version | None = None
+        self.rounds: list[Round] = []
+
+    async def improve(
+        self,
+        first: Version,
+        rewrite: Callable[[Version, Corrections], Awaitable[Version]],
+        corrections: Corrections,
+        faults: Callable[[Version, Settings], list[str]],
+    ) -> Version:
+        """Rewrites the latest version for as long as it has `faults` and rounds are left."""
+        crew, settings = self._crew, self._crew.settings
+        best = latest = self.best = first
+        for number in range(1, _rounds_allowed(crew, self._query) + 1):
+            reasons = faults(latest, settings)
+            if not reasons or latest.setbacks:
+                break
+            crew.lane("Critic", f"round-{number}").emit("round", f"Revision {number}: {' '.join(reasons)}")
+            corrections = _corrections_for(latest, corrections, settings, number)
+            before, latest = latest, await rewrite(latest, corrections)
+            kept = _is_better(latest, best, settings)
+            self.rounds.append(_describe_round(number, reasons, before.report, latest.report, kept))
+            best = self.best = latest if kept else best
+        return best
+
+
+def _rounds_allowed(crew: Crew, query: Query) -> int:
     if crew.settings.max_rounds is not None:
         return crew.settings.max_rounds
     # The local model needs all of a quick run's five minutes for one pass.
@@ -33,7 +64,11 @@ def shortcomings(version: Version, settings: Settings) -> list[str]:
         )
     if unverified := report.quality.unverified:
         problems.append(f"{_claims(unverified)} could not be verified.")
-    return [*problems, *(f"House style: {plain(fix.fix)}" for fix in version.fixes)]
+    return [*problems, *style_faults(version)]
+
+
+def style_faults(version: Version) -> list[str]:
+    return [f"House style: {plain(fix.fix)}" for fix in version.fixes]
 
 
 def reasons_to_revise(version: Version, settings: Settings) -> list[str]:
@@ -41,7 +76,7 @@ def reasons_to_revise(version: Version, settings: Settings) -> list[str]:
     return [*shortcomings(version, settings), *([f"{_claims(removed)} failed the check."] if removed else [])]
 
 
-def corrections_for(version: Version, earlier: Corrections, settings: Settings, number: int) -> Corrections:
+def _corrections_for(version: Version, earlier: Corrections, settings: Settings, number: int) -> Corrections:
     """Each part's instructions for the next round. They add to the earlier ones, so no fix is undone."""
     headings = [section.heading for section in version.report.sections]
     new: defaultdict[str, list[str]] = defaultdict(list)
@@ -85,7 +120,7 @@ def gaps_to_research(version: Version, planned: Sequence[Task], settings: Settin
     ]
 
 
-def is_better(candidate: Version, best: Version, settings: Settings) -> bool:
+def _is_better(candidate: Version, best: Version, settings: Settings) -> bool:
     def merit(version: Version) -> tuple[bool, bool, bool, float]:
         report = version.report
         score = report.scores.overall / 10 if report.scores else 0
@@ -100,7 +135,7 @@ def is_better(candidate: Version, best: Version, settings: Settings) -> bool:
     return merit(candidate) >= merit(best)
 
 
-def describe_round(number: int, reasons: Sequence[str], before: Report, after: Report, kept: bool) -> Round:
+def _describe_round(number: int, reasons: Sequence[str], before: Report, after: Report, kept: bool) -> Round:
     old, new = ([claim.text for claim in (*r.claims, *r.recommendations)] for r in (before, after))
     return Round(
         number=number,

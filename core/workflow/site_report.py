@@ -3,65 +3,114 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
 
 from core.agents.crew import Crew
 from core.agents.scraper import Scraped, batches, scrape
 from core.agents.statements import Cited
+from core.agents.style_editor import as_draft, required_fixes
 from core.agents.writer import Commission, write_summary
 from core.checking.figures.quantities import quantities
 from core.evidence.library import interleave, into_document, whole
+from core.guardrails.report import check_report
 from core.schemas.claims import Citation, Claim
 from core.schemas.errors import ModelFailed, NoEvidence, SourceFailed
 from core.schemas.evidence import Excerpt
 from core.schemas.query import Plan
 from core.schemas.record import content_id
 from core.schemas.report import Report, Row
+from core.settings import Settings
+from core.workflow import reflexion
 from core.workflow.assembly import assemble, blank
-from core.workflow.composition import as_cited, check, may_stand
+from core.workflow.composition import SUMMARY, Corrections, Version, as_cited, check, may_stand
 from core.workflow.concurrency import together
 from core.workflow.job import Job
 from core.workflow.planning import addresses_in
 
 
-async def site_report(job: Job, crew: Crew, plan: Plan) -> Report:
-    columns = plan.measures or ("Item", "Details")
-    excerpts, note = await _crawl(job, crew, plan)
-    warnings = [note] if note else []
+class SiteWork:
+    def __init__(self, job: Job, crew: Crew, plan: Plan, revisions: reflexion.Revisions) -> None:
+        self._job, self._crew, self._revisions = job, crew, revisions
+        self._plan = plan.model_copy(
+            update={"measures": plan.measures or ("Item", "Details"), "entities": ()}
+        )
+        self._lots: dict[int, list[Scraped]] = {}
+        self._rows: list[Row] = []
+        self._warnings: list[str] = []
 
-    async def scraped(number: int, lot: Sequence[Excerpt]) -> list[Scraped]:
+    async def run(self) -> Version:
+        excerpts, note = await _crawl(self._job, self._crew, self._plan)
+        self._warnings += [note] if note else []
+        await together(self._scrape(n, lot) for n, lot in enumerate(batches(self._crew, excerpts), 1))
+        self._rows = await self._rows_so_far(with_model=True)
+        if not self._rows:
+            pages = len({excerpt.source.id for excerpt in excerpts})
+            nothing = f"None of the site's {pages} pages lists what was asked for."
+            raise NoEvidence(" ".join([nothing, *self._warnings]))
+        done = tuple(task.model_copy(update={"status": "done"}) for task in self._plan.tasks)
+        self._plan = self._plan.model_copy(update={"tasks": done})
+        first = await self._summarised({})
+        best = await self._revisions.improve(first, lambda _, notes: self._summarised(notes), {}, _faults)
+        return replace(best, setbacks=[*self._warnings, *best.setbacks])
+
+    def shortcomings(self, version: Version) -> list[str]:
+        return [*check_report(version.report), *reflexion.style_faults(version)]
+
+    async def salvage(self) -> Report | None:
+        """The rows scraped so far, with no further request to a model."""
+        if self._revisions.best:
+            return self._revisions.best.report
+        report = self._report(self._rows or await self._rows_so_far(with_model=False), ())
+        return report if report.rows else None
+
+    async def _scrape(self, number: int, lot: Sequence[Excerpt]) -> None:
         try:
-            return await scrape(crew, number, plan.question, columns, lot)
+            self._lots[number] = await scrape(
+                self._crew, number, self._plan.question, self._plan.measures, lot
+            )
         except ModelFailed as error:
-            warnings.append(f"Some pages were not scraped. {error}")
-            return []
+            self._warnings.append(f"Some pages were not scraped. {error}")
 
-    lots = await together(scraped(number, lot) for number, lot in enumerate(batches(crew, excerpts), 1))
-    rows = await _checked_rows(crew, columns, _merged([*chain.from_iterable(lots)]))
-    if not rows:
-        pages = len({excerpt.source.id for excerpt in excerpts})
-        raise NoEvidence(" ".join([f"None of the site's {pages} pages lists what was asked for.", *warnings]))
-    kept = [row for row in rows if may_stand(row.claim)]
-    material = [as_cited(row.claim) for row in kept]
-    commission = Commission(plan.question, job.query.house_style)
-    try:
-        written = (await write_summary(crew, material, commission, brief_answer=True)).summary
-    except ModelFailed as error:
-        warnings.append(f"The summary is missing. {error}")
-        written = []
-    summary = await check(crew, written, "Fact-checker")
-    done = tuple(task.model_copy(update={"status": "done"}) for task in plan.tasks)
-    report = blank(
-        plan.model_copy(update={"measures": columns, "entities": (), "tasks": done}),
-        summary=[claim for claim in summary if claim.verdict != "unverified"],
-        rows=kept,
-        removed=[
-            *(c for c in summary if c.verdict == "unverified"),
-            *(r.claim for r in rows if r not in kept),
-        ],
-        warnings=list(dict.fromkeys(warnings)),
-    )
-    return assemble(report, crew)
+    async def _rows_so_far(self, *, with_model: bool) -> list[Row]:
+        items = _merged([item for number in sorted(self._lots) for item in self._lots[number]])
+        return await _checked_rows(self._crew, self._plan.measures, items, with_model)
+
+    async def _summarised(self, corrections: Corrections) -> Version:
+        crew, style = self._crew, self._job.query.house_style
+        material = [as_cited(row.claim) for row in self._rows if may_stand(row.claim)]
+        commission = Commission(self._plan.question, style, corrections.get(SUMMARY, ()))
+        try:
+            written = (await write_summary(crew, material, commission, brief_answer=True)).summary
+        except ModelFailed as error:
+            return Version(self._report(self._rows, ()), {}, setbacks=[f"The summary is missing. {error}"])
+        summary = await check(crew, written, "Fact-checker")
+        faulty = [claim for claim in summary if claim.verdict == "unverified"]
+        version = Version(self._report(self._rows, summary), {SUMMARY: faulty})
+        if not (style and written):
+            return version
+        try:
+            draft = as_draft({SUMMARY: [cited.text for cited in written]})
+            return replace(version, fixes=await required_fixes(crew, style, draft))
+        except ModelFailed as error:
+            return replace(version, setbacks=[f"The house style was not checked. {error}"])
+
+    def _report(self, rows: Sequence[Row], summary: Sequence[Claim]) -> Report:
+        report = blank(
+            self._plan,
+            summary=[claim for claim in summary if claim.verdict != "unverified"],
+            rows=[row for row in rows if may_stand(row.claim)],
+            removed=[
+                *(claim for claim in summary if claim.verdict == "unverified"),
+                *(row.claim for row in rows if not may_stand(row.claim)),
+            ],
+        )
+        return assemble(report, self._crew)
+
+
+def _faults(version: Version, _: Settings) -> list[str]:
+    """Rows are copied from the site, so only the summary can be written again."""
+    failed = ["The summary failed the check."] if version.faulty.get(SUMMARY) else []
+    return [*failed, *reflexion.style_faults(version)]
 
 
 async def _crawl(job: Job, crew: Crew, plan: Plan) -> tuple[list[Excerpt], str]:
@@ -110,7 +159,9 @@ def _fills(fuller: Scraped, other: Scraped) -> bool:
     )
 
 
-async def _checked_rows(crew: Crew, columns: Sequence[str], items: Sequence[Scraped]) -> list[Row]:
+async def _checked_rows(
+    crew: Crew, columns: Sequence[str], items: Sequence[Scraped], with_model: bool
+) -> list[Row]:
     names = [item.cells[0] for item in items]
     texts = [
         "; ".join(f"{c}: {cell}" for c, cell in zip(columns, i.cells, strict=True) if cell) for i in items
@@ -121,7 +172,8 @@ async def _checked_rows(crew: Crew, columns: Sequence[str], items: Sequence[Scra
         for excerpt in crew.ledger.get(item.passage_ids)
     }
     doubtful = [n for n in range(len(items)) if claims.get(n) is None]
-    checked = await check(crew, [Cited(texts[n], items[n].passage_ids) for n in doubtful], "Fact-checker")
+    statements = [Cited(texts[n], items[n].passage_ids) for n in doubtful]
+    checked = await check(crew, statements, "Fact-checker", with_model=with_model)
     judged = dict(zip(doubtful, checked, strict=True))
     return [Row(cells=item.cells, claim=claims.get(n) or judged[n]) for n, item in enumerate(items)]
 

@@ -22,6 +22,7 @@ from core.sources.web import Web
 from core.teams import Team
 from core.teams.equipment import Equipment, PromptContext, TeamTool
 from core.workflow.job import Job
+from core.workflow.reflexion import Revisions
 from core.workflow.team_report import TeamWork
 
 __all__ = ["PromptContext", "TeamResult", "TeamTool", "run_team"]
@@ -58,12 +59,13 @@ async def run_team(
         web = await stack.enter_async_context(Web(settings)) if settings.web else None
         crew = await stack.enter_async_context(Crew.alone(settings, library=Library(documents, web=web)))
         job = Job(Query(text=question), settings, crew.journal, documents)
-        work = TeamWork(job, crew, team, Equipment(added, deps, prompt_builder))
+        revisions = Revisions(crew, job.query)
+        work = TeamWork(job, crew, team, revisions, Equipment(added, deps, prompt_builder))
         report, stopped = await _within_time(work, settings.run_seconds)
     minutes = work.meeting.minutes
     warnings = (*filter(None, [stopped]), *report.warnings)
     output = report.model_copy(
-        update={"warnings": warnings, "rounds": tuple(work.rounds), "usage": crew.usage}
+        update={"warnings": warnings, "rounds": tuple(revisions.rounds), "usage": crew.usage}
     )
     memories = {name: [entry.text for entry in entries] for name, entries in minutes.memories.items()}
     return TeamResult(output, minutes.final_agent, minutes.path, minutes.usage, memories, stopped)

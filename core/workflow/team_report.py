@@ -7,12 +7,12 @@ from dataclasses import replace
 from core import model_names
 from core.agents.crew import Crew
 from core.agents.statements import Cited, distinct
-from core.agents.style_editor import Fix, required_fixes
+from core.agents.style_editor import Fix, as_draft, required_fixes
 from core.evidence.library import interleave
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError, LimitReached, ModelFailed, NoEvidence
 from core.schemas.query import Plan
-from core.schemas.report import Report, Round
+from core.schemas.report import Report
 from core.teams import Team, parse_team
 from core.teams.definition import refusal
 from core.teams.equipment import Equipment, model_of
@@ -55,18 +55,23 @@ def team_of(job: Job) -> Team:
 
 
 class TeamWork:
-    def __init__(self, job: Job, crew: Crew, team: Team, equipment: Equipment | None = None) -> None:
-        self._job, self._crew, self._team = job, crew, team
+    def __init__(
+        self,
+        job: Job,
+        crew: Crew,
+        team: Team,
+        revisions: reflexion.Revisions,
+        equipment: Equipment | None = None,
+    ) -> None:
+        self._job, self._crew, self._team, self._revisions = job, crew, team, revisions
         self._brings_sources = bool(equipment and equipment.tools)
         self._agenda = Agenda(job.query.text)
-        self._best: Version | None = None
         self.meeting = Meeting(team, crew, equipment)
-        self.rounds: list[Round] = []
 
     async def run(self) -> Version:
         self._agenda = await self._prepare()
         await self.meeting.hold(self._agenda)
-        first = self._best = await self._version(with_model=True)
+        first = self._revisions.best = await self._version(with_model=True)
         if _is_empty(first.report):
             raise self.meeting.cause or self._nothing_found()
         if self._team.ends_in != "report":
@@ -86,28 +91,19 @@ class TeamWork:
 
     async def salvage(self) -> Report | None:
         """What the team has so far, with no further request to a model."""
-        report = (self._best or await self._version(with_model=False)).report
+        report = (self._revisions.best or await self._version(with_model=False)).report
         return None if _is_empty(report) else report
 
-    async def _revised(self, best: Version) -> Version:
-        crew, settings, latest = self._crew, self._crew.settings, best
+    async def _revised(self, first: Version) -> Version:
+        async def rewrite(latest: Version, corrections: Corrections) -> Version:
+            notes = sorted({note for part in corrections.values() for note in part})
+            await self.meeting.revise(notes or reflexion.reasons_to_revise(latest, self._crew.settings))
+            return await self._version(with_model=True)
+
         # A small model writes only the summary, so it cannot correct the report.
-        small = model_of(self._team, self._team.member(self._team.final_agent), crew).small
-        corrections: Corrections = {}
-        for number in range(1, 1 if small else reflexion.rounds_allowed(crew, self._job.query) + 1):
-            reasons = reflexion.reasons_to_revise(latest, settings)
-            if not reasons or latest.setbacks:
-                break
-            crew.lane("Critic", f"round-{number}").emit("round", f"Revision {number}: {' '.join(reasons)}")
-            corrections = reflexion.corrections_for(latest, corrections, settings, number)
-            await self.meeting.revise(
-                sorted({note for part in corrections.values() for note in part}) or reasons
-            )
-            before, latest = latest, await self._version(with_model=True)
-            kept = reflexion.is_better(latest, best, settings)
-            self.rounds.append(reflexion.describe_round(number, reasons, before.report, latest.report, kept))
-            best = self._best = latest if kept else best
-        return best
+        if model_of(self._team, self._team.member(self._team.final_agent), self._crew).small:
+            return first
+        return await self._revisions.improve(first, rewrite, {}, reflexion.reasons_to_revise)
 
     async def _prepare(self) -> Agenda:
         job, crew, query = self._job, self._crew, self._job.query
@@ -177,5 +173,4 @@ def _draft(report: Report) -> str:
         **{section.heading: section.claims for section in report.sections},
         RECOMMENDATIONS: report.recommendations,
     }
-    texts = {heading: " ".join(claim.text for claim in claims) for heading, claims in parts.items() if claims}
-    return "\n\n".join(f"## {heading} ({len(text.split())} words)\n{text}" for heading, text in texts.items())
+    return as_draft({heading: [claim.text for claim in claims] for heading, claims in parts.items()})
