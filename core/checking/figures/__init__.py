@@ -6,10 +6,12 @@ docs/figure-check.md describes the stages.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.checking.figures.evidence import LONGEST_SENTENCE, read
+from core.checking.figures.evidence import read
 from core.checking.figures.facts import Statement
 from core.checking.figures.lookup import Lookup
+from core.checking.figures.prose import LONGEST_SENTENCE
 from core.checking.figures.quantities import quantities, uses_decimal_comma
+from core.checking.figures.spellings import spelled_out
 from core.checking.figures.statements import statements
 from core.checking.figures.verdicts import check_sentence
 from core.checking.figures.vocabulary import in_another_language
@@ -31,6 +33,7 @@ def check_figures(claim: str, excerpts: Sequence[Excerpt]) -> FigureCheck:
     if in_another_language(claim) and quantities(claim):
         return FigureCheck(status="unconfirmed", reason="The figure check reads English only.")
     lookup = Lookup([read(excerpt) for excerpt in excerpts])
+    claim = spelled_out(claim, [_all_text(excerpt) for excerpt in excerpts])
     # A full stop inside a label, as in "Non-U.S. Sales", ends nothing.
     has_stop = any("." in label and label in claim for label in lookup.labels)
     figures: list[Figure] = []
@@ -43,6 +46,11 @@ def check_figures(claim: str, excerpts: Sequence[Excerpt]) -> FigureCheck:
         if reasons := [figure.reason for figure in figures if figure.status == status]:
             return FigureCheck(status=status, reason=" ".join(dict.fromkeys(reasons)), figures=tuple(figures))
     return FigureCheck(status="none")
+
+
+def _all_text(excerpt: Excerpt) -> str:
+    source, passage = excerpt.source, excerpt.passage
+    return "\n".join((source.title, source.entity or "", *passage.headings, passage.content))
 
 
 def _continuing(said: Statement, before: Statement) -> Statement:

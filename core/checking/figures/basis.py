@@ -24,7 +24,7 @@ _WORDS = {
     r"(?:gdp|price|wage|income|earnings|pay|spending|sales|revenue|growth|output))|\(real\)|\breal$"
     r"|\bafter (?:adjusting for )?inflation",
     "guidance": r"\bguid(?:ance|ed|es|ing)\b|\boutlook\b(?!\.com)|\bforecast\w*|\bbudget(?:ed\b|$)"
-    r"|\bproject(?:ed(?! benefit| unit)|ions?)\b|\bprojects (?=that|\w+ (?:of|to))"
+    r"|(?<!then-)\bproject(?:ed(?! benefit| unit)|ions?)\b|\bprojects (?=that|\w+ (?:of|to))|we project\b"
     r"|\bexpects?\b|\bexpected to\b|(?<!than )\bexpected (?=revenue|sales|earn|growth|eps)|\banticipates?\b"
     r"|\b(?:plans?|aims?|intends?) to\b|\btarget(?:s|ing)\b|\bwill\b|\bpredict\w+|\b20\d\d(?-i:[EF])\b",
 }

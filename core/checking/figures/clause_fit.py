@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from core.checking.figures.clause_scope import out_of_scope
 from core.checking.figures.facts import Line
 from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
 from core.checking.figures.vocabulary import QUALIFIERS
@@ -52,7 +53,7 @@ def clause_fit(subject: Subject, line: Line) -> Fit | None:
     if (line.part and not among(line.part, subject.said)) or _another_speaker(subject, line, given):
         return None
     dropped = outside(given, subject.said)
-    if _differs_in_scope(subject, line, asked, given):
+    if _differs_in_scope(subject, line, asked, given) or out_of_scope(subject, line, asked, given):
         return None
     # The "total dividend" is not the "final dividend".
     says_total = any(word.text.lower() == "total" for word in subject.words)

@@ -48,7 +48,7 @@ _CUTS = [
         rf"\band\b(?=[^,]*\b{_VERB})",
         rf"(?:\b(?:up|down) from|\bover(?= the {PERIOD}+\W?s?\s*$)|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
         r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below)\b",
-        r"\b(?:topp|exceed|surpass|trail)(?:ed|ing) th",
+        r"\b(?:topp|exceed|surpass|trail)(?:ed|ing) th|\b(?:overtook|outsold|eclipsed)\b",
         r"\((?![^)]*\)|$)|[—–]|\s-\s",
         r",",
         r"\($",
@@ -104,6 +104,10 @@ def _within(dates: Sequence[Period], start: int, end: int) -> tuple[Period, ...]
 
 def _cut(shape: str, first: Quantity, second: Quantity) -> int:
     between = shape[first.end : second.start][:400]
+    # A figure inside brackets has no say beyond them.
+    closing = re.match(r"[^(]*?\)(?= (?:was|were|\w+ed|rose|fell|grew)\b)", between)
+    if closing:
+        return first.end + closing.end()
     for pattern in _CUTS:
         if cut := pattern.search(between):
             return first.end + cut.start()

@@ -24,6 +24,9 @@ _OPPOSITES = [
         (r"above(?= the)", r"below(?= the)"),
         (r"new|added", r"(?:bring|tak)ing (?:the|its) total"),
         (r"won|wins?", r"lost"),
+        (r"fair value", r"notional|carrying (?:value|amount)|face value|book value"),
+        (r"pre-?tax|before tax", r"(?:after|post)[ -]tax|net of tax"),
+        (r"fixed", r"variable|floating"),
         (r"sav(?:es?|ed|ings?)", r"spen(?:ds?|t|ding)|pays|paid|costs"),
         (r"reached|met|achieved|beat|passed", r"missed|failed"),
         (r"began|started|beginning|start", r"ended|finished|end"),
@@ -37,6 +40,14 @@ _WAYS = {1: rf"{_GAINED}|open\w+", -1: rf"{_LOST}|clos\w+|shut"}
 _MAY_HAPPEN = re.compile(
     r"\b(?:could|might|may|seek(?:s|ing)|sought|potential\w*|possibl\w+|risks?(?= of| up))\b"
 )
+_PRICE = re.compile(r"\b(?:sold|acquired|bought|purchased|divested)\b[^,¤]* for +(?:¤|in ¤)")
+_PRICED = re.compile(
+    r"\bfor +(?:¤|(?:in|of) )|\b(?:price|consideration|proceeds|paid|pay|valu\w+|worth|cost|spent|used)\b"
+    r"|purchased|sold +(?:¤|of)"
+)
+_PERMITTED = re.compile(r"\b(?:authori[sz]\w+|available|undrawn|unused|enabl\w+|permit\w*|capacity)\b")
+_DONE = re.compile(r"\b(?:repurchased|bought|borrowed|drew|drawn|spent|outstanding)\b")
+_CUMULATIVE = re.compile(r"(?i)\b(?:since|to date|cumulative\w*)\b")
 _NEGATION = re.compile(r"(?i)\b(?:not(?! only)|never|cannot|no longer|\w+n['’]t)\b([^,;]*)")
 _DEAL = re.compile(
     r"(?P<name>[A-Z]\w+) (?:has |had |will |(?:agreed|plans|offered) to )?"
@@ -66,6 +77,12 @@ def another_event(said: Statement, fact: Fact) -> bool:
     if _of_another_whole(said, fact) or _denies(claimed, given) or _denies(given, claimed):
         return True
     if _swaps_parties(claimed, given) or _unprefixed(claimed, given) or _unprefixed(given, claimed):
+        return True
+    if _PRICE.search(claimed) and not _PRICED.search(given):
+        return True
+    if _PERMITTED.search(given) and _DONE.search(claimed) and not _PERMITTED.search(claimed):
+        return True
+    if _CUMULATIVE.search(given) and said.period and said.period.length and not _CUMULATIVE.search(claimed):
         return True
     return any(_side(claimed, *pair) * _side(given, *pair) < 0 for pair in _OPPOSITES)
 

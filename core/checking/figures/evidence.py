@@ -4,24 +4,17 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from core.checking.figures.basis import basis_of_title
 from core.checking.figures.captions import EXCHANGE_RATE
-from core.checking.figures.facts import Fact, Line, Setting, Statement
+from core.checking.figures.facts import Fact
 from core.checking.figures.grids import Grid, split
 from core.checking.figures.headers import undated
-from core.checking.figures.periods import Period, periods
+from core.checking.figures.periods import periods
+from core.checking.figures.prose import prose_facts
 from core.checking.figures.quantities import uses_decimal_comma
-from core.checking.figures.statements import statements
-from core.checking.figures.subjects import outside
 from core.checking.figures.tables import table_facts
-from core.checking.figures.vocabulary import in_another_language
-from core.checking.figures.words import Words, keys, label_words, telling, words
+from core.checking.figures.words import label_words
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
-
-LONGEST_SENTENCE = 3000
-
-_PAST = re.compile(r"\b(?:was|were|had|rose|fell|grew|stood|ended|totall?ed|reached|\w+creased)\b")
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,7 @@ class Evidence:
     @cached_property
     def facts(self) -> tuple[Fact, ...]:
         """Prose is slow to read, and a claim with no figure seldom needs it."""
-        return (*self.tabled, *_prose_facts(self.sentences, self.excerpt, self.decimal_comma))
+        return (*self.tabled, *prose_facts(self.sentences, self.excerpt, self.decimal_comma))
 
 
 @lru_cache(maxsize=512)
@@ -96,90 +89,3 @@ def _with_fiscal_names(facts: list[Fact], excerpt: Excerpt) -> list[Fact]:
         else fact
         for fact in facts
     ]
-
-
-def _prose_facts(prose: tuple[str, ...], excerpt: Excerpt, decimal_comma: bool) -> list[Fact]:
-    headings = excerpt.passage.headings
-    titled = words(", ".join((*headings, excerpt.source.title)))
-    readable = [s for s in prose if len(s) <= LONGEST_SENTENCE and not in_another_language(s)]
-    read_as = {s: statements(s, decimal_comma=decimal_comma) for s in readable}
-    if not any(read_as.values()):
-        return []
-    opening = re.match(r"(?:For )?(?:[A-Z][a-z]+,? ){2,}|[A-Z]\w+(?=['’]s )", prose[0]) if prose else None
-    setting = Setting(
-        excerpt,
-        keys(titled),
-        titled,
-        keys(*map(words, prose)),
-        topic=keys(words(opening[0])) if opening and not excerpt.source.entity else frozenset(),
-        counted=frozenset(said.counted for found in read_as.values() for said in found),
-        years=frozenset(period.year for s in readable for period in periods(s) if period.year),
-    )
-    inherited = _document_period(excerpt)
-    whole_basis = basis_of_title(" ".join(headings[-1:]))
-    facts = []
-    previous = ""
-    for sentence in prose:
-        found = read_as.get(sentence, [])
-        around = keys(words(sentence), words(previous)) if found else frozenset()
-        for said in found:
-            name = " ".join(
-                word.text for word in said.subject if not (word.filler or word.among(setting.entity))
-            )
-            line = Line(
-                setting,
-                name,
-                (said.subject + said.other, said.nearby),
-                (),
-                said.lead,
-                around,
-                said.wording,
-                said.counted,
-                part=_part(said, previous),
-                rivals=keys(*(o.subject for o in found if o.quantity.unit == said.quantity.unit)),
-            )
-            period = said.period
-            if inherited and not (period and period.year):
-                period = (
-                    inherited
-                    if period is None
-                    else inherited.shifted(period)
-                    if period.relative
-                    else replace(period, year=inherited.year)
-                )
-            doubtful = said.implied or period != said.period
-            facts.append(
-                Fact(
-                    said.quantity,
-                    line,
-                    sentence,
-                    period,
-                    said.since,
-                    said.kind,
-                    said.direction,
-                    said.basis | (whole_basis - {"guidance"} if _PAST.search(sentence) else whole_basis),
-                    doubtful,
-                )
-            )
-        dated = [said.period for said in found if said.period and said.period.year and not said.earlier]
-        inherited = next(iter(dated or [p for p in periods(sentence) if p.year]), inherited)
-        previous = sentence
-    return facts
-
-
-def _part(said: Statement, previous: str) -> Words:
-    """Neither "sales include fees of 5" nor "these sales were 5" gives the whole of sales."""
-    if said.whole:
-        return outside(telling(said.subject), keys(said.whole))
-    if previous and re.match(r"(?:These|Those|Such) ", said.wording):
-        return tuple(w for w in telling(said.subject + words(previous)) if not (w.general or w.concept))
-    return ()
-
-
-def _document_period(excerpt: Excerpt) -> Period | None:
-    """The period of a sentence that names none: that of its heading, or else the document's fiscal year."""
-    for heading in reversed(excerpt.passage.headings):
-        if dated := [period for period in periods(heading) if period.year]:
-            return dated[0]
-    end = excerpt.source.fiscal_year_end
-    return Period(end.year, end.month, end.day, months=12) if end else None

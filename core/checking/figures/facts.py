@@ -64,6 +64,8 @@ class Setting:
     """The name that its prose opens with, where the issuer is unknown."""
     years: frozenset[int | None] = frozenset()
     currencies: frozenset[str] = frozenset()
+    segment: Words = ()
+    """The part of the issuer that its prose is about, by its headings."""
 
     @cached_property
     def entity(self) -> frozenset[str]:
@@ -108,6 +110,12 @@ class Line:
     """In prose, the words that tell a part from its whole. A claim must use one of them."""
     rivals: frozenset[str] = frozenset()
     """In prose, the words of the sentence's other figures in the same unit."""
+    asides: frozenset[str] = frozenset()
+    """In prose, the words that only say what the figure includes, leaves out or is recorded in."""
+    earlier: frozenset[str] = frozenset()
+    """In prose, the words of the sentences before."""
+    refers_back: bool = False
+    """Its subject leans on those sentences: "the notes", "these costs"."""
 
 
 @dataclass(frozen=True, eq=False)

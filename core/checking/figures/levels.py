@@ -11,13 +11,14 @@ from core.checking.figures.findings import finding, given, how_read
 from core.checking.figures.lookup import Bound, Lookup, in_order, stated
 from core.checking.figures.periods import fits_by_another_name
 from core.checking.figures.subjects import Subject
+from core.checking.figures.units import CURRENCIES
 from core.checking.figures.values import shown
 from core.checking.figures.words import keys, telling
 from core.schemas.claims import Figure, FigureStatus
 
 
 def subject_of(said: Statement) -> Subject:
-    return Subject(said.subject, said.lead + said.other, said.counted)
+    return Subject(said.subject, said.lead + said.other, said.counted, said.quantity.unit in CURRENCIES)
 
 
 def printed(said: Statement, lookup: Lookup) -> tuple[Figure | None, Fact | None]:

@@ -28,7 +28,10 @@ def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: boo
                 ),
             )
             paired |= dict(zip(run, nearest, strict=True))
+        elif len(last.periods) == 1 and last.periods[0].year and not first.periods:
+            paired |= dict.fromkeys(run[:-1], last.periods[0])
         shared = read[run[0]].subject + read[run[-1]].subject
+        wording = read[run[0]].wording + read[run[-1]].wording
         items = (
             []
             if lists or not respectively
@@ -41,7 +44,9 @@ def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: boo
             lead = tuple(word for word in shared if word.general or word not in rest) if items else ()
             nearby = subject if items else read[run[0]].nearby + read[run[-1]].nearby
             basis = read[run[0]].basis | read[index].basis
-            read[index] = replace(read[index], subject=subject, lead=lead, nearby=nearby, basis=basis)
+            read[index] = replace(
+                read[index], subject=subject, lead=lead, nearby=nearby, basis=basis, wording=wording
+            )
     return paired
 
 
@@ -73,4 +78,13 @@ def _items(stretch: Stretch, count: int) -> list[Words]:
     cuts = [0, *(i for m in re.finditer(r",? and |, ", stretch.shape) for i in m.span()), len(stretch.text)]
     items = [words(stretch.text[start:end]) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
     items = [item for item in items if telling(item)]
+    # In "A and B and C", the middle name belongs to one of the other two.
+    if (
+        count == 2
+        and len(items) == 3
+        and "," not in stretch.shape
+        and items[0][0].capitalised
+        and items[1][0].capitalised
+    ):
+        return [items[0], items[2]]
     return items[-count:] if len(items) >= count else []

@@ -13,7 +13,7 @@ from core.checking.figures.periods import Period
 from core.checking.figures.quantities import Quantity, quantities
 from core.checking.figures.roles import Kind
 from core.checking.figures.signs import is_outflow
-from core.checking.figures.subjects import Subject, among
+from core.checking.figures.subjects import Subject, among, families
 from core.checking.figures.values import comparable, worked_out
 from core.checking.figures.words import Words, keys, telling, words
 from core.schemas.claims import Figure
@@ -127,11 +127,17 @@ def _amounts(
 
 def _pairs(said: Statement, lookup: Lookup) -> Iterator[tuple[Bound, Bound]]:
     period = stated(said.period)
-    parts = _amounts(said, lookup, Subject(said.subject, said.lead), period)
+    parts = _amounts(
+        said, lookup, Subject(said.subject, said.lead, of_money=bool(families(said.other))), period
+    )
     # A row under the heading "Europe" fits that word as well as "Total Europe" does.
     rows = {part.fact.line for part in parts if among(telling(said.other), keys(part.fact.line.section))}
     of = Subject(said.other, said.subject + said.lead)
     wholes = _amounts(said, lookup, of, period, rows) if said.other else []
+    if said.kind == "share" and not telling(said.other) and "total" in keys(said.other):
+        wholes = _totals(said, lookup, parts) or wholes
+    if said.kind == "share" and not parts:
+        parts, wholes = _named_after_the_whole(said, lookup)
     for part, whole in product(parts, wholes):
         a, b = part.fact, whole.fact
         together = a.period == b.period or (period is not None and a.line.setting is not b.line.setting)
@@ -139,6 +145,24 @@ def _pairs(said: Statement, lookup: Lookup) -> Iterator[tuple[Bound, Bound]]:
         scaled = a.line.setting is b.line.setting or bool(a.quantity.scale) == bool(b.quantity.scale)
         if a.line is not b.line and together and scaled and len(currencies) < 2:
             yield part, whole
+
+
+def _totals(said: Statement, lookup: Lookup, parts: list[Bound]) -> list[Bound]:
+    """In "29% of the total" the whole is the row that is called just that."""
+    settings = {part.fact.line.setting for part in parts}
+    found = _amounts(said, lookup, Subject(words("total")), stated(said.period))
+    return [bound for bound in found if bound.fact.line.setting in settings]
+
+
+def _named_after_the_whole(said: Statement, lookup: Lookup) -> tuple[list[Bound], list[Bound]]:
+    """In "57% of revenue came from Europe" both the whole and the part follow the figure."""
+    at = next((at for at, word in enumerate(said.other) if word.joined and not word.concept), 0)
+    whole, period = said.other[:at], stated(said.period)
+    if not telling(whole):
+        return [], []
+    owner = tuple(replace(word, phrase=-1) for word in said.subject)
+    parts = _amounts(said, lookup, Subject(owner + said.other, said.lead), period)
+    return parts, _amounts(said, lookup, Subject(whole, said.lead), period)
 
 
 def _over_time(said: Statement, lookup: Lookup) -> list[Bound]:

@@ -104,6 +104,12 @@ def role(clause: Clause) -> Role:
     # In "lower in 2019 (5) than in 2018 (7)" the first figure is not the benchmark.
     if move and ranks and not re.match(r" in ¤(?!.*than)", before[move.end() :]):
         return Role(compared_at=clause.before.start + move.start(), versus=direction)
+    if (
+        move
+        and re.search(rf"(?:{COMPARED}) an? $", before[: move.start()])
+        and _IS.search(before[move.end() :])
+    ):
+        return Role("change", direction, compared_at=clause.before.start)
     if move and compared_at is None and _leads_to_change(move, before[move.end() :], percent):
         if re.match(r"exceed|outpac|lagg|topp|surpass|trail|above|below", move[0]):
             # "Outpacing Europe's 5%" gives Europe's figure, not the gap.

@@ -6,8 +6,17 @@ Both directions count: the claim must name the line, and the line must account f
 import re
 
 from core.checking.figures.facts import Line
-from core.checking.figures.subjects import Fit, Subject, among, families, neighbours, outside
-from core.checking.figures.vocabulary import FAMILY, QUALIFIERS
+from core.checking.figures.subjects import (
+    Fit,
+    Subject,
+    adds_net,
+    among,
+    families,
+    neighbours,
+    outside,
+    splits_a_list,
+)
+from core.checking.figures.vocabulary import CLASSIFIERS, FAMILY, QUALIFIERS
 from core.checking.figures.words import Word, Words, keys, telling, words
 
 _CHANGES = ("chang", "increas", "decreas")
@@ -28,6 +37,12 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
     strays = outside(subject.own, own | line.around | line.setting.entity)
     if found and not dropped:
         strays = tuple(word for word in strays if word.general or not word.among(line.whole))
+    if found and (families(subject.own) or subject.of_money):
+        strays = tuple(
+            word for word in strays if word.text not in CLASSIFIERS or word.among(line.setting.labelled)
+        )
+    if adds_net(subject, own | line.around | line.setting.captioned):
+        return None
     if _is_an_allocation(subject, line, named) or _is_a_tax_effect(subject, line, named):
         return None
     if _other_family(subject, line, named) or any(_changes_meaning(word, subject, line) for word in strays):
@@ -77,6 +92,13 @@ def _names(subject: Subject, label: Words, required: bool) -> bool:
     if not found or not (required or among(named, keys(subject.own, subject.lead))):
         return not (required and named)
     dropped = outside(named, subject.said)
+    if any(word.stem in ("dilut", "basic") for word in found):
+        # Basic and diluted counts of shares are always averages.
+        dropped = tuple(word for word in dropped if word.stem not in ("weight", "averag"))
+    if found[0].stem == "accumul" and len(found) > 1 and found[1].stem == "depreci":
+        dropped = tuple(word for word in dropped if word.key != "amort")
+    elif splits_a_list(label, subject.said):
+        return False
     specific = [word for word in dropped if not word.general and word.stem != "equival"]
     items = {word.concept for word in found if word.concept}
     halved = [w for w in dropped if w.concept in items and (w.joined or w in specific)]
@@ -87,7 +109,7 @@ def _names(subject: Subject, label: Words, required: bool) -> bool:
     if all(word.concept for word in found) and any(not (word.joined or word.concept) for word in after):
         return False
     # "Securities" are not "Sales of securities".
-    if all(word.joined for word in found) and any(not word.joined for word in dropped):
+    if all(word.joined or word.stem == "net" for word in found) and any(not word.joined for word in dropped):
         return False
     return not specific or not (all(word.general for word in found) or len(specific) > len(found) + 1)
 
@@ -117,8 +139,16 @@ def _other_family(subject: Subject, line: Line, named: Words) -> bool:
     section = families(line.section)
     if "cost" in section and "revenue" in claimed and "cost" not in families(subject.own):
         return True
-    given = section | families(named) or families(line.setting.caption)
-    return bool(given and not claimed & given)
+    given = section | families(named) or families(line.setting.caption) or _families_in(line.whole)
+    if given:
+        return not claimed & given
+    # A table of line items that nowhere speaks of revenue or profit gives neither.
+    known = line.setting.labelled | line.setting.context
+    return claimed <= {"revenue", "profit"} - _families_in(known) and any(key[0] == "=" for key in known)
+
+
+def _families_in(known: frozenset[str]) -> set[str]:
+    return {FAMILY[key] for key in known if key in FAMILY}
 
 
 def _is_an_allocation(subject: Subject, line: Line, named: Words) -> bool:

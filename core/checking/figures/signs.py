@@ -13,7 +13,7 @@ _GOOD = re.compile(
 _BAD = re.compile(
     r"(?i)\b(?:loss(?:es)?|lost|expenses?|used|outflows?|deficit|decrease|provision|costs?|charges?)\b"
 )
-_LOSS = re.compile(r"(?i)\b(?:loss(?:es)?|lost|deficit|used|consumed|absorbed|outflows?)\b")
+_LOSS = re.compile(r"(?i)\b(?:loss(?:es)?|lost|deficit|used|consumed|absorbed|burn(?:ed|t)|outflows?)\b")
 _PROFIT = re.compile(
     r"(?i)\b(?:income(?! tax)|profits?|earnings|earned|eps|gains?|provided|generated|inflows?|surplus)\b"
 )

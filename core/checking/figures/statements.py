@@ -16,6 +16,7 @@ from core.checking.figures.words import Words, keys, telling, words
 
 _EXPLAINS = re.compile(
     r"\b(?:driven|due to|because|reflect\w+|as a result|thanks to|owing to|according to|helped|led by"
+    r"|(?:part(?:ial)?ly )?offset(?: in part)? by|resulting (?:in|from)|(?<=ase was )attributable to"
     r"|on the back"
     r"|mainly|primarily|largely|mostly|partly|despite|amid|following|which|making|marking|suggesting"
     r"|indicating"
@@ -39,6 +40,10 @@ _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared
 _OWN_VERB = re.compile(rf"\b(?:opened|closed|added) +{PERIOD} |ing (?:the|its) total to")
 _REPORTED = re.compile(r"(?i)(?<!non[ -])\b(?:gaap|ifrs|statutory)\b")
 _HAPPENED = re.compile(r"\b(?:has|have) (?:so far|already|to date)\b")
+# In "due to higher fees of 5", filings mean that fees rose by 5.
+_MOVE_AS_CAUSE = re.compile(
+    r"\b(?:due to|attributable to|driven by|offset (?:in part )?by) (higher|lower) [^,]* of $"
+)
 _GAIN_OR_LOSS = keys(words("gain, loss"))
 _CHANGE_WORDS = re.compile(
     r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|(?<=¤  )gain|gain(?= of| in)"
@@ -112,6 +117,8 @@ def _roles(parts: Sequence[Clause]) -> list[Role]:
     roles: list[Role] = []
     for index, clause in enumerate(parts):
         its = role(clause)
+        if its.kind == "level" and (cause := _MOVE_AS_CAUSE.search(clause.before.shape)):
+            its = Role("change", 1 if cause[1] == "higher" else -1)
         if roles and its.kind == "level":
             previous, before = roles[-1], clause.before.shape
             same_kind = kind(clause.quantity.unit) == kind(parts[index - 1].quantity.unit)
@@ -160,6 +167,8 @@ def _subject_before(before: Stretch) -> str:
         or re.match(r"which (?:was|were|is|are|had|stood|came|total)", before.shape[explanation.start() :])
     ):
         return before.text
+    while chained := _EXPLAINS.match(before.shape, explanation.end() + 1):
+        explanation = chained
     closed = before.shape.rfind(",", explanation.end())
     if closed < 0:
         return before.text[explanation.end() :]
@@ -228,7 +237,10 @@ def _groups(parts: Sequence[Clause], read: Sequence[Statement]) -> list[list[int
         # In "cash flow swung from 5 to an outflow of 2" the last noun only gives the sign.
         nouns = {word.text for word in telling(statement.subject)}
         signed = nouns <= {"inflow", "outflow"} or (nouns <= {"gain", "loss"} and said & _GAIN_OR_LOSS)
-        new = new and not signed
+        per_share = re.match(r" (?:per|a) (?:\w+ )?share\b", parts[index].after.shape) and not telling(
+            words(parts[index].before.text)
+        )
+        new = new and not (signed or per_share)
         narrower = _HAS_VERB.search(parts[index].before.shape) and telling(words(parts[index].before.text))
         new = new or bool(
             narrower
@@ -238,35 +250,44 @@ def _groups(parts: Sequence[Clause], read: Sequence[Statement]) -> list[list[int
         )
         if not groups or (new and named):
             groups.append([])
-        groups[-1].append(index)
+        # In "6, including a benefit of 1, compared to 5" the last figure goes with the first.
+        resumes = (
+            statement.earlier
+            and not new
+            and len(groups) > 1
+            and "including" in parts[groups[-1][0]].before.shape
+        )
+        if resumes and parts[index].before.shape.startswith(","):
+            groups[-2].append(index)
+        else:
+            groups[-1].append(index)
     return groups
 
 
 def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) -> list[Statement]:
-    shared: list[Statement] = []
+    shared: dict[int, Statement] = {}
     lead: Words = ()
     for group in groups:
         head = next((read[i] for i in group if telling(read[i].subject)), read[group[0]])
         carried = shared[0].basis & {"guidance", "pro forma"} if shared else frozenset()
         direction = next((read[i].direction for i in group if read[i].direction), 0)
-        for statement in (read[i] for i in group):
+        for index in group:
+            statement = read[index]
             speaks = telling(statement.subject) or _OWN_VERB.search(statement.wording)
             own = statement if speaks or (statement.other and _HAS_VERB.search(statement.wording)) else head
             happened = statement.earlier or _HAPPENED.search(statement.wording)
             dropped = (
                 {"guidance"} if happened else {"adjusted"} if _REPORTED.search(statement.wording) else set()
             )
-            shared.append(
-                replace(
-                    statement,
-                    subject=statement.subject if _THE_TOTAL.match(statement.wording) else head.subject,
-                    lead=statement.lead or lead,
-                    nearby=statement.nearby if statement is head else head.nearby + statement.nearby,
-                    wording=own.wording,
-                    whole=head.whole,
-                    direction=statement.direction or (direction if statement.kind == "level" else 0),
-                    basis=statement.basis | ((head.basis | carried) - dropped),
-                )
+            shared[index] = replace(
+                statement,
+                subject=statement.subject if _THE_TOTAL.match(statement.wording) else head.subject,
+                lead=statement.lead or lead,
+                nearby=statement.nearby if statement is head else head.nearby + statement.nearby,
+                wording=own.wording,
+                whole=head.whole,
+                direction=statement.direction or (direction if statement.kind == "level" else 0),
+                basis=statement.basis | ((head.basis | carried) - dropped),
             )
         lead = lead or head.subject
-    return shared
+    return [shared[index] for index in range(len(read))]

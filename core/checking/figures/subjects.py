@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from core.checking.figures.vocabulary import FAMILY
 from core.checking.figures.words import Word, Words, keys, telling
@@ -14,6 +15,7 @@ class Subject:
     lead: Words = ()
     """Words from earlier in the sentence, which may complete it but need not be found."""
     counted: str = ""
+    of_money: bool = False
 
     @cached_property
     def own(self) -> Words:
@@ -40,12 +42,13 @@ class Subject:
         """Whether the word narrows its neighbours, as in "licence revenue" or "revenue from licences"."""
         if re.search("(?:ly|est)$", word.text):
             return False
-        at = self.own.index(word)
+        group = self.own or telling(self.lead)
+        at = group.index(word)
         if re.search("(?:ed|ing)$", word.text) and (
-            not word.joined or (word.text[-1] == "d" and neighbours(word, self.own[:at]))
+            not word.joined or (word.text[-1] == "d" and neighbours(word, group[:at]))
         ):
-            return bool(neighbours(word, self.own[at:]))
-        return word.joined or bool(neighbours(word, self.own))
+            return bool(neighbours(word, group[at:]))
+        return word.joined or bool(neighbours(word, group))
 
 
 @dataclass(frozen=True, order=True)
@@ -59,6 +62,25 @@ class Fit:
 
 def neighbours(word: Word, group: Words) -> Words:
     return tuple(other for other in group if other.phrase == word.phrase and other is not word)
+
+
+def splits_a_list(label: Words, said: frozenset[str]) -> bool:
+    """The figure for "land and buildings" is not that of land, nor that of buildings."""
+    end = next((at for at, word in enumerate(label) if at and word.stem == "befor"), None)
+    return any(
+        second.listed
+        and first.among(said) != second.among(said)
+        and not (first.filler or second.filler or "other" in (first.stem, second.stem))
+        for first, second in pairwise(label[:end])
+    )
+
+
+def adds_net(subject: Subject, known: frozenset[str]) -> bool:
+    """Net sales are sales, but net debt is not debt."""
+    return "net" not in known and any(
+        first.stem == "net" and second.stem in ("debt", "interest", "borrow", "asset")
+        for first, second in pairwise(subject.own)
+    )
 
 
 def families(group: Words) -> set[str]:

@@ -15,7 +15,7 @@ from core.checking.figures.headers import Column, undated
 from core.checking.figures.periods import Period, combined, periods
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
-from core.checking.figures.totals import totals
+from core.checking.figures.totals import totals, with_implied_labels
 from core.checking.figures.words import Words, keys, label_words, telling, words
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
@@ -23,6 +23,7 @@ from core.schemas.evidence import Excerpt
 _ASIDE = re.compile(
     r"(?i)\([^()]*\)|,?\s(?:net of|less (?:accumulated|allowance)|including|includes|and other\b"
     r"|at (?:cost|fair value)|\$[\d.]+ par).*|[;].*|(?<=[a-z)])\d$"
+    r"|(?<=operating income) from continuing operations"
 )
 _PER_SHARE = re.compile(
     r"(?i)\bper[\s-]+(?:\w+[\s-]+){0,3}(?:share|unit|ads)|\beps\b|\b(?:exercise|share|stock) price"
@@ -40,7 +41,7 @@ _RATE = re.compile(r"(?i)\b(?:margin|rate|yield|growth)$|%|\bpercent")
 
 
 def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool = False) -> list[Fact]:
-    entries = list(read_entries(grid, decimal_comma))
+    entries = with_implied_labels(list(read_entries(grid, decimal_comma)))
     headings = excerpt.passage.headings
     header = " ".join(" ".join(row.cells) for row in grid.rows[: header_length(grid.rows, decimal_comma)])
     introduction = " ".join(sentences(caption)[-2:])
@@ -120,7 +121,7 @@ def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total:
         _label_words(undated(entry.section)),
         keys(*map(words, (*entry.labels, entry.section, column.header))),
         " ".join((*entry.labels, column.name)).replace(" / ", " ")
-        if re.search(r"\(\D+\)", name) or not entry.section
+        if re.search(r"\(\D+\)", " ".join((*entry.labels, column.name))) or not entry.section
         else f"{name} / {entry.section}",
         spelled=" ".join(word.stem for word in words(without_basis(" ".join(entry.labels[:1])))),
         rival_columns=any(_competes(column, other) for other, _ in entry.cells),

@@ -12,8 +12,9 @@ from core.checking.figures.roles import Role
 _STARTING_POINT = re.compile(
     rf"\b(?:from|since|{COMPARED}|than|between|above|below|(?:exceed|outpac|trail|topp|lagg|surpass)ed"
     r"|(?P<weak>over|on))\s+(?:(?:the|that|those|its"
-    rf"|it|they|was|were|of|in|at|for|end)[\s-]+)*$"
+    rf"|it|they|was|were|of|in|at|for|end|same|period)[\s-]+)*$"
 )
+_OF_SOMETHING_ELSE = re.compile(r"(?:, which [^,#]*|\b(?:due|matur\w+|expir\w+)(?: in| on)? )$")
 
 
 def own_and_starting(whole: Stretch, dates: Sequence[Period]) -> tuple[Period | None, Period | None]:
@@ -52,6 +53,11 @@ def share_periods(
     listed: dict[int, Period],
 ) -> list[Statement]:
     own = [_own_periods(clause, its) for clause, its in zip(parts, roles, strict=True)]
+    for index in range(1, len(parts)):
+        # In "compared to 5, including a gain of 1, in 2018" the year is that of the comparison.
+        undated = read[index - 1].earlier and not parts[index - 1].periods
+        if undated and "including" in parts[index].before.shape:
+            own[index - 1], own[index] = (None, None, own[index][0]), (None, None, None)
     mains = [next((own[i][0] for i in group if own[i][0] and i not in listed), None) for group in groups]
     for index, group in enumerate(groups):
         # "First-half sales rose 7% to 612 in 2025" gives one period in two clauses.
@@ -62,7 +68,7 @@ def share_periods(
             if whole and whole.length == 12 and not whole.month:
                 mains[index] = combined(whole, part)
                 own[year] = (mains[index], *own[year][1:])
-    dated: list[Statement] = []
+    dated = list(read)
     main = next(filter(None, mains), None)
     start = None
     for group, its_main in zip(groups, mains, strict=True):
@@ -76,9 +82,9 @@ def share_periods(
                 new_subject = index == group[0] and index > 0 and not (compared or start)
                 back = compared or start or (main if new_subject else Period(years_on=-1))
                 implied = not (compared or start)
-                dated.append(replace(statement, period=anchored(back, main), implied=implied))
+                dated[index] = replace(statement, period=anchored(back, main), implied=implied)
             else:
-                dated.append(replace(statement, period=period, since=anchored(since or start, period)))
+                dated[index] = replace(statement, period=period, since=anchored(since or start, period))
     return dated
 
 
@@ -88,7 +94,9 @@ def _own_periods(clause: Clause, its: Role) -> tuple[Period | None, Period | Non
     shape = clause.before.shape + "#" * length + clause.after.shape
     whole = Stretch(shape, shape, clause.before.start)
     cut = its.compared_at if its.compared_at is not None else whole.start + len(shape)
-    period, since = own_and_starting(whole, [p for p in clause.periods if p.start < cut])
+    own = [p for p in clause.periods if p.start < cut]
+    central = [p for p in own if not _OF_SOMETHING_ELSE.search(shape, 0, p.start - whole.start)]
+    period, since = own_and_starting(whole, central if any(p.year for p in central) else own)
     if (
         period
         and period.relative

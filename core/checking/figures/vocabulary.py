@@ -35,7 +35,7 @@ experience keep kept leave left become became set settle arrive translate pull r
 respective entity organization organisation issuer registrant filer span course
 trend began begun alone throughout oppose
 most analyst investor reader highlight swing swung timeframe window
-previous prior preceding
+previous prior preceding derive
 """)
 # These count only as spelled: "currently" is a filler, and "current" is not.
 FILLER_WORDS = _words("""
@@ -80,6 +80,17 @@ _FAMILIES = {
 }
 FAMILY = {stem: family for family, stems in _FAMILIES.items() for stem in stems}
 GENERAL = frozenset(FAMILY) | _stems("net cash flow equity activities price payment")
+MEASURES = frozenset(FAMILY) | _stems(
+    """payment proceeds authorization allowance amortization depreciation impairment gain interest tax fee
+    commitment guarantee reserve provision dividend refund borrowings margin rate price backlog compensation
+    benefit obligation purchase repurchase repayment"""
+)
+
+# Nouns that say only what kind of thing a name is: "aerospace customers", "the Chinese operations".
+CLASSIFIERS = _words("""
+customers clients operations market markets region regions sector arm franchise vertical geography contracts
+offerings portfolio
+""")
 
 # Spellings of one word, for which the glossary's whole phrases are too coarse.
 _SAME = (
@@ -124,6 +135,10 @@ _SAME = (
         for land in ("australia", "austria", "indonesia", "korea", "malaysia", "romania", "russia")
     ),
     "payment paid pay",
+    "acquire acquisition buy bought",
+    "issue issuance",
+    "redeem redemption",
+    "repayment repay repaid",
     "temperature temp",
     "precipitation rainfall rain",
 )

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from core.checking.figures.spellings import respelled
 from core.checking.figures.vocabulary import (
     FALL,
     FILLER,
     FILLER_WORDS,
     GENERAL,
     LABEL_FILLER,
+    MEASURES,
     NOUNS,
     QUALIFIERS,
     RISE,
@@ -34,6 +36,8 @@ class Word:
     """Tied to the words before it by a preposition: "revenue from licences"."""
     owner: bool = False
     """Followed by "'s"."""
+    listed: bool = False
+    """It follows "and"."""
     in_label: bool = False
 
     @cached_property
@@ -46,6 +50,11 @@ class Word:
         return self.stem in GENERAL
 
     @property
+    def measure(self) -> bool:
+        """Whether it says what kind of amount something is, and not whose or of what."""
+        return self.stem in MEASURES or bool(self.concept)
+
+    @property
     def capitalised(self) -> bool:
         return not self.text.islower() and not self.text.isdigit()
 
@@ -56,76 +65,24 @@ class Word:
 Words = tuple[Word, ...]
 
 _TOKEN = re.compile(
-    r"\b(?:[A-Za-z]\.){2,}|\d+(?:[.,]\d+)*|[^\W_]+(?:&\w+)?(?P<owner>['’]s\b|(?<=s)['’](?!\w))?|[,;:()¤]"
+    r"\b(?:[A-Za-z]\.){2,}|\d+(?:[.,]\d+)*|[^\W_]+(?:&\w+)?(?P<owner>['’]s\b|(?<=s)['’](?!\w))?|[,;:()¤&]"
 )
 _TAKES_AN_OBJECT = re.compile(r" an? ")
 _LINKS = frozenset(("of", "from", "in", "for", "on"))
-_WITHIN_PHRASE = frozenset(("and", "the", "its", "our", "their"))
-_RESPELLED = (
-    (re.compile(rf"\bbefore (?=(?:{RISE.pattern}|{FALL.pattern}|reaching|ending)\b)"), ""),
-    (re.compile(r"\((?:\d|[a-z])\)"), ""),
-    (
-        re.compile(
-            r"(?:,|\b(?:is|was|are|were|remain(?:s|ed)?)) (?:by far )?(?:the|its) (?:\w+['’]s )?(?:[a-z]+-)?"
-            r"(?:(?:larg|bigg|small|strong|weak|fast)est|dominant|leading|main|top|core|standout)\b"
-            r"(?:[ -](?!(?:in|for|at|with) [a-z])[a-z]+){0,4}[ ¤]*(?:,|\.$|\b(?=(?:at|with)\b))"
-        ),
-        ",",
-    ),
-    (
-        re.compile(
-            r"\b(?:began|started|opened|entered) (?:the )?(?:year|quarter|¤+) (?=with|at)|\bthe start of\b"
-        ),
-        "beginning ",
-    ),
-    (re.compile(r"(?i)\bin (?:dollar|absolute|nominal|relative) terms\b|(?<=¤ )base(?:line)?(?= of)"), ""),
-    (re.compile(r"\bpaid (?:back|off|down)\b"), "repaid"),
-    (re.compile(r"\bworks out\b"), ""),
-    (re.compile(r"\bNOLs?\b"), "net operating loss"),
-    (
-        re.compile(r"\b(?:P/?E|(?i:price[\s/-](?:to[\s-])?earnings))\b(?i: ratio| multiple)?"),
-        "price earnings",
-    ),
-    (re.compile(r"\b(?:consumed|absorbed|used up)\b"), "used"),
-    (re.compile(r"\b(?:returned|swung|moved|slipped|fell) (?:back )?(?:in)?to (?:an? )?(?=profit|loss)"), ""),
-    (re.compile(r"\b(?:overtook|outsold|eclipsed)(?: the)?(?: [A-Z][\w.&]*)+"), ""),
-    (re.compile(r"(?i)\bmarket capitali[sz]ation"), "market cap"),
-    (re.compile(r"\btrade[sd] (?:at|on(?= an? ))\b"), "at"),
-    (
-        re.compile(
-            r"(?i)\b(?:in|to|per) the (?:notes(?: to the (?:accounts|financial statements))?"
-            r"|accounts)\b(?! (?:pay|rec|due))"
-        ),
-        "",
-    ),
-    (re.compile(r"\bnon[\s-](?=current|controlling|cash|operating|recurring)", re.IGNORECASE), "non"),
-    (re.compile(r"\bcarry[\s-](?=forward|over)", re.IGNORECASE), "carry"),
-    (re.compile(r"\bpre-?tax\b", re.IGNORECASE), "before tax"),
-    (re.compile(r"(?i)\bUnited States\b"), "U.S."),
-    (re.compile(r"(?i)\bUnited Kingdom\b"), "U.K."),
-    (
-        re.compile(
-            r"\b(?:balance sheet|income statement|cash flow statement|annual report"
-            r"|(?:form )?10-[KQ])s?\b(?= ?(?:shows?|list|report|put|record|state|,|$))",
-            re.I,
-        ),
-        "",
-    ),
-    (re.compile(r"(?<=\w)['’](?:re|ve|d|ll|t)\b"), ""),
-)
+_WITHIN_PHRASE = frozenset(("and", "&", "the", "its", "our", "their"))
 
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> Words:
-    for pattern, spelling in _RESPELLED:
-        text = pattern.sub(spelling, text)
+    text = respelled(text)
     found: list[Word] = []
-    phrase, joined = 0, False
+    phrase, joined, listed = 0, False, False
     for token in _TOKEN.finditer(text):
         spelled = token[0].removesuffix(token["owner"] or "")
         lower = spelled.lower().replace(".", "") if spelled[0].isalpha() else spelled
         if lower in _LINKS or lower in _WITHIN_PHRASE:
             joined = joined or lower in _LINKS
+            listed = lower in ("and", "&") or (listed and lower not in _LINKS)
             continue
         if _TAKES_AN_OBJECT.match(text, token.end()) and spelled.islower():
             phrase, joined = phrase + 1, False
@@ -133,9 +90,10 @@ def words(text: str) -> Words:
         if spelled == "A" and found and found[-1].text.lower() in ("series", "class"):
             stems = (lower,)
         found += [
-            Word(spelled, stem, SAME.get(stem, stem), "", phrase, joined, bool(token["owner"]))
+            Word(spelled, stem, SAME.get(stem, stem), "", phrase, joined, bool(token["owner"]), listed)
             for stem in stems
         ]
+        listed = False
         if not stems or token["owner"] or (stems[0] in FILLER and lower.endswith("ed")):
             phrase, joined = phrase + 1, False
     return _with_concepts(found)
@@ -167,7 +125,13 @@ def _with_concepts(found: list[Word]) -> Words:
 
 @lru_cache(maxsize=4096)
 def label_words(text: str) -> Words:
-    return tuple(replace(word, in_label=True) for word in words(text))
+    found = words(text)
+    # Before an "and", commas separate the items of a list too.
+    items = words(re.sub(r",(?=.*\band\b)", " and", text)) if "," in text else found
+    flags = items if len(items) == len(found) else found
+    return tuple(
+        replace(word, in_label=True, listed=its.listed) for word, its in zip(found, flags, strict=True)
+    )
 
 
 def keys(*groups: Iterable[Word]) -> frozenset[str]:
