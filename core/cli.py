@@ -21,7 +21,7 @@ team = typer.Typer(help="Look at agent teams.", no_args_is_help=True)
 app.add_typer(team, name="team")
 
 Files = Annotated[list[Path] | None, typer.Option("--file", "-f", help="One or more source files.")]
-MoreFiles = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")]
+MoreFiles = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="more files")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

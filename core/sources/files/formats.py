@@ -1,5 +1,7 @@
 """Tells a file's format from its content. The name only settles what content cannot."""
 
+import email
+import email.policy
 import gzip
 import io
 import json
@@ -24,14 +26,15 @@ _OTHER_FORMATS = {
 }
 # Another script, decoded as Windows-1252, gives runs of accented letters and signs that no language has.
 _MISREAD = re.compile("[\xa1-\xffƒ†‡ˆ‰Š‹ŒŽ˜š›œžŸ\ufffd]{5}")
+_MIME = re.compile(rb"(?:[\w-]+:.*\n|[ \t].*\n)*?Content-Type: multipart/related", re.I)
 _HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta|title|document>)",
+    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta|title|table|document>)",
     re.I | re.S,
 )
 
 
 def unpacked(name: str, content: bytes) -> bytes:
-    """The file inside a gzip file, and any other file as it is."""
+    """The file inside a gzip file, the page inside a browser's single file, and any other file as it is."""
     if content.startswith(b"\x1f\x8b"):
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
@@ -39,6 +42,10 @@ def unpacked(name: str, content: bytes) -> bytes:
             raise UnreadableFile(f"{name} is damaged or incomplete. Download or save it again.") from None
     if len(content) > MAX_BYTES:
         raise UnreadableFile(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Split it.")
+    if _MIME.match(content[:20_000]):
+        body = email.message_from_bytes(content, policy=email.policy.default).get_body(("html", "plain"))
+        if body and isinstance(page := body.get_payload(decode=True), bytes):
+            return page
     return content
 
 
@@ -68,13 +75,22 @@ def text_format(name: str, text: str) -> Format:
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > len(text[:4000]) / 100:
         raise UnreadableFile(f"{name} is in an unknown format. {_READS}")
     suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
-    if _HTML.match(text[:100_000]) or (suffix in ("html", "htm") and re.search(r"</\w+>", text)):
+    if re.match(r"\s*<\?xml", text) and "<Workbook" in text[:1000]:
+        raise UnreadableFile(f"{name} is an XML spreadsheet of Excel 2003. Open it and save it as XLSX.")
+    if (_HTML.match(text[:100_000]) and not _is_markdown(suffix, text)) or (
+        suffix in ("html", "htm") and re.search(r"</\w+>", text)
+    ):
         return "html"
     if len(_MISREAD.findall(text[:20_000])) > len(text[:20_000]) / 500:
         raise UnreadableFile(f"{name} is in an encoding that Footnote does not read. Save it as UTF-8.")
     if suffix in ("csv", "tsv") or (suffix not in ("md", "markdown") and _is_delimited(text)):
         return "delimited"
     return "prose"
+
+
+def _is_markdown(suffix: str, text: str) -> bool:
+    """Markdown may open with a table written in HTML."""
+    return suffix in ("md", "markdown") and not re.search(r"<(?:html|body)\b", text[:100_000], re.I)
 
 
 def _is_delimited(text: str) -> bool:

@@ -12,26 +12,48 @@ from core.schemas.evidence import Block
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "inline", "html_block", "reference"])
 _ROW = re.compile(r"(?!(?:\W|\(?\w{1,2}[.)]|\w+:)?\t[^\t]*[^\W\d]{2}[^\t]*$)[^\t]*\t")
 
+_FRONT_MATTER = re.compile(
+    r"\A---[ \t]*\n((?:[\w-]+:.*\n)(?:.+\n){0,50}?)(?:---|\.\.\.)[ \t]*$", re.MULTILINE
+)
+# What no reader sees: comments, and the pictures that Google Docs and Pandoc embed as text.
+_UNSEEN = re.compile(
+    r"<!--(?:(?!<!--).)*?-->|(?:^\[[^\]\n]{1,80}\]: )?<?data:image/[\w+.-]+;base64,[\w+/=]+>?",
+    re.DOTALL | re.MULTILINE,
+)
+
 
 def markdown_blocks(text: str) -> list[Block]:
     """Headings, tables, and a block for each paragraph or list item."""
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    text = _FRONT_MATTER.sub(r"\1", text.replace("\r\n", "\n").replace("\r", "\n"))
+    lines = _UNSEEN.sub("", text).split("\n")
     tokens = _PARSER.parse("\n".join(lines).replace("\xa0", " "))
     blocks: list[Block] = []
     for position, token in enumerate(tokens):
         if token.map is None:
             continue
         written = "\n".join(lines[token.map[0] : token.map[1]]).strip()
-        if token.type == "heading_open":
+        if token.type == "heading_open" and token.map[1] - token.map[0] > 2:
+            # Several lines over a rule are a paragraph before a signature or a new part.
+            blocks += _paragraph(lines[token.map[0] : token.map[1] - 1])
+        elif token.type == "heading_open":
             blocks.append(Block(kind="heading", text=tokens[position + 1].content, level=int(token.tag[1])))
         elif token.type == "table_open":
-            rows = [table_cells(line) for line in written.split("\n")]
+            rows = [table_cells(line.lstrip("> ")) for line in written.split("\n")]
             blocks.append(Block(kind="table", text=written, table=markdown_table([rows[0], *rows[2:]])))
         elif token.type == "paragraph_open":
-            blocks += _paragraph(lines[token.map[0] : token.map[1]])
+            blocks += _html_table(written) or _paragraph(lines[token.map[0] : token.map[1]])
         elif token.type == "fence":
             blocks.append(Block(text=written))
     return [block for block in blocks if block.text]
+
+
+def _html_table(written: str) -> Sequence[Block]:
+    """Converters from PDF and Word write a table in HTML if it has merged cells."""
+    if not (written.lower().startswith("<table") and written.lower().endswith("</table>")):
+        return ()
+    from core.sources.html import read_page
+
+    return read_page(written, None, scope="everything").reading.blocks
 
 
 def _paragraph(lines: Sequence[str]) -> Iterator[Block]:

@@ -4,6 +4,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from zipfile import BadZipFile
 
 import docx
@@ -17,6 +18,7 @@ from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
 from core.sources.files.markdown import markdown_table
+from core.sources.files.superscripts import superscript
 
 MAX_COLUMNS = 63
 """Word's own limit."""
@@ -28,6 +30,9 @@ _HIDDEN = {
     *map(qn, ("w:del", "w:moveFrom", "w:pPr")),
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
 }
+_SETTINGS = f"{qn('w:rPr')}/*"
+_WITHDRAWN = set(map(qn, ("w:vanish", "w:strike", "w:dstrike")))
+_ON = ("", "1", "true", "on")
 _NOTE_PARTS = {RELATIONSHIP_TYPE.FOOTNOTES: "footnote", RELATIONSHIP_TYPE.ENDNOTES: "endnote"}
 _NOTE_MARKS = tuple(qn(f"w:{kind}Reference") for kind in _NOTE_PARTS.values())
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-−(+$€£¥ ]*\d[\d.,\s]*[%)kmbnx ]*")
@@ -78,7 +83,23 @@ def _within(parent: Element, *tags: str) -> Iterator[Element]:
 
 
 def _text(element: Element) -> str:
-    return "".join(_MARKS.get(part.tag, part.text or "") for part in _within(element, _TEXT, *_MARKS)).strip()
+    text = ""
+    parts = (part for part in _within(element, _TEXT, *_MARKS) if not _is_withdrawn(part.getparent()))
+    for raised, run in groupby(parts, key=lambda part: _is_raised(part.getparent())):
+        written = "".join(_MARKS.get(part.tag, part.text or "") for part in run)
+        text += superscript(text, written) if raised else written
+    return text.strip()
+
+
+def _is_withdrawn(run: Element) -> bool:
+    """Hidden, or struck out by hand: "$9" struck out before "7 million" is not $97 million."""
+    return any(
+        setting.get(_VALUE, "") in _ON for setting in run.iterfind(_SETTINGS) if setting.tag in _WITHDRAWN
+    )
+
+
+def _is_raised(run: Element) -> bool:
+    return _setting(run, "rPr/vertAlign") == "superscript"
 
 
 def _setting(element: Element, path: str) -> str | None:
@@ -103,7 +124,7 @@ def _paragraph(element: Element, styles: dict[str, str]) -> Block:
         return Block(text=f"• {text}")
     # Many authors make a heading by setting a short line in bold.
     runs = [run for run in _within(element, qn("w:r")) if _text(run)]
-    is_bold = all(_setting(run, "rPr/b") in ("", "1", "true") for run in runs)
+    is_bold = all(_setting(run, "rPr/b") in _ON for run in runs)
     if is_bold and len(text.split()) <= 12 and not text.endswith("."):
         return Block(kind="heading", text=text, level=7)
     return Block(text=text)

@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(r"0\d+|\d{16,}|\+\d[\d ]{9,}")
 _IDENTIFIER_NAME = re.compile(r"(?:\b|_)(id|code|zip|postcode|sku|phone|account|isbn|cusip)$", re.IGNORECASE)
 # But not "Sales to date".
 _DATE_NAME = re.compile(r"(?:^|[ _])(?<!to[ _])(?:date|datum|fecha)$|^date[ _]", re.IGNORECASE)
+_PERIOD_NAME = re.compile(r"month|quarter", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: (?!00:00:00)\d\d:\d\d:\d\d)?")
 _Option = TypeVar("_Option")
 
@@ -68,7 +69,7 @@ def typed(name: str, cells: Sequence[Raw], sheet: Habits, labels: bool) -> Colum
     if _mostly(map(is_number, sample)):
         return _numbers(cells, sheet, labels or _IDENTIFIER_NAME.search(name) is not None)
     if _mostly(isinstance(cell, str) and dated(cell) is not None for cell in sample):
-        return _dates(cells, sheet)
+        return _dates(name, cells, sheet)
     return _text(cells) if sample else Column([None] * len(cells))
 
 
@@ -187,11 +188,27 @@ def _day_first(cells: Iterable[str]) -> set[bool]:
     return {day.month_first is None for cell in cells if (day := dated(cell)) and None in day}
 
 
-def _dates(cells: Sequence[Raw], sheet: Habits) -> Column:
+def _monthly_order(name: str, texts: Iterable[str]) -> bool | None:
+    """Whether the day comes first, where 1/1/2024, 2/1/2024 and so on are plainly meant as months."""
+    days = {day for text in texts if (day := dated(text))}
+    if not any(day.ambiguous for day in days):
+        return None
+    for day_first, dates in (True, [d.day_first for d in days]), (False, [d.month_first for d in days]):
+        if len(days) > 1 and all(date and date.endswith("-01") for date in dates):
+            several_years = len(days) > 3 and len({str(date)[:4] for date in dates}) > 1
+            if _PERIOD_NAME.search(name) or len(days) >= 12 or several_years:
+                return day_first
+    return None
+
+
+def _dates(name: str, cells: Sequence[Raw], sheet: Habits) -> Column:
     texts = [str(cell) for cell in dict.fromkeys(cells)]
     odd = [text for text in texts if not _ISO_DATE.fullmatch(text)]
     own = _day_first(odd)
     day_first = _only(own) if own else sheet.day_first
+    note = ""
+    if day_first is None and (day_first := _monthly_order(name, odd)) is not None:
+        note = "The dates were read as the first days of months."
     respelled: dict[Raw, str | None] = {}
     for text in odd:
         if is_missing(text):
@@ -206,4 +223,4 @@ def _dates(cells: Sequence[Raw], sheet: Habits) -> Column:
             respelled[text] = (
                 (day.day_first if day_first else day.month_first) or day.day_first or day.month_first
             )
-    return Column([respelled.get(cell, str(cell)) for cell in cells])
+    return Column([respelled.get(cell, str(cell)) for cell in cells], note=note)

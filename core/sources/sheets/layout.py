@@ -88,7 +88,7 @@ def _header_span(rows: Sequence[Row], ahead: list[int]) -> tuple[int, int]:
             end += 1
     else:
         # Section labels such as "Assets" may stand between the header and the first figures.
-        above = next((i for i in reversed(range(anchor)) if len(filled(sample[i])) > 1), None)
+        above = next((i for i in reversed(range(anchor)) if _may_head(sample[i], sample[anchor])), None)
         if (
             above is not None
             and _names_columns(sample[above], sample[anchor:])
@@ -101,6 +101,11 @@ def _header_span(rows: Sequence[Row], ahead: list[int]) -> tuple[int, int]:
     while 0 < top < end and ahead[top - 1] == ahead[top] - 1 and _is_upper_tier(sample, top, left):
         top -= 1
     return ahead[top], ahead[end] if end < len(ahead) else ahead[-1] + 1
+
+
+def _may_head(row: Row, data: Row) -> bool:
+    """One name is a header if it stands over the only figure, as in a statement for a single period."""
+    return len(filled(row)) > 1 or (len(filled(data)) == 2 and filled(row) == filled(data)[1:])
 
 
 def _anchor(sample: Sequence[Row]) -> int:
@@ -195,6 +200,8 @@ def _starts_table(row: Row, below: Sequence[Row], figures: set[int]) -> bool:
 def _take_footers(rows: Sequence[Row], body: list[int], figures: set[int]) -> tuple[str, ...]:
     """Remove from the body the notes that end it, and comment lines anywhere."""
     cut = len(body)
+    # A statement opens with the label of a section, alone in its row.
+    wide = any(len(filled(rows[position])) > 1 for position in body[:3])
     for place in reversed(range(1, len(body))):
         row = rows[body[place]]
         line, width = as_line(row), len(filled(row))
@@ -202,7 +209,6 @@ def _take_footers(rows: Sequence[Row], body: list[int], figures: set[int]) -> tu
         has_figures = any(_is_value(at(row, index)) for index in figures)
         if (has_figures and not (noted and line.split()[0].endswith(":"))) or (not figures and width > 1):
             break
-        wide = len(filled(rows[body[0]])) > 1
         if wide and (noted or not rows[body[place] - 1] or (width == 1 and len(line.split()) > 3)):
             cut = place
     footers = body[cut:]

@@ -18,12 +18,15 @@ CURRENCY = (
     r"USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
 MEASURE = r"%|‰|pp|bps?|x|°[CF]|[kKMGT]Wh?|[km]?g|t|lbs?|oz|[kcm]m|ha|m[23]|bbl|ml|hrs?|hours|days|units|pcs"
-SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "mio": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_SCALE_WORDS = {3: "k thousand", 6: "m mn mio million", 9: "b bn billion", 12: "t tn trn trillion"}
+SCALES = {word: power for power, words in _SCALE_WORDS.items() for word in words.split()}
 
+# A small t is a tonne.
 _SPELLING = re.compile(
     rf"(?P<lead>[-+(]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-(]?)"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?|[.,][0-9]+)(?:[eE](?P<power>[-+]?[0-9]{1,2}))?"
-    rf"(?P<close>[)-]?) ?(?P<scale>(?i:{'|'.join(SCALES)}))? ?(?P<after>{CURRENCY}|{MEASURE})?(?P<end>[)-]?)"
+    rf"(?P<close>[)-]?) ?(?P<scale>(?!t\b)(?i:{'|'.join(SCALES)}))?"
+    rf" ?(?P<after>{CURRENCY}|{MEASURE})?(?P<end>[)-]?)"
 )
 _WITH = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"),

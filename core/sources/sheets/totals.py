@@ -21,6 +21,10 @@ def total_rows(rows: Sequence[Row]) -> dict[int, tuple[int, str]]:
     totals: dict[int, tuple[int, str]] = {}
     start = 0  # Where the rows after the latest subtotal begin.
     for place, row in enumerate(rows):
+        named = _names_its_group(row, rows[place - 1]) if place > start else None
+        if named and _sums(row, rows[start:place]) > 0:
+            totals[place], start = named, place + 1
+            continue
         index, label = _label(row)
         last = 0 < place == len(rows) - 1
         if _OF_A_GROUP.fullmatch(label):
@@ -41,6 +45,16 @@ def _label(row: Row) -> tuple[int, str]:
         if cell != "":
             return (index, cell) if isinstance(cell, str) and cell[0].isalpha() else (0, "")
     return 0, ""
+
+
+def _names_its_group(row: Row, above: Row) -> tuple[int, str] | None:
+    """The label in "North, Total" or in "Total North", under a row of North."""
+    if len(row) > 1 and row[0] == at(above, 0) and isinstance(row[1], str) and _BARE.fullmatch(row[1]):
+        return 1, row[1]
+    if row and isinstance(row[0], str) and (word := _OF_SOMETHING.match(row[0])):
+        group = row[0][word.end() :].strip(" :").removeprefix("for ")
+        return (0, row[0]) if group and group == str(at(above, 0)) else None
+    return None
 
 
 def _sums(row: Row, parts: Sequence[Row]) -> float:

@@ -7,11 +7,13 @@ from datetime import datetime
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
+from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from core.schemas.errors import UnreadableFile
 from core.sources.sheets.grid import Grid, Raw, check_size, collect, visible
 from core.sources.sheets.numbers import is_year
+from core.sources.sheets.percentages import Places, as_percentage, column_number, percent_cells
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -31,18 +33,20 @@ def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
                 "It has formulas with no saved result, which count as blank. "
                 "Open it in a spreadsheet program and save it again."
             )
+        percentages = percent_cells(content) if content.startswith(ZIP) else {}
         with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
             for about in workbook.sheets_metadata:
                 sheet = workbook.get_sheet_by_name(about.name)
                 if sheet.start is None:
                     continue
                 if about.visible == SheetVisibleEnum.Visible:
-                    grids.append(Grid(about.name.strip(), collect(name, _rows(sheet))))
+                    rows = _rows(sheet, percentages.get(about.name, {}))
+                    grids.append(Grid(about.name.strip(), collect(name, rows)))
                 else:
                     hidden.append(about.name)
     except PasswordError:
         raise UnreadableFile(f"{name} is locked with a password. Save a copy without one.") from None
-    except (CalamineError, BadZipFile, zlib.error) as error:
+    except (CalamineError, BadZipFile, XMLSyntaxError, zlib.error) as error:
         raise UnreadableFile(
             f"{name} is damaged, locked or not a workbook ({error}). Open it and save it again as XLSX."
         ) from None
@@ -64,18 +68,14 @@ def _survey(name: str, content: bytes) -> bool:
             width, height = 1, 10_000
             with archive.open(path) as part:
                 while chunk := part.read(1 << 22):
-                    width = max([width, *map(_column_number, set(_FAR_RIGHT.findall(chunk)))])
+                    width = max([width, *map(column_number, set(_FAR_RIGHT.findall(chunk)))])
                     height = max([height, *map(int, _FAR_DOWN.findall(chunk)[-1:])])
                     uncalculated = uncalculated or (b"</f>" in chunk and bool(_NO_RESULT.search(chunk)))
             check_size(name, width * height)
     return uncalculated
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[list[Raw]]:
+def _rows(sheet: CalamineSheet, percentages: Places) -> Iterator[list[Raw]]:
     """A label merged down several rows is saved in the first only, and is repeated here in the others."""
     left = sheet.start[1] if sheet.start else 0
     merged: dict[int, list[tuple[int, int]]] = {}
@@ -85,6 +85,9 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[Raw]]:
     carried: list[tuple[int, int, Raw]] = []
     for number, cells in enumerate(sheet.iter_rows()):
         row = list(map(_raw, cells))
+        for column in (place - left for place in percentages.get(number, ())):
+            if 0 <= column < len(row) and not isinstance(fraction := row[column], str):
+                row[column] = as_percentage(fraction)
         carried = [label for label in carried if number <= label[1]]
         for column, _, text in carried:
             row[column] = text

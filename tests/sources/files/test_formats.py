@@ -82,3 +82,19 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(which, random):
         content[random.randrange(len(content))] = random.randrange(256)
     with suppress(UnreadableFile):
         assert read_file("upload", bytes(content)).blocks
+
+
+def test_a_page_saved_as_a_single_file_is_read_as_the_page():
+    saved = (
+        'From: <Saved by Blink>\r\nContent-Type: multipart/related;\r\n\tboundary="B"\r\n\r\n--B\r\n'
+        "Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"
+        "<html><p>Sales were =C2=A35 mil=\r\nlion.</p></html>\r\n--B--\r\n"
+    )
+    assert [b.text for b in read_file("page.mhtml", saved.encode()).blocks] == ["Sales were £5 million."]
+
+
+def test_exports_that_only_call_themselves_xls_are_not_read_as_prose():
+    html = b"<table><tr><th>Region<th>Sales<tr><td>North<td>1,200<tr><td>South<td>900</table>"
+    assert read_file("export.xls", html).tables[0].rows == (("North", 1200), ("South", 900))
+    with pytest.raises(UnreadableFile, match="save it as XLSX"):
+        read_file("export.xls", b'<?xml version="1.0"?>\n<Workbook><Worksheet/></Workbook>')

@@ -105,3 +105,15 @@ def test_threads_may_read_at_once():
     content = pdf(*[[YEARS, SALES, COSTS]] * 10)
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(read_file, ["report.pdf"] * 8, [content] * 8))) == 1
+
+
+def test_a_raised_mark_does_not_join_the_figure_before_it():
+    def draw(canvas):
+        text = canvas.beginText(60, 700)
+        for words, size, rise in ("Staff rose to 412", 10, 0), ("1", 7, 3.5), (" as CO", 10, 0), ("2", 7, -2):
+            text.setFont("Helvetica", size)
+            text.setRise(rise)
+            text.textOut(words)
+        canvas.drawText(text)
+
+    assert read([draw]).blocks[0].text == "Staff rose to 412 (1) as CO2"

@@ -95,3 +95,49 @@ def test_cells_survive_being_written_and_read_as_a_table(rows):
 
 def test_a_no_break_space_after_a_mark_still_makes_a_heading():
     assert markdown_blocks("#\xa0Results")[0].kind == "heading"
+
+
+@pytest.mark.parametrize(
+    ("before", "style", "styled", "read"),
+    [
+        ("Staff rose to 412", "superscript", "1", "Staff rose to 412 (1)."),
+        ("Sales were £5m", "superscript", "2,3", "Sales were £5m (2)(3)."),
+        ("It has 50 m", "superscript", "2", "It has 50 m²."),
+        ("About 3 × 10", "superscript", "6", "About 3 × 10⁶."),
+        ("On the 21", "superscript", "st", "On the 21st."),
+        ("Sales were $7", "strike", "9", "Sales were $7."),
+        ("Sales were $7", "hidden", "9", "Sales were $7."),
+    ],
+)
+def test_raised_struck_and_hidden_digits_do_not_join_a_figure(before, style, styled, read):
+    def write(document):
+        paragraph = document.add_paragraph(before)
+        setattr(paragraph.add_run(styled).font, style, True)
+        paragraph.add_run(".")
+
+    assert read_file("memo.docx", word(write)).blocks[0].text == read
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("---\ntitle: Memo\n---\n\nSales rose.", ["title: Memo", "Sales rose."]),
+        ("Sales rose.\n\n<!-- Last draft:\n\nSales fell. -->", ["Sales rose."]),
+        ("Sales rose.\n\n[image1]: <data:image/png;base64,iVBORw0KGgo+/A==>", ["Sales rose."]),
+        ("Sales rose.\nRegards\n--\nAna", ["Sales rose.\nRegards", "Ana"]),
+    ],
+)
+def test_markdown_gives_the_prose_that_a_reader_sees(text, read):
+    assert [(block.kind, block.text) for block in markdown_blocks(text)] == [("text", one) for one in read]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<table><tr><th>Item</th><th>2024</th></tr><tr><td>Sales</td><td>12</td></tr></table>",
+        "> | Item | 2024 |\n> |---|---|\n> | Sales | 12 |",
+    ],
+)
+def test_a_table_in_html_or_in_a_quotation_is_a_table(table):
+    first, heading = read_file("note.md", f"{table}\n\n# Outlook".encode()).blocks
+    assert (first.table, heading.text) == (markdown_table([["Item", "2024"], ["Sales", "12"]]), "Outlook")

@@ -14,7 +14,7 @@ def as_csv(rows, separator=",", encoding="utf-8", newline="\n"):
     return file.getvalue().encode(encoding)
 
 
-def as_xlsx(sheets, hidden=(), merged=()):
+def as_xlsx(sheets, hidden=(), merged=(), formats=()):
     workbook = openpyxl.Workbook()
     workbook.remove(workbook.active)
     for name, rows in sheets.items():
@@ -22,6 +22,8 @@ def as_xlsx(sheets, hidden=(), merged=()):
         sheet.sheet_state = "hidden" if name in hidden else "visible"
         for row in rows:
             sheet.append(row)
+        for cell, shown_as in dict(formats).items():
+            sheet[cell].number_format = shown_as
         for cells in merged:
             sheet.merge_cells(cells)
     workbook.save(file := BytesIO())

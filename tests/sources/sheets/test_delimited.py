@@ -225,3 +225,35 @@ def test_any_grid_gives_whole_tables_or_a_message(rows):
         for found in tables(as_csv(rows)):
             assert {len(row) for row in found.rows} <= {len(found.columns)}
             assert len({name.lower() for name in found.columns}) == len(found.units) == len(found.notes)
+
+
+def test_a_capital_t_is_a_trillion_and_a_small_one_a_tonne():
+    assert column("3.4T", "950M", "1.5tn") == [3.4e12, 950e6, 1.5e12]
+    assert table("Ship,Load\nAda,12t\nBea,7t\n").units == ("", "t")
+
+
+@pytest.mark.parametrize("subtotal", ["{},Total", "Total {},", "Total for {},"])
+def test_a_subtotal_that_names_its_group_is_not_counted_twice(subtotal):
+    north, south = subtotal.format("North"), subtotal.format("South")
+    text = (
+        f"Region,City,Sales\nNorth,Leeds,1\nNorth,York,2\n{north},3\nSouth,Bath,5\nSouth,Hove,6\n{south},11"
+    )
+    assert [row[2] for row in table(text).rows] == [1, 2, 5, 6]
+
+
+def test_a_statement_for_one_period_keeps_its_header_and_first_section():
+    found = table("Profit and loss\n\n,FY2024\nIncome,\nSales,120\nFees,30\n\nPrinted on an accrual basis\n")
+    assert (found.title, found.columns[1]) == ("Profit and loss", "FY2024")
+    assert found.rows == (("Income", None), ("Sales", 120), ("Fees", 30))
+
+
+@pytest.mark.parametrize("spelling", ["{}/1/{}", "01/{:02}/{}"])
+def test_the_first_days_of_months_settle_the_order_of_a_date(spelling):
+    def read(name, *months):
+        return column(*(spelling.format(*month) for month in months), name=name)[-1]
+
+    assert read("Month", (1, 2024), (2, 2024)) == "2024-02-01"
+    assert read("Date", *((month, 2024) for month in range(1, 13))) == "2024-12-01"
+    assert read("Date", (7, 2023), (10, 2023), (1, 2024), (4, 2024)) == "2024-04-01"
+    with pytest.raises(UnreadableFile, match="can mean"):
+        read("Date", (1, 2024), (2, 2024), (3, 2024))

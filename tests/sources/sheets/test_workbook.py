@@ -92,3 +92,19 @@ def test_a_workbook_cut_short_is_refused(save):
     content = save({"S": SALES})
     with pytest.raises(UnreadableFile, match="damaged"):
         read_file("book", content[: len(content) // 2])
+
+
+@pytest.mark.parametrize(
+    ("shown_as", "unit", "values"),
+    [
+        ("0%", "%", [7, -12.345]),
+        ("0.0%;[Red](0.0%)", "%", [7, -12.345]),
+        ('0.0"%"', "", [0.07, -0.12345]),
+        ("0.0_%", "", [0.07, -0.12345]),
+    ],
+)
+def test_a_cell_shown_as_a_percentage_is_read_as_one(shown_as, unit, values):
+    rows = [(), (None, "Segment", "Margin"), (None, "Tools", 0.07), (None, "Parts", -0.12345)]
+    saved = as_xlsx({"R&D": rows}, formats=dict.fromkeys(("C2", "C3", "C4", "C9"), shown_as))
+    (table,) = read_file("a.xlsx", saved).tables
+    assert (table.units[1], [row[1] for row in table.rows]) == (unit, values)

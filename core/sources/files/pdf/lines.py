@@ -12,6 +12,7 @@ import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
 from core.schemas.errors import UnreadableFile
+from core.sources.files.superscripts import superscript
 
 MAX_PAGES = 5000
 MAX_CHARACTERS_ON_A_PAGE = 500_000
@@ -20,6 +21,7 @@ MAX_CHARACTERS_ON_A_PAGE = 500_000
 _LOCK = threading.RLock()
 # PDFium marks a hyphen at the end of a line with one of two control characters, and drops the line break.
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe\u200b]+[\x02\ufffe]?")
+_LAST_DIGIT = re.compile(r"(?<=.)\d(?=[.,;:)]{0,2}$)")
 _HYPHEN = str.maketrans("\x02\ufffe", "--")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi\b", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|oblique|-it\b", re.IGNORECASE)
@@ -139,6 +141,24 @@ def _lines(characters: object, text: str) -> list[Line]:
             return -box.right, -box.left, box.bottom, box.top
         return box.bottom, box.top, box.left, box.right
 
+    def spelling(word: re.Match[str], top: float, bottom: float) -> str:
+        """PDFium joins raised digits to their word."""
+
+        def is_raised(index: int) -> bool:
+            _, _, own_top, own_bottom = place(index)
+            size = bottom - top
+            return own_bottom - own_top < 0.9 * size and own_bottom < bottom - 0.2 * size
+
+        if not (last := _LAST_DIGIT.search(word[0])):
+            return word[0]
+        start = end = word.start() + last.end()
+        while start > word.start() and is_raised(start - 1):
+            start -= 1
+        if start == end:
+            return word[0]
+        before = text[max(start - 4, 0) : start]
+        return text[word.start() : start] + superscript(before, text[start:end]) + text[end : word.end()]
+
     lines: list[Line] = []
     words: list[Word] = []
     y = height = 0.0
@@ -164,7 +184,7 @@ def _lines(characters: object, text: str) -> list[Line]:
             y, height, last = middle, bottom - top, match.start()
         elif not words:
             last = first
-        words.append(Word(_printable(match[0]), left, place(match.end() - 1)[1]))
+        words.append(Word(_printable(spelling(match, top, bottom)), left, place(match.end() - 1)[1]))
     if words:
         end_line()
     return lines
