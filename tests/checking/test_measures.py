@@ -17,6 +17,7 @@ In millions of US dollars.
 |---|---|---|---|
 | Net sales | 1,000 | 800 | 640 |
 | Cost of goods sold | (600) | (520) | (400) |
+| Marketing | 75 | 60 | 50 |
 | Operating profit | 150 | 100 | 64 |
 | Net earnings | 90 | 60 | 30 |
 | Net earnings attributable to noncontrolling interests | 5 | 4 | 3 |
@@ -26,9 +27,12 @@ In millions of US dollars.
 
 In millions of US dollars.
 
-| | 2024 | 2023 |
+| | June 30, 2024 | June 30, 2023 |
 |---|---|---|
 | Inventories, net | 130 | 110 |
+| Property and equipment | 900 | 850 |
+| Property and equipment, net | 600 | 580 |
+| Operating leases | 45 | 44 |
 | Total current assets | 400 | 350 |
 | Total assets | 1,300 | 1,200 |
 | Accounts payable | 70 | 50 |
@@ -44,6 +48,7 @@ In millions of US dollars.
 | Inventories | (20) | (5) | 3 |
 | Net cash provided by operating activities | 140 | 120 | 90 |
 | Purchases of property and equipment | (50) | (48) | (32) |
+| Net cash (used for)/provided by financing activities | (30) | 12 | (8) |
 """
 
 
@@ -67,6 +72,12 @@ def result(reckoning):
         ("How much did Brindle spend on capex in FY24?", 50),
         ("inventories 2024", 130),
         ("What was net income attributable to shareholders in 2024?", 85),
+        ("Roughly how much inventory did Brindle hold?", 130),
+        ("What was net PP&E as of June 30, 2023?", 580),
+        ("What was cash flow from financing activities in 2024?", -30),
+        ("What were Brindle's marketing costs in 2023?", 60),
+        ("How fast did marketing expenses grow in 2024?", 25),
+        ("What was working capital in 2024 (inventories minus payables)?", 60),
         ("What is the gross margin?", 40),
         ("What was the EBITDA margin in fiscal 2024?", 19),
         ("What was free cash flow in 2023, in USD billions?", 0.072),
@@ -103,6 +114,13 @@ def test_a_plain_question_is_worked_out(question, value):
         "What was the ratio between revenue and net income in 2024?",
         "What was net income on revenue in 2024?",
         "What was goodwill in 2024?",
+        "What were unit sales in 2024?",
+        "What were like-for-like sales in 2024?",
+        "What was revenue in the United States in 2024?",
+        "What were inventories on March 31, 2024?",
+        "How much did Brindle spend on PP&E in 2024?",
+        "What was the operating lease expense in 2024?",
+        "What was marketing as a percentage of payroll in 2024?",
         "What was EBITDA in 2024? Calculate it before stock-based compensation.",
         "What is ROA? ROA is defined as net income / tangible assets.",
     ],

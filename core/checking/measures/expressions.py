@@ -21,6 +21,7 @@ STATEMENT_OF: dict[str, str] = {
     _first(line): kind for kind, lines in _DATA["lines"].items() for line in lines
 }
 OUTFLOWS: frozenset[str] = frozenset(_DATA["signs"]["outflows"])
+LABELS = {line: re.compile(pattern, re.IGNORECASE) for line, pattern in _DATA["labels"].items()}
 STANDARD: dict[str, str] = {_first(names): words for names, words in _DATA["measures"].items()}
 
 _ENTRIES = [*(line for lines in _DATA["lines"].values() for line in lines), *_DATA["measures"]]
@@ -30,7 +31,8 @@ _JOINT, _JOINED = re.compile(r",? (?:and|&) |, ", re.IGNORECASE), "jointword"
 NAMES = Phrases(
     (_JOINT.sub(f" {_JOINED} ", spelling), _first(entry))
     for entry in _ENTRIES
-    for name in (*entry.split(";"), *_OTHER_NAMES.get(_first(entry).lower(), ()))
+    for plain in (*entry.split(";"), *_OTHER_NAMES.get(_first(entry).lower(), ()))
+    for name in ((plain, f"net {plain}", f"{plain} net") if entry in _DATA["net"]["lines"] else (plain,))
     for spelling in (name, name.replace(",", ""))
 )
 
@@ -39,10 +41,12 @@ _SPELLINGS = {
     r"\b(?:FY|CY) ?['’]?(\d\d)\b": r"20\1",
     r"(?<=\d{4})\s*[-–]\s*(?=(?:FY ?)?\d{4})": " to ",
     r"\b(?:less|minus)\b|−": " - ",
+    r"(?<=how much )cash(?= (?:did|does) .*\b(?:have|hold)\b)": "cash balance",
     r"\bplus\b": "+",
     r"\bdivided by\b|÷": "/",
     r"\bmultiplied by\b|×": "*",
-    r"\bper ?cent(?:age|s)?\b": "%",
+    r"\bper ?cent(?:age|s)?\b(?: points\b)?": "%",
+    **{rf"\b{word}(?=[- ]year)": str(n) for n, word in enumerate(("two", "three", "four", "five"), 2)},
 }
 _SILENT = frozenset(terms(f"{_JOINED} fy fiscal total unadjusted reported consolidated between"))
 AVERAGE, CHANGE = terms("average change")

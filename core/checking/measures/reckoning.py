@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from core.checking.formulas import Formula
 from core.checking.measures.expressions import STANDARD, Expander, NotUnderstood, Token, years_in
-from core.checking.measures.lines import Entry, Statements
+from core.checking.measures.idle_words import ROW
+from core.checking.measures.lines import DATE, Entry, Statements
 from core.checking.measures.request import Request, read_requests
 from core.evidence.file_choice import is_named
 from core.evidence.terms import terms
@@ -31,14 +32,31 @@ def reckon(question: str, files: Sequence[Document]) -> list[Reckoning]:
     if not chosen and len({file.source.entity for file in files}) == 1:
         chosen = list(files)
     owners = {word for file in chosen for word in _owner_words(file)}
-    companies: dict[str, list[Document]] = {}
+    companies: dict[str, list[Statements]] = {}
     for file in chosen:
-        companies.setdefault(next(iter(terms(file.source.entity or "")), ""), []).append(file)
+        companies.setdefault(next(iter(terms(file.source.entity or "")), ""), []).append(Statements(file))
     try:
-        requests = read_requests(question, owners)
-        return [_from_latest(request, documents) for request in requests for documents in companies.values()]
+        return [
+            _from_latest(request, held)
+            for listed in zip(
+                *(_requests(question, owners, held) for held in companies.values()), strict=True
+            )
+            for request, held in zip(listed, companies.values(), strict=True)
+        ]
     except NotUnderstood:
         return []
+
+
+def _requests(question: str, owners: set[str], held: Sequence[Statements]) -> list[Request]:
+    """A date stands for a fiscal year if the company's year ends on it."""
+
+    def fiscal_year(date: re.Match[str]) -> str:
+        years = [statements.year_ends[date[0]] for statements in held if date[0] in statements.year_ends]
+        if not years:
+            raise NotUnderstood(date[0])
+        return f"FY{years[0]}"
+
+    return read_requests(DATE.sub(fiscal_year, question), owners)
 
 
 def _owner_words(file: Document) -> list[str]:
@@ -46,10 +64,10 @@ def _owner_words(file: Document) -> list[str]:
     return [*terms(name), *terms(name.split(",")[0].replace(" ", ""))]
 
 
-def _from_latest(request: Request, documents: Sequence[Document]) -> Reckoning:
+def _from_latest(request: Request, company: Sequence[Statements]) -> Reckoning:
     """A later report may restate a year, so the report of the year asked for comes first."""
     wanted = max(request.years, default=9999)
-    held = sorted(map(Statements, documents), key=lambda statements: abs(statements.latest_year - wanted))
+    held = sorted(company, key=lambda statements: abs(statements.latest_year - wanted))
     for statements in held[:-1]:
         try:
             return _reckoning(request, statements)
@@ -70,6 +88,9 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
     if not request.also_named | set(request.definitions) <= expander.used:
         raise NotUnderstood("a line that the formula does not use")
     inputs = [statements.find(line, year) for line, year in expander.inputs]
+    if request.flow and all(statements.is_balance(excerpt) for _, excerpt in inputs):
+        raise NotUnderstood("a balance")
+    subject = inputs[0][0].name if request.name.startswith(ROW) else request.name
     unit = _unit(request, by_year[last], inputs[0][0].unit)
     whose = "as defined in the question" if request.definitions else "a standard definition"
     entity = statements.document.source.entity or ""
@@ -80,7 +101,7 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
         )
         return Formula(entity, name, _tidy(text), unit, period, whose, places)
 
-    levels = [formula(request.name, text, unit, f"FY{year}") for year, text in by_year.items()]
+    levels = [formula(subject, text, unit, f"FY{year}") for year, text in by_year.items()]
     if re.fullmatch(r"m\d+", by_year[last]) and unit == inputs[0][0].unit:
         levels = []
     later, earlier, span = by_year[last], by_year[first], f"FY{first} to FY{last}"
@@ -88,22 +109,18 @@ def _reckoning(request: Request, statements: Statements) -> Reckoning:
     match request.over_time:
         case "average":
             mean = f"({' + '.join(by_year.values())}) / {len(by_year)}"
-            lead = [formula(f"average {request.name}", mean, unit, span)]
+            lead = [formula(f"average {subject}", mean, unit, span)]
         case "cagr":
             lead = [
-                formula(
-                    f"{request.name} CAGR", f"({later} / {earlier}) ^ (1 / {last - first}) - 1", "%", span
-                )
+                formula(f"{subject} CAGR", f"({later} / {earlier}) ^ (1 / {last - first}) - 1", "%", span)
             ]
         case "growth" if unit != "%":
-            lead = [formula(f"{request.name} growth", f"({later} - {earlier}) / abs({earlier})", "%", span)]
+            lead = [formula(f"{subject} growth", f"({later} - {earlier}) / abs({earlier})", "%", span)]
         case "growth" | "change":
             points = unit == "%"
             difference = f"({later} - {earlier}) * 100" if points else f"{later} - {earlier}"
             lead = [
-                formula(
-                    f"change in {request.name}", difference, "percentage points" if points else unit, span
-                )
+                formula(f"change in {subject}", difference, "percentage points" if points else unit, span)
             ]
         case _:
             lead = []

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from core.checking.measures.expressions import AVERAGE, NotUnderstood, Token, tokens, years_in
+from core.checking.measures.expressions import AVERAGE, STANDARD, NotUnderstood, Token, tokens, years_in
+from core.checking.measures.idle_words import FILLER, FLOWING, GROWTH, NARROWING, PAYING, TREND, row_name
 from core.evidence.glossary import STATEMENTS
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
@@ -18,26 +20,18 @@ _NOT_FOR_A_FIGURE = re.compile(
 )
 _DEFINING = re.compile(
     r"^define (?P<name>.+?) as:?(?P<words>.+)"
-    r"|(?P<name2>.+?) (?:is|are) (?:defined|calculated) as:?(?P<words2>.+)",
+    r"|(?P<name2>.+?) (?:(?:is|are) (?:defined|calculated) as:?|=)(?P<words2>.+)",
     re.IGNORECASE,
 )
+_OPENING = re.compile(r"^(?:as an? [\w ]+ (?:analyst|investor),|state|work out|how fast) ", re.IGNORECASE)
 _ASIDE = re.compile(r"[(\[](?P<words>[^()\[\]]*)[)\]]")
 _INSTRUCTING = re.compile(
-    r"\b(?:answer|round|question|calculat|comput|explain|respon|statement|balance sheet)", re.IGNORECASE
+    r"\b(?:answer|round|question|calculat|comput|explain|respon|statement|balance sheet"
+    r"|act as|you are an?\b)",
+    re.IGNORECASE,
 )
 _SCALE = re.compile(r"\b(?:in|of) (?:USD |US\$ ?|\$ ?)?(thousand|million|billion)s?\b", re.IGNORECASE)
 _PLACES = re.compile(r"\b(one|two|three|four|[1-4]) decimal", re.IGNORECASE)
-_FILLER = frozenset(
-    terms("""
-        amount answer billion calculate company compute decimal end figure give level million one place
-        please profile ratio round tell thousand two unit usd value year show spend spent pay paid
-        generate earn make made high large big during period data based compare versus vs
-    """)
-)
-_GROWTH = frozenset(terms("growth grow grew grown"))
-_TREND = frozenset(
-    terms("change improve decline increase decrease rise fall develop trend yoy over previous prior")
-)
 CAGR, MARGIN, RATIO = terms("cagr margin ratio")
 
 
@@ -51,6 +45,8 @@ class Request:
     definitions: dict[str, Sequence[Token]]
     also_named: frozenset[str]
     """Lines and measures in the question's other sentences. The formula has to have used them."""
+    flow: bool
+    """It asks what was spent or earned."""
     scale: str
     places: int | None
 
@@ -79,15 +75,17 @@ def read_requests(question: str, owner: Collection[str]) -> list[Request]:
     asking, others = _split(question)
     if _NOT_FOR_A_FIGURE.search(asking):
         raise NotUnderstood("the kind of question")
-    definitions = dict(filter(None, map(_definition, others)))
+    asking, asides = _defining_asides(asking)
+    definitions = asides | dict(filter(None, map(_definition, others)))
     instructions = [text for text in others if not _DEFINING.search(text)]
     if not all(map(_INSTRUCTING.search, instructions)):
         raise NotUnderstood("a sentence that may narrow the question")
     remarks = [token for text in instructions for token in _without_statements(text)]
-    found = [token for token in _without_statements(_without_asides(asking)) if token.text not in owner]
+    subject = _where_to_look_removed(_without_asides(_OPENING.sub("", asking)))
+    found = [token for token in tokens(subject) if token.text not in owner]
     words = {token.text for token in found if token.kind == "word"}
-    if unknown := words - _FILLER - _GROWTH - _TREND - {AVERAGE, CAGR, MARGIN}:
-        raise NotUnderstood(", ".join(unknown))
+    if any(word.text in NARROWING and then.kind == "name" for word, then in pairwise(found)):
+        raise NotUnderstood("a part of a line")
     years = years_in(found)
     # "3 year average" only repeats what the years say, or else says how far they go back.
     counts = [token.text for token in found if token.kind == "number"]
@@ -95,6 +93,15 @@ def read_requests(question: str, owner: Collection[str]) -> list[Request]:
         raise NotUnderstood(counts[0])
     in_percent = any(token.text == "%" for token in tokens(question))
     parts = [token for token in found if token.kind in ("name", "symbol") or token.text == MARGIN]
+    over_time = _over_time(words, in_percent)
+    if unknown := words - FILLER - GROWTH - TREND - {AVERAGE, CAGR, MARGIN}:
+        # It may name a row of this company's statements. Those give expenses, which are not payments.
+        symbols = {token.text for token in found if token.kind == "symbol"}
+        if words & {*PAYING, RATIO} or symbols - ({"%"} if over_time == "growth" else set()):
+            raise NotUnderstood(", ".join(unknown))
+        moving = TREND if over_time == "growth" or len(years) == 2 else ()
+        over_time = over_time if moving or over_time != "change" else "level"
+        parts = [Token("name", row_name(subject, [*owner, *moving]))]
     listed = all(token.kind == "name" for token in parts) and re.search(r"\band\b", asking)
     if listed and len(parts) > 1 and RATIO in words:
         raise NotUnderstood("ratio")
@@ -103,10 +110,11 @@ def read_requests(question: str, owner: Collection[str]) -> list[Request]:
         Request(
             name,
             expression,
-            over_time=_over_time(words, in_percent),
+            over_time=over_time,
             years=years,
             definitions=definitions,
             also_named=frozenset(token.text for token in remarks if token.kind == "name"),
+            flow=bool(words & FLOWING),
             scale=scale[1].lower() if scale else "",
             places=_count(places[1]) if places else None,
         )
@@ -130,26 +138,40 @@ def _split(question: str) -> tuple[str, list[str]]:
     return text, others
 
 
+def _defining_asides(text: str) -> tuple[str, dict[str, Sequence[Token]]]:
+    """In "free cash flow (operating cash flow minus capex)", the bracket defines the measure before it."""
+    for aside in _ASIDE.finditer(text):
+        inside = tokens(aside["words"])
+        before = [token.text for token in tokens(text[: aside.start()]) if token.kind == "name"]
+        kinds = [token.kind for token in inside]
+        if len(before) == 1 and before[0] in STANDARD and kinds.count("name") > 1 and "symbol" in kinds:
+            return text.replace(aside[0], " "), {before[0]: inside}
+    return text, {}
+
+
 def _without_asides(text: str) -> str:
     """Drops "(DPO)" and "(in USD millions)", and keeps a bracket that says anything more."""
 
     def keep(aside: re.Match[str]) -> str:
         inside, before = tokens(aside["words"]), tokens(text[: aside.start()])
-        idle = all(token.text in _FILLER or token.text == "%" or token in before for token in inside)
+        idle = all(token.text in FILLER or token.text == "%" or token in before for token in inside)
         return " " if idle else aside[0]
 
     return _ASIDE.sub(keep, text)
 
 
 def _without_statements(text: str) -> list[Token]:
+    return tokens(_where_to_look_removed(text))
+
+
+def _where_to_look_removed(text: str) -> str:
     """Names such as "statement of cash flows" say where to look, and are no part of a formula."""
-    text = re.sub(
+    return re.sub(
         r"(?i)[(\[]?(?:from )?(?:the )?(?:statement of (?:\w+ )?(?:income|operations|flows|position)"
         r"|(?:income|cash flow|p&l) statement|balance sheet)s?[)\]]?",
         " ",
         text,
     )
-    return tokens(text)
 
 
 def _definition(sentence: str) -> tuple[str, Sequence[Token]] | None:
@@ -157,7 +179,7 @@ def _definition(sentence: str) -> tuple[str, Sequence[Token]] | None:
     if not found:
         return None
     name = _without_asides(found["name"] or found["name2"])
-    named = [token for token in tokens(name) if token.text not in _FILLER]
+    named = [token for token in tokens(name) if token.text not in FILLER]
     if [token.kind for token in named] != ["name"]:
         raise NotUnderstood(name)
     return named[0].text, _without_statements(found["words"] or found["words2"])
@@ -182,13 +204,13 @@ def _subject(found: Sequence[Token]) -> tuple[str, list[Token]]:
 
 
 def _over_time(words: set[str], in_percent: bool) -> str:
-    moves = bool(words & (_GROWTH | _TREND))
+    moves = bool(words & (GROWTH | TREND))
     if CAGR in words:
         return "cagr"
     if AVERAGE in words:
         if moves:
             raise NotUnderstood("average")
         return "average"
-    if words & _GROWTH or (moves and in_percent):
+    if words & GROWTH or (moves and in_percent):
         return "growth"
     return "change" if moves else "level"
