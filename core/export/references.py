@@ -7,6 +7,7 @@ from core.export.wording import one_line, web_address
 from core.schemas.claims import Citation
 from core.schemas.evidence import Source
 from core.schemas.report import Report
+from core.sources.files.markdown import table_cells
 
 
 def _reference(source: Source, page: int | None = None) -> Line:
@@ -29,6 +30,13 @@ def rated_source(source: Source) -> Line:
     return *_reference(source), Span(f" ({rating.rating} credibility{why}{read}){caveats}")
 
 
+def _table_context(table: str) -> list[str]:
+    """A quoted row means little without its table's title, scale, notes or query, and its header."""
+    caption, _, grid = table.rpartition("\n\n")
+    names = list(filter(None, table_cells(grid.partition("\n")[0])))
+    return [*caption.splitlines(), f"Columns: {'; '.join(names)}" if len(names) > 1 else ""]
+
+
 def footnotes(report: Report, every_citation: Sequence[Citation]) -> tuple[tuple[int, Line], ...]:
     """One note for each passage, with every quotation that was taken from it."""
     sources = {source.id: source for source in report.sources}
@@ -45,10 +53,8 @@ def footnotes(report: Report, every_citation: Sequence[Citation]) -> tuple[tuple
         first = citations[0]
         if (source := sources.get(first.source_id)) is None:
             return (said,)
-        # The rows of a result mean little without the query, the sheet's title and its notes.
-        table = tables.get(first.passage_id) if source.kind in ("computed", "data") else None
-        above = (table or "").rpartition("\n\n")[0].splitlines()
-        context = "".join(f" {line.rstrip('.')}." for line in above if line and line != source.title)
+        lines = _table_context(tables.get(first.passage_id) or "")
+        context = "".join(f" {line.rstrip('.:')}." for line in lines if line and line != source.title)
         return said, *_reference(source, first.page), Span(context)
 
     return tuple((n, note(cited[n])) for n in sorted(cited))

@@ -109,3 +109,7 @@ def test_a_run_without_a_report_has_the_promised_fields_too():
 def test_a_report_with_next_to_nothing_downloads(name):
     bare = site_report().model_copy(update={"rows": (), "sources": (), "passages": (), "title": "\ud800"})
     assert FORMATS[name].render(bare).decode().strip()
+
+
+def test_a_quoted_row_comes_with_its_tables_scale_and_columns():
+    assert "page 41. In USD millions. Columns: 2024; 2023." in report_markdown(sample_report()).decode()
