@@ -90,6 +90,7 @@ def entry_box(visitor: Visitor, latest: Run | None = None) -> Query:
                 start_or_offer(visitor, request)
         except FootnoteError as error:
             # Sending empties the box, and only the next run of the page can put the words back.
-            st.session_state.refused = entry.text, error
+            lost = "\nNothing was sent, so attach your files again." if entry.files else ""
+            st.session_state.refused = entry.text, FootnoteError(f"{error}{lost}")
             st.rerun()
     return options

@@ -60,8 +60,9 @@ def _review_plan(visitor: Visitor, run: Run, plan: Plan) -> None:
         for place, (row, question) in enumerate(rows.items(), 1):
             with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
                 label = f"Sub-question {place}"
+                key = f"{run.id}-task-{row}"
                 questions.append(
-                    st.text_input(label, question, label_visibility="collapsed", key=f"{run.id}-task-{row}")
+                    st.text_area(label, question, height="content", label_visibility="collapsed", key=key)
                 )
                 st.button(
                     "Remove",
@@ -89,7 +90,7 @@ def _review_plan(visitor: Visitor, run: Run, plan: Plan) -> None:
         )
         if started:
             with explained():
-                kept = [question.strip() for question in questions if question.strip()]
+                kept = [" ".join(question.split()) for question in questions if question.strip()]
                 get_service().approve_plan(visitor.owner, run.id, kept, visitor.visit.api_key)
                 st.rerun()
 

@@ -91,8 +91,7 @@ def test_a_vague_request_is_clarified_and_its_plan_edited(page, model):
     boxes = page.get_by_label(re.compile(r"Sub-question \d"))
     expect(boxes).to_have_count(2)
     assert model.asked("Findings") == []
-    boxes.nth(1).fill("What was the order backlog?")
-    boxes.nth(1).press("Enter")
+    boxes.nth(1).fill("What was the\norder backlog?")
     button(page, "Remove").first.click()
     expect(boxes).to_have_count(1)
     button(page, "Add a sub-question").click()
@@ -106,8 +105,8 @@ def test_a_vague_request_is_clarified_and_its_plan_edited(page, model):
 def test_a_refusal_a_failure_and_a_stop_each_leave_a_way_on(page, model, hold):
     model.script["Routing"] = lambda request: Failing(401)
     page.goto("/")
-    ask(page, "hi")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("characters")
+    ask(page, "hi", LARKSPUR)
+    expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile("characters.*files again", re.S))
     expect(page.get_by_test_id("stChatInputTextArea")).to_have_value("hi")
     ask(page, QUESTION, LARKSPUR)
     expect(page.get_by_text("This run failed")).to_be_visible()
