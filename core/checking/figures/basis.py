@@ -9,10 +9,11 @@ _WORDS = {
     "adjusted": r"(?<!inflation.)(?<!seasonally )"
     r"(?:(?<!as )adjusted(?! for inflation)|adjusted(?= ebit| earn| net| operating))|\badj\."
     r"|non[\s-](?:gaap|ifrs)"
-    r"|underlying (?=\w*\s?(?:profit|earn|ebit|eps|rev|sales|operating|margin|net|growth))"
-    r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant)|(?:excluding|before) (?:special"
+    r"|underlying (?=\w*\s?(?:profit|earn|ebit|eps|rev|sales|operating|margin|net|growth|basis))"
+    r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant|basis)"
+    r"|(?:excluding|before) (?:special"
     r"|exceptional|one-\w+) items",
-    "organic": r"\borganic(?:ally)?\b|like[\s-]for[\s-]like",
+    "organic": r"\borganic(?:ally)?\b|like[\s-]for[\s-]like|comparable basis",
     "constant currency": r"constant[\s-](?:currency|exchange)|(?:currency|fx)[\s-]neutral"
     r"|\bex[\s-](?:fx|currency)\b"
     r"|excluding (?:the )?(?:(?:effect|impact)s? (?:of|from) )?"
@@ -26,7 +27,9 @@ _WORDS = {
     "guidance": r"\bguid(?:ance|ed|es|ing)\b|\boutlook\b(?!\.com)|\bforecast\w*|\bbudget(?:ed\b|$)"
     r"|(?<!then-)\bproject(?:ed(?! benefit| unit)|ions?)\b|\bprojects (?=that|\w+ (?:of|to))|we project\b"
     r"|\bexpects?\b|\bexpected to\b|(?<!than )\bexpected (?=revenue|sales|earn|growth|eps)|\banticipates?\b"
-    r"|\b(?:plans?|aims?|intends?) to\b|\btarget(?:s|ing)\b|\bwill\b|\bpredict\w+|\b20\d\d(?-i:[EF])\b",
+    r"|(?:could|should|might|(?:set|likely|poised) to) (?=reach|hit|grow|rise|fall|total|come|climb|drop)"
+    r"|\b(?:plans?|aims?|intends?) to\b|(?-i:target(?:s|ing|ed)?)\b(?! (?:market|compan|custom))|on track to"
+    r"|\bwill\b|\bpredict\w+|\b20\d\d(?-i:[EF])\b",
 }
 _AT_A_WORD = r"(?i)(?<![a-z])(?:{})"
 _PATTERNS = {name: re.compile(_AT_A_WORD.format(pattern)) for name, pattern in _WORDS.items()}

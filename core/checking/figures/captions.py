@@ -1,6 +1,7 @@
 """The scale and unit that a caption, header or label states for the numbers under it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -71,6 +72,15 @@ def notation(text: str) -> Notation:
 @lru_cache(maxsize=64)
 def currencies_in(text: str) -> frozenset[str]:
     return frozenset(_unit(found[0]) for found in _CURRENCY.finditer(text)) - {""}
+
+
+def segment_named(headings: Sequence[str]) -> str:
+    """The one segment that a passage is about: "Retail Segment", or "Retail" under "Segments"."""
+    if not headings:
+        return ""
+    if named := re.fullmatch(r"(?i)((?:[\w&-]+ ){1,4})segment", headings[-1]):
+        return "" if re.search(r"(?i)\b(?:by|reportable|business|operating)\b", named[1]) else named[1]
+    return headings[-1] if len(headings) > 1 and re.search(r"(?i)\bsegments\W*$", headings[-2]) else ""
 
 
 def without_notation(label: str) -> str:

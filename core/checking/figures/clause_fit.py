@@ -22,6 +22,8 @@ IN_SUBJECT, IN_CLAUSE, IN_LEAD, IN_SENTENCE, IN_TITLE, IN_PASSAGE = 1, 0.8, 0.6,
 
 
 def clause_fit(subject: Subject, line: Line) -> Fit | None:
+    if line.unpaired:
+        return None
     setting = line.setting
     given = outside(telling(line.labels[0]), setting.entity | (setting.topic - subject.said))
     asked = outside(subject.own or telling(subject.lead), setting.entity)
@@ -134,18 +136,18 @@ def _is_a_noun(word: Word) -> bool:
 def _substitutes(subject: Subject, line: Line, asked: Words, dropped: Words) -> bool:
     """Whether each has its own word in the same place: "the European market", "the global market"."""
     lacking = outside(asked, keys(*line.labels, line.section) | line.setting.context | line.setting.topic)
-    ours = _places(subject.own, lacking)
-    return bool(ours and ours & _places(telling(line.labels[0]), dropped))
+    ours = _places(subject.own, lacking, participles=True)
+    return bool(ours and ours & _places(telling(line.labels[0]), dropped, participles=True))
 
 
-def _places(group: Words, chosen: Words) -> set[tuple[str, str]]:
+def _places(group: Words, chosen: Words, participles: bool = False) -> set[tuple[str, str]]:
     """The words that the chosen nouns come before or after, within a phrase."""
     found = set()
     for first, second in pairwise(group):
         if first.phrase == second.phrase and first.joined == second.joined:
-            if first in chosen and _is_a_noun(first):
+            if first in chosen and (_is_a_noun(first) or (participles and first.text.endswith("ed"))):
                 found.add(("before", second.key))
-            if second in chosen and _is_a_noun(second):
+            if second in chosen and (_is_a_noun(second) or (participles and second.text.endswith("ed"))):
                 found.add(("after", first.key))
     return found
 

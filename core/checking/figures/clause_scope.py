@@ -7,13 +7,16 @@ from core.checking.figures.subjects import (
     Subject,
     adds_net,
     among,
+    another_item,
+    drops_the_segment,
     families,
     neighbours,
     outside,
     splits_a_list,
 )
-from core.checking.figures.words import Word, Words, keys
+from core.checking.figures.words import Word, Words, keys, words
 
+_OPENING = re.compile(r"(?:Across|For|Under|With|Within|On|As|In|Inclusive|Subject|Including)\b[^,]*,")
 _LIMIT = re.compile(
     r"\b(?:relat(?:ed|ing) to|associated with|generated (?:from|by)"
     r"|(?P<state>(?:was|were|is|are) (?:under|held|pledged|subject to|denominated))) (?P<words>[^,.¤]+)"
@@ -25,12 +28,13 @@ def out_of_scope(subject: Subject, line: Line, asked: Words, given: Words) -> bo
     return (
         splits_a_list(line.labels[0], subject.said)
         or adds_net(subject, line.around)
+        or another_item(asked, given + line.section)
         or _names_only_an_aside(line, asked, given)
-        or _drops_the_measure(subject, asked, given)
+        or _drops_the_measure(subject, line, asked, given)
         or _brings_a_measure(line, asked, given)
         or _drops_the_limit(subject, line, asked, given)
         or _borrows_from_elsewhere(subject, line, asked, given)
-        or _drops_the_segment(subject, line, asked)
+        or drops_the_segment(subject, line.setting.segment, asked)
     )
 
 
@@ -46,9 +50,11 @@ def _names_only_an_aside(line: Line, asked: Words, given: Words) -> bool:
     )
 
 
-def _drops_the_measure(subject: Subject, asked: Words, given: Words) -> bool:
+def _drops_the_measure(subject: Subject, line: Line, asked: Words, given: Words) -> bool:
     """The figure for "payments for content" is not that of content."""
-    head = next((word for word in given if word.measure), None)
+    opening = _OPENING.match(line.wording)
+    skipped = {word.text for word in words(opening[0])} if opening else ()
+    head = next((word for word in given if word.measure and word.text not in skipped), None)
     if head is None:
         return False
     phrase = tuple(word for word in given if (word.phrase, word.joined) == (head.phrase, head.joined))
@@ -77,7 +83,7 @@ def _drops_the_limit(subject: Subject, line: Line, asked: Words, given: Words) -
         return False
     limiting = tuple(word for word in given if not word.general and word.text in limit["words"].split())
     before = keys(given[: given.index(limiting[0])]) if limiting else frozenset()
-    return bool(among(asked, before)) and not among(limiting, subject.said | line.setting.context)
+    return bool(among(asked, before)) and not among(limiting, subject.said)
 
 
 def _borrows_from_elsewhere(subject: Subject, line: Line, asked: Words, given: Words) -> bool:
@@ -106,13 +112,3 @@ def _has_a_rival(word: Word, asked: Words, given: Words) -> bool:
     return any(
         among(neighbours(other, given), beside) for other in outside(given, keys(asked)) if not other.general
     )
-
-
-def _drops_the_segment(subject: Subject, line: Line, asked: Words) -> bool:
-    """Under a segment's heading, "net sales" are not the issuer's."""
-    segment = line.setting.segment
-    if not segment or among(segment, subject.said) or not all(word.measure or word.general for word in asked):
-        return False
-    spelled = {word.text.lower() for word in subject.words}
-    whole = len(asked) < len(subject.own) or spelled & {"total", "consolidated"}
-    return bool(whole) and "segment" not in spelled

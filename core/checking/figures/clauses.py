@@ -47,8 +47,10 @@ _CUTS = [
         r",\s*and\b",
         rf"\band\b(?=[^,]*\b{_VERB})",
         rf"(?:\b(?:up|down) from|\bover(?= the {PERIOD}+\W?s?\s*$)|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
-        r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below)\b",
-        r"\b(?:topp|exceed|surpass|trail)(?:ed|ing) th|\b(?:overtook|outsold|eclipsed)\b",
+        r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below"
+        r"|better|worse|stronger|weaker)\b",
+        r"\b(?:(?:topp|exceed|surpass|trail|lagg)(?:ed|ing)|beat|fell short of) (?:th|its)"
+        r"|\b(?:overtook|outsold|eclipsed)\b",
         r"\((?![^)]*\)|$)|[—–]|\s-\s",
         r",",
         r"\($",

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from core.checking.figures import units
+from core.checking.figures.captions import currencies_in
 from core.checking.figures.events import another_event
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.lookup import in_period, stated
@@ -11,6 +12,7 @@ from core.checking.figures.periods import Period, fits
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.signs import as_claimed
 from core.checking.figures.values import Agreement, agreement, comparable
+from core.checking.figures.words import keys, words
 
 _PART_OF_YEAR = re.compile(
     r"(?i)\b(?:quarterly|monthly|weekly|daily|(?:per|a|each) (?:quarter|month|week|day))\b"
@@ -23,11 +25,12 @@ _INTERVALS = {
         ("week", "weekly"),
         ("month", "monthly"),
         ("quarter", "quarterly"),
-        ("year", "yearly|annually|per annum"),
+        ("year", "yearly|annual(?:ly)?(?! report)|per annum"),
     )
 }
 _ANY_INTERVAL = re.compile(r"(?i)hour|day|daily|bpd|week|month|quarter|year|annu")
 _PER_DAY = re.compile(r"\b(?:per|a) (?:day|week|month)\b")
+_THINGS = keys(words("units, shares, items, customers, subscribers, users, members, people, employees"))
 _MOVES = ("change", "yearly growth", "gap", "flow")
 
 
@@ -74,6 +77,13 @@ def same_kind(said: Statement, fact: Fact) -> bool:
         _is_a_count(said.quantity)
         and _is_money(fact.quantity)
         and (said.counted or said.quantity.digits.isalpha() or not fact.line.setting.is_table)
+    ):
+        return False
+    counts = said.counted and not said.quantity.unit and said.counted in _THINGS
+    if (
+        counts
+        and _is_money(fact.quantity)
+        and said.counted not in keys(*fact.line.labels, fact.line.section, fact.line.column)
     ):
         return False
     if said.quantity.unit and _is_a_count(fact.quantity) and not fact.line.setting.is_table:
@@ -139,12 +149,24 @@ def doubt(said: Statement, fact: Fact) -> str:
         and not _PART_OF_YEAR.search(fact.line.wording + fact.support)
     ):
         return "that is for a whole year"
+    one_month = (
+        said.period and said.period.length == 1 and re.search(r"\b(?:[Ii]n|[Ff]or|during) ¤", said.wording)
+    )
+    if one_month and fact.period and fact.period.months:
+        return "that is for more than a month"
     claimed, given = _intervals(said.wording), _intervals(fact.line.wording)
     if given and not claimed & given and (claimed or _PER_DAY.search(fact.line.wording)):
         return f"that is for each {min(given)}"
     if another_event(said, fact):
         return "the source says something else of it"
     unit, currencies = said.quantity.unit, fact.line.setting.currencies
+    if fact.quantity.unit == "$" and unit not in (
+        "",
+        "$",
+        "USD",
+        *currencies_in(fact.excerpt.passage.content),
+    ):
+        return "the source does not say that its dollars are those"
     if unit in units.CURRENCIES and not fact.quantity.unit:
         if not fact.line.setting.is_table:
             return "the source does not give it as money"

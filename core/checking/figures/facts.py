@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.checking.figures.basis import Basis
+from core.checking.figures.captions import segment_named
 from core.checking.figures.periods import Period
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
-from core.checking.figures.words import Words, keys, words
+from core.checking.figures.words import Words, keys, telling, words
 from core.schemas.evidence import Excerpt
 
 UNLABELLED = "the unlabelled row"
@@ -40,6 +41,8 @@ class Statement:
     """It has no verb of its own, so it may still be about the clause before."""
     periods: tuple[Period, ...] = ()
     denied: bool = False
+    unpaired: bool = False
+    """It stands in a list with "respectively", and what it goes with could not be told."""
     whole: Words = ()
     """What the quantity is only a part of: "revenue", in "revenue includes licence fees of 5"."""
     versus: int = 0
@@ -64,8 +67,6 @@ class Setting:
     """The name that its prose opens with, where the issuer is unknown."""
     years: frozenset[int | None] = frozenset()
     currencies: frozenset[str] = frozenset()
-    segment: Words = ()
-    """The part of the issuer that its prose is about, by its headings."""
 
     @cached_property
     def entity(self) -> frozenset[str]:
@@ -73,6 +74,14 @@ class Setting:
         name = words(self.excerpt.source.entity or "")
         initials = ("".join(word.text[0] for word in name[:length]) for length in range(2, len(name) + 1))
         return keys(name, words("".join(word.text for word in name[:2])), *map(words, initials))
+
+    @cached_property
+    def segment(self) -> Words:
+        """The part of the issuer that it is about, by its headings."""
+        name = telling(words(segment_named(self.excerpt.passage.headings)))
+        return (
+            () if any(word.measure for word in name) or (self.is_table and "total" in self.labelled) else name
+        )
 
     @cached_property
     def captioned(self) -> frozenset[str]:
@@ -114,6 +123,7 @@ class Line:
     """In prose, the words that only say what the figure includes, leaves out or is recorded in."""
     earlier: frozenset[str] = frozenset()
     """In prose, the words of the sentences before."""
+    unpaired: bool = False
     refers_back: bool = False
     """Its subject leans on those sentences: "the notes", "these costs"."""
 

@@ -37,6 +37,7 @@ def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: boo
             if lists or not respectively
             else _items(first.before, len(run)) or _items(last.after, len(run))
         )
+        unpaired = respectively and not (lists or items)
         for place, index in enumerate(run):
             others = keys(*items[:place], *items[place + 1 :]) - keys(*items[place : place + 1])
             rest = tuple(word for word in shared if word.key in others) if items else ()
@@ -45,9 +46,31 @@ def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: boo
             nearby = subject if items else read[run[0]].nearby + read[run[-1]].nearby
             basis = read[run[0]].basis | read[index].basis
             read[index] = replace(
-                read[index], subject=subject, lead=lead, nearby=nearby, basis=basis, wording=wording
+                read[index],
+                subject=subject,
+                lead=lead,
+                nearby=nearby,
+                basis=basis,
+                wording=wording,
+                unpaired=unpaired,
             )
+    if respectively and not paired:
+        return _interleaved(parts, _period_lists(parts, dates))
     return paired
+
+
+def _interleaved(parts: Sequence[Clause], lists: Sequence[Sequence[Period]]) -> dict[int, Period]:
+    """Pairs "5 shares at $2 and 6 shares at $3" with "2019 and 2018"."""
+    alike: dict[tuple[str, bool], list[int]] = {}
+    for index, clause in enumerate(parts):
+        alike.setdefault((clause.quantity.unit, bool(clause.quantity.scale)), []).append(index)
+    return {
+        index: period
+        for indexes in alike.values()
+        for found in lists
+        if len(found) == len(indexes) > 1
+        for index, period in zip(indexes, found, strict=True)
+    }
 
 
 def _runs(parts: Sequence[Clause]) -> list[list[int]]:
@@ -75,6 +98,11 @@ def _period_lists(parts: Sequence[Clause], dates: Sequence[Period]) -> list[list
 
 
 def _items(stretch: Stretch, count: int) -> list[Words]:
+    if opening := re.match(
+        r".*\b(?:(?:comprised|consist\w+)(?: \w+ly)? of|driven by|due to|includ\w+) (?=.* and )",
+        stretch.shape,
+    ):
+        stretch = stretch[opening.end() :]
     cuts = [0, *(i for m in re.finditer(r",? and |, ", stretch.shape) for i in m.span()), len(stretch.text)]
     items = [words(stretch.text[start:end]) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
     items = [item for item in items if telling(item)]

@@ -103,7 +103,7 @@ _PART = re.compile(
         |prior|previous)\syear
         |(?:prior|previous|preceding|last)[\s-](?:fiscal\s|financial\s)?year(?:[\s-](?:period|quarter))?
         |(?:a|one|the)\syear\s(?:earlier|ago|before|prior)|year[\s-](?:ago|earlier)(?:\s(?:period|quarter))?
-        |(?:twelve|12)\smonths\s(?:earlier|before))\b
+        |(?:twelve|12)\smonths\s(?:earlier|before|prior|ago))\b
     | (?P<gap>{_SOME})\syears\s(?:earlier|ago|before|(?P<later>later))\b(?!\s(?:the|an?|it|he|she)\b)
     | ['’](?P<apostrophe>\d\d)\b(?![.,]\d)
     | (?P<yearly>year[\s-](?:on|over|to)[\s-]year|yoy|y/y|y-o-y)\b

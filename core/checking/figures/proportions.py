@@ -150,7 +150,11 @@ def _pairs(said: Statement, lookup: Lookup) -> Iterator[tuple[Bound, Bound]]:
 def _totals(said: Statement, lookup: Lookup, parts: list[Bound]) -> list[Bound]:
     """In "29% of the total" the whole is the row that is called just that."""
     settings = {part.fact.line.setting for part in parts}
-    found = _amounts(said, lookup, Subject(words("total")), stated(said.period))
+    section = parts[0].fact.line.section if parts else ()
+    period, own = stated(said.period), {part.fact.line for part in parts}
+    found = _amounts(said, lookup, Subject(words("total")), period)
+    if telling(section) and "compani" not in keys(said.other):
+        found = _amounts(said, lookup, Subject(words("total") + section), period, own) or found
     return [bound for bound in found if bound.fact.line.setting in settings]
 
 

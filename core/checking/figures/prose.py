@@ -18,7 +18,7 @@ LONGEST_SENTENCE = 3000
 _PAST = re.compile(r"\b(?:was|were|had|rose|fell|grew|stood|ended|totall?ed|reached|\w+creased)\b")
 _ASIDE = re.compile(
     r"\([^()]*\)|\b(?:net of|excluding|exclusive of|inclusive of|including)\b[^,¤]*"
-    r"|\b(?:included|recorded|classified|reported) (?:with)?in\b(?! ¤)"
+    r"|\b(?:included|recorded|classified|reported) (?:as|(?:with)?in)\b(?! ¤| of)"
     r"[^,¤]*?(?=\b(?:was|were|had|total\w*)\b|[,¤]|$)"
 )
 _REFERS_BACK = re.compile(r"(?i)\b(?:th(?:is|ese|ose)|such|its?|they)\b|^\W*the\b")
@@ -66,8 +66,6 @@ def _setting(prose: Sequence[str], read_as: dict[str, list[Statement]], excerpt:
     headings = excerpt.passage.headings
     titled = words(", ".join((*headings, excerpt.source.title)))
     opening = re.match(r"(?:For )?(?:[A-Z][a-z]+,? ){2,}|[A-Z]\w+(?=['’]s )", prose[0])
-    in_segments = len(headings) > 1 and re.search(r"(?i)\bsegments?\b", headings[-2])
-    segment = telling(words(headings[-1])) if in_segments else ()
     return Setting(
         excerpt,
         keys(titled),
@@ -76,7 +74,6 @@ def _setting(prose: Sequence[str], read_as: dict[str, list[Statement]], excerpt:
         topic=keys(words(opening[0])) if opening and not excerpt.source.entity else frozenset(),
         counted=frozenset(said.counted for found in read_as.values() for said in found),
         years=frozenset(period.year for s in read_as for period in periods(s) if period.year),
-        segment=() if any(word.measure for word in segment) else segment,
     )
 
 
@@ -99,6 +96,7 @@ def _line(
         keys(words(sentence), words(previous)),
         said.wording,
         said.counted,
+        unpaired=said.unpaired,
         part=_part(said, previous),
         rivals=keys(*(o.subject for o in found if o.quantity.unit == said.quantity.unit)),
         asides=asides and asides - keys(words(_ASIDE.sub(",", said.wording))),

@@ -35,6 +35,10 @@ class Quantity:
         return self.number * (self.scale or 1)
 
 
+# After these, "up to" says where a figure went and sets no limit.
+_GOES_UP = (
+    ", went added adds was were moved edged ticked crept inched shot nudged drifted trended stepped built"
+)
 _HEDGES: dict[Hedge, str] = {
     "about": r"about|around|approximately|approx\.?|roughly|some|circa|c\.|close to|an estimated|near|~|≈",
     "nearly": r"nearly|almost|just (?:under|below|short of|shy of)",
@@ -43,10 +47,12 @@ _HEDGES: dict[Hedge, str] = {
     r"|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing)|(?:sur)?pass(?:ed|ing)|crossed|no (?:less|fewer) than|>|≥",
     "under": r"(?:well |slightly )?(?:under|below|less than|fewer than|(?:fell |falls )?short of)|at most"
     r"|no more than|as (?:much|many) as"
-    r"|(?<!went )(?<!added )(?<!adds )(?<!was )(?<!moved )(?<!edged )(?<!ticked )(?<!, )up to|<|≤",
+    rf"|{''.join(f'(?<!{verb} )' for verb in _GOES_UP.split())}up to|<|≤",
 }
 _HEDGE = re.compile(
-    rf"(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _HEDGES.items())})\s*$", re.IGNORECASE
+    rf"(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _HEDGES.items())})"
+    r"(?:(?<=crossed) the)?\s*$",
+    re.IGNORECASE,
 )
 _OR_MORE = re.compile(r"\+(?!\d)|\s+or (?:more|higher|(less|fewer|lower))\b")
 _NUMERALS = (

@@ -35,13 +35,15 @@ _NOT_A_MOVE = re.compile(
 _NOUN = re.compile(
     r"increase|decrease|rise|fall|decline|drop|growth|jump|surge|dip|shrinkage"
     r"|\w+ion|improvement|change|difference"
-    r"|uptick|swing"
+    r"|uptick|swing|leap|slide|slump|plunge|climb|boost|shortfall|downturn|upturn|pullback|rebound|spike"
 )
-COMPARATIVE = re.compile(r"higher|lower|more|less|fewer|above|below|larger|bigger|greater|smaller|ahead")
+COMPARATIVE = re.compile(
+    r"higher|lower|more|less|fewer|above|below|larger|bigger|greater|smaller|ahead|stronger|weaker|better|worse"
+)
 _RANKS = re.compile(
-    rf"{COMPARATIVE.pattern}|exceed\w*|trail\w*|topp\w+|surpass\w*|outpac\w+|outstrip\w*|lagg\w+"
+    rf"{COMPARATIVE.pattern}|exceed\w*|trail\w*|topp\w+|surpass\w*|outpac\w+|outstrip\w*|lagg\w+|beat"
 )
-_BENCHMARK = rf"(?:[\s'’({PERIOD}]|\b(?:than|that|of|in|the|its|s|figure|level|total)\b)*"
+_BENCHMARK = rf"(?:[\s'’({PERIOD}]|\b(?:than|that|of|in|the|its|s|figure|level|total|result|short)\b)*"
 _ASIDE = rf"(?:[\s,{PERIOD}]|\b(?:\w+ly|in|for|during|the|an?|another|further|net|annual|of)\b)*"
 _MOVE_AFTER = re.compile(
     rf"\)?(?:[\s{PERIOD}]|\b(?:\w+ly|net|annual|sales|revenue)\b)*(?P<word>{_NOUN.pattern}|gain(?! on)"
@@ -53,8 +55,10 @@ _ARRIVES = re.compile(
 )
 _GAIN_IN = re.compile(rf" (?:in [a-z{NAME}]|over |from (?:the )?{PERIOD})")
 _TRAILING_MOVE = re.compile(
-    rf"(?:,|\bwas|\bwere) (?:an? )?(?:\w+ly )?{_MOVE.pattern} (?:in {PERIOD}+ )?(?:from|on|than|over"
-    rf"|{COMPARED}) (?:in |the )?{PERIOD}"
+    rf"(?:,|\bwas|\bwere|\w+ed|\w+ing|{PERIOD}) (?:an? )?(?:\w+ly |\w+ (?=\w+(?:ment|ease|line)\b))?"
+    rf"{_MOVE.pattern} "
+    rf"(?:in {PERIOD}+ )?(?:(?:from|on|than|over|{COMPARED}) (?:in |the |that of )*"
+    rf"|the (?={PERIOD}+(?:['’]s| level| figure|\W*$))){PERIOD}"
 )
 _TO_A_LEVEL = re.compile(r"\b(?:to|from|reach\w*|at|hit\w*|total\w*)\b(?![\s,]*(?:the\s)?¤)")
 _IS = re.compile(r"(?:\b(?:of|was|were|is|at|by|total\w+|amounted to|came to|reached)|:)\s*(?:an?\s)?$")
@@ -91,6 +95,8 @@ def role(clause: Clause) -> Role:
         return Role("change", -1)
     if percent and (_COMPOUND.search(before + after) or (move and _EACH_YEAR.match(after))):
         return Role("yearly growth", direction)
+    if percent and after.startswith(" hit"):
+        return Role("change", -1)
     if percent and re.search(r"\bgain of $", before):
         return Role("change", 1)
     following = _MOVE_AFTER.match(after)
@@ -100,7 +106,11 @@ def role(clause: Clause) -> Role:
         if direction or following["word"] == "change":
             return _change_or_gap(direction, following["word"], clause.after[following.end() :])
     compared_at = _compared_at(clause.before)
-    ranks = move and _RANKS.fullmatch(move[0]) and re.fullmatch(_BENCHMARK, before[move.end() :])
+    ranks = (
+        move
+        and (_RANKS.fullmatch(move[0]) or before.startswith("fell short", move.start()))
+        and re.fullmatch(_BENCHMARK, before[move.end() :])
+    )
     # In "lower in 2019 (5) than in 2018 (7)" the first figure is not the benchmark.
     if move and ranks and not re.match(r" in ¤(?!.*than)", before[move.end() :]):
         return Role(compared_at=clause.before.start + move.start(), versus=direction)

@@ -11,12 +11,14 @@ from core.checking.figures.subjects import (
     Subject,
     adds_net,
     among,
+    another_item,
+    drops_the_segment,
     families,
     neighbours,
     outside,
     splits_a_list,
 )
-from core.checking.figures.vocabulary import CLASSIFIERS, FAMILY, QUALIFIERS
+from core.checking.figures.vocabulary import CLASSIFIERS, FAMILY, OTHER_PARTIES, QUALIFIERS
 from core.checking.figures.words import Word, Words, keys, telling, words
 
 _CHANGES = ("chang", "increas", "decreas")
@@ -37,11 +39,19 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
     strays = outside(subject.own, own | line.around | line.setting.entity)
     if found and not dropped:
         strays = tuple(word for word in strays if word.general or not word.among(line.whole))
-    if found and (families(subject.own) or subject.of_money):
+    if found:
         strays = tuple(
-            word for word in strays if word.text not in CLASSIFIERS or word.among(line.setting.labelled)
+            word for word in strays if not _is_idle(word, subject, line, own if not dropped else None)
         )
+    if "net" in own:
+        strays = tuple(word for word in strays if not _is_netted_off(word, subject))
     if adds_net(subject, own | line.around | line.setting.captioned):
+        return None
+    if not any(word.concept for word in named) and another_item(subject.own, line.section):
+        return None
+    if line.setting.segment and drops_the_segment(
+        subject, line.setting.segment, outside(subject.own, line.setting.entity)
+    ):
         return None
     if _is_an_allocation(subject, line, named) or _is_a_tax_effect(subject, line, named):
         return None
@@ -95,9 +105,11 @@ def _names(subject: Subject, label: Words, required: bool) -> bool:
     if any(word.stem in ("dilut", "basic") for word in found):
         # Basic and diluted counts of shares are always averages.
         dropped = tuple(word for word in dropped if word.stem not in ("weight", "averag"))
+    if len(found) > 1 and dropped and dropped[-1] is named[-1] and dropped[-1].stem == "cost":
+        dropped = dropped[:-1]
     if found[0].stem == "accumul" and len(found) > 1 and found[1].stem == "depreci":
         dropped = tuple(word for word in dropped if word.key != "amort")
-    elif splits_a_list(label, subject.said):
+    elif required and splits_a_list(label, subject.said):
         return False
     specific = [word for word in dropped if not word.general and word.stem != "equival"]
     items = {word.concept for word in found if word.concept}
@@ -112,6 +124,25 @@ def _names(subject: Subject, label: Words, required: bool) -> bool:
     if all(word.joined or word.stem == "net" for word in found) and any(not word.joined for word in dropped):
         return False
     return not specific or not (all(word.general for word in found) or len(specific) > len(found) + 1)
+
+
+def _is_idle(word: Word, subject: Subject, line: Line, named: frozenset[str] | None) -> bool:
+    """Whether a stray word is only a manner of speaking. `named` is the line, if the claim names it all."""
+    if word.among(line.setting.labelled):
+        return False
+    measured = subject.of_money or bool(families(subject.own))
+    if word.text in CLASSIFIERS:
+        return measured or not word.text.endswith("s")
+    if named is None or not subject.is_colour(word) or among(neighbours(word, subject.own), named):
+        return False
+    return any(other.measure for other in subject.own)
+
+
+def _is_netted_off(word: Word, subject: Subject) -> bool:
+    """ "Receivables, net of allowances" says no more than "Receivables, net"."""
+    return word.joined and [other.stem for other in neighbours(word, subject.own) if not other.joined] == [
+        "net"
+    ]
 
 
 def _is_titled(subject: Subject, line: Line) -> bool:
@@ -179,7 +210,7 @@ def _changes_meaning(word: Word, subject: Subject, line: Line) -> bool:
         return qualifies and word.among(setting.labelled) and bool(telling(line.labels[0]))
     if word.general or (word.stem == "ratio" and len(subject.own) > 2):
         return False
-    if qualifies or word.among(setting.labelled):
+    if qualifies or word.stem in OTHER_PARTIES or word.among(setting.labelled):
         return True
     if word.among(setting.titles) or (speaker and word.among(setting.context)):
         return False

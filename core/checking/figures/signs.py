@@ -63,11 +63,19 @@ def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
         number = given.number if claimed.number < 0 else -given.number
     elif labelled < 0 < says:
         number = -size
+    elif says < 0 == labelled and given.number > 0 and _may_be_either(fact):
+        number = given.number if claimed.number < 0 else -given.number
     elif labelled < 0 or says < 0:
         number = -size if claimed.number < 0 else size
     else:
         number = size if is_outflow(fact) and claimed.number > 0 else given.number
     return replace(given, number=number)
+
+
+def _may_be_either(fact: Fact) -> bool:
+    """A row such as "EBITDA" or "Free cash flow" is a loss or an outflow only if it is negative."""
+    wording = fact.line.wording
+    return fact.line.setting.is_table and not (_BAD.search(wording) or _OUTFLOW.search(wording))
 
 
 def is_outflow(fact: Fact) -> bool:

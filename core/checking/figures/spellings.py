@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from core.checking.figures.units import CURRENCY_SIGNS
 from core.checking.figures.vocabulary import FALL, RISE
 from core.evidence.glossary import LINE_ITEMS
 from core.evidence.terms import STOP_WORDS, terms
@@ -22,13 +23,16 @@ _RULES = (
     ),
     (",", r"\b(?:was|were|remained|proved) (?:an?|the|another)(?: [a-z]+){1,2}, (?=with |[a-z]+ing )", ", "),
     (
-        "began start opened entered",
-        r"\b(?:began|started|opened|entered) (?:the )?(?:year|quarter|¤+) (?=with|at)|\bthe start of\b",
+        "began start opened enter into",
+        r"\b(?:began|started|opened|entered) (?:the )?(?:year|quarter|¤+) (?=with|at)|\bthe start of\b"
+        r"|\b(?:(?:going|heading|coming) into|entering)(?= ¤)",
         "beginning ",
     ),
     ("terms base", r"(?i)\bin (?:dollar|absolute|nominal|relative) terms\b|(?<=¤ )base(?:line)?(?= of)", ""),
     ("paid", r"\bpaid (?:back|off|down)\b", "repaid"),
     ("back", r"\b(?:bought|buy(?:ing)?) back\b", "repurchased"),
+    ("back", r"(?i)\bbuy-back", "buyback"),
+    ("flow", r"(?i)\b(operating|investing|financing)(?: cash)? (?:in|out)flows?\b", r"\1 cash flow"),
     ("works", r"\bworks out\b", ""),
     ("nol", r"\bNOLs?\b", "net operating loss"),
     (
@@ -86,6 +90,16 @@ _RULES = (
         rf"(?i)\b({_PROFIT})(?: of)?[\s¤]+(?:per|an?) (basic|diluted) (?:common )?share",
         r"\2 net \1 per share",
     ),
+    ("attributable", r"(?i) (?:attributable|available) to [^,¤]{1,50}?(?= per (?:\w+ )?share)", ""),
+    ("up down", r"\b(?:built|drawn|drew|ramped|scaled|worked|dialed) (?=up|down)", ""),
+    (
+        "digit",
+        r"\b(?:at an? |by )?(?:(?:low|mid|high)[ -])?"
+        r"(?:single|double|triple)[ -]digits?(?: (?:pace|rate|clip))?",
+        "",
+    ),
+    ("short", r"\b(?:fell|falling|came up) short of\b", "trailed"),
+    ("way", r"\bled the way\b", ""),
     ("count", r"(?i)\b(share|store|employee|subscriber|customer) count\b", r"\1s"),
     (
         "sheet statement report 10-",
@@ -111,7 +125,11 @@ def spelled_out(claim: str, passages: Sequence[str]) -> str:
     """Writes out initials that the passages give only in full: "RSUs", for "restricted stock units"."""
 
     def in_full(found: re.Match[str]) -> str:
-        if any(found[1] in text for text in passages) or LINE_ITEMS.meanings(terms(found[1])):
+        if (
+            found[1] in CURRENCY_SIGNS
+            or any(found[1] in text for text in passages)
+            or LINE_ITEMS.meanings(terms(found[1]))
+        ):
             return found[0]
         phrase = re.compile(r"(?i)\b" + r",?[ -](?:(?:of|and) )?".join(f"{c}[a-z]+" for c in found[1]))
         for words in (match[0] for text in passages for match in phrase.finditer(text)):

@@ -20,7 +20,8 @@ _EXPLAINS = re.compile(
     r"|on the back"
     r"|mainly|primarily|largely|mostly|partly|despite|amid|following|which|making|marking|suggesting"
     r"|indicating"
-    r"|underscoring|highlighting|based on|as (?!of|at|an? (?:percent|share|proportion)|well|opposed)(?=\S))"
+    r"|underscoring|highlighting|based on|as (?!of|at|an? (?:percent|share|proportion)"
+    r"|well|opposed|a whole)(?=\S))"
 )
 _RESTATES = re.compile(r"[\s,]*(?:\(|or|i\.e\.,?|equal to|equivalent to)\s*(?:by\s)?$")
 _ROLE_WORDS = re.compile(
@@ -34,7 +35,7 @@ _OPENER = re.compile(rf"[a-z]+ (?:(?:the|in|of|to|at|for) )*{PERIOD}+,(?! (?:was
 _INCLUDES = re.compile(r"\binclud(?:es?|ed|ing)\b|\b(?:recorded|classified) (?:with)?in\b(?! ¤)")
 # The commas of "property, plant and equipment" and of "receivables, net" end nothing.
 _BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|&) | (?:net|gross)\W*$)")
-_THE_TOTAL = re.compile(rf"\W*(?:(?:out )?of (?:the|a)\s+)?{PERIOD}\s+total\b")
+_THE_TOTAL = re.compile(rf"(?i)\W*(?:(?:out )?of (?:the|a)\s+)?{PERIOD}\s+total\b")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
 _HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
 _OWN_VERB = re.compile(rf"\b(?:opened|closed|added) +{PERIOD} |ing (?:the|its) total to")
@@ -44,6 +45,7 @@ _HAPPENED = re.compile(r"\b(?:has|have) (?:so far|already|to date)\b")
 _MOVE_AS_CAUSE = re.compile(
     r"\b(?:due to|attributable to|driven by|offset (?:in part )?by) (higher|lower) [^,]* of $"
 )
+_PER_SHARE = re.compile(r"\b(?:per|a) (?:\w+ )?share\b")
 _GAIN_OR_LOSS = keys(words("gain, loss"))
 _CHANGE_WORDS = re.compile(
     r"(?i)\b(?:growth(?: rate)?|changed?|difference|percent(?:age)?|(?<=¤  )gain|gain(?= of| in)"
@@ -194,6 +196,11 @@ def _statement(clause: Clause, its: Role) -> Statement:
     )
     wording = re.sub(r"\((?:Figure|Table|Note|see)\b[^()]*\)", "", wording)
     subject = _ROLE_WORDS.sub(" ", without_basis(wording.replace(other, " ") if other.strip() else wording))
+    if len(verbs := _HAS_VERB.findall(clause.before.shape + clause.after.shape)) == 1 and verbs[0].endswith(
+        "ed"
+    ):
+        # The only verb of "deposits yielded interest" does not describe the noun after it.
+        subject = re.sub(rf"(?<=[a-z]s ){verbs[0]}(?= [a-z])", rf"{verbs[0]},", subject)
     if its.kind in ("change", "yearly growth", "gap"):
         subject = _CHANGE_WORDS.sub(" ", subject)
     if its.kind in ("share", "multiple"):
@@ -264,6 +271,13 @@ def _groups(parts: Sequence[Clause], read: Sequence[Statement]) -> list[list[int
     return groups
 
 
+def _per_share(subject: Words) -> Words:
+    """The subject of the second figure in "net income was 90 million, or 2.10 per share"."""
+    if all(word.concept != "=net income" for word in subject):
+        return subject
+    return (*(word for word in subject if word.concept != "=net income"), *words("net income per share"))
+
+
 def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) -> list[Statement]:
     shared: dict[int, Statement] = {}
     lead: Words = ()
@@ -279,9 +293,16 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
             dropped = (
                 {"guidance"} if happened else {"adjusted"} if _REPORTED.search(statement.wording) else set()
             )
+            subject = statement.subject if _THE_TOTAL.match(statement.wording) else head.subject
+            if (
+                statement is not head
+                and _PER_SHARE.search(statement.wording)
+                and not _PER_SHARE.search(head.wording)
+            ):
+                subject = _per_share(subject)
             shared[index] = replace(
                 statement,
-                subject=statement.subject if _THE_TOTAL.match(statement.wording) else head.subject,
+                subject=subject,
                 lead=statement.lead or lead,
                 nearby=statement.nearby if statement is head else head.nearby + statement.nearby,
                 wording=own.wording,

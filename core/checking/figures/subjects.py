@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from core.checking.figures.vocabulary import FAMILY
+from core.checking.figures.vocabulary import FAMILY, QUALIFIERS
 from core.checking.figures.words import Word, Words, keys, telling
 
 
@@ -37,6 +37,13 @@ class Subject:
     def is_name(self, word: Word) -> bool:
         """A capital at the start of a sentence counts, unless the word is plainly an adverb."""
         return word.capitalised and not (word is self.words[0] and re.search("[^a]ly$", word.text))
+
+    def is_colour(self, word: Word) -> bool:
+        """Whether it stands in a later phrase that says nothing of what is measured: "was a bright spot"."""
+        phrase = (word, *neighbours(word, self.own))
+        after_the_subject = any(other.phrase < word.phrase and not other.owner for other in self.own)
+        plain = not any(w.measure or w.joined or w.capitalised or w.stem in QUALIFIERS for w in phrase)
+        return after_the_subject and plain
 
     def is_modifier(self, word: Word) -> bool:
         """Whether the word narrows its neighbours, as in "licence revenue" or "revenue from licences"."""
@@ -70,6 +77,7 @@ def splits_a_list(label: Words, said: frozenset[str]) -> bool:
     return any(
         second.listed
         and first.among(said) != second.among(said)
+        and {first.key, second.key} != {"incom", "expens"}
         and not (first.filler or second.filler or "other" in (first.stem, second.stem))
         for first, second in pairwise(label[:end])
     )
@@ -81,6 +89,23 @@ def adds_net(subject: Subject, known: frozenset[str]) -> bool:
         first.stem == "net" and second.stem in ("debt", "interest", "borrow", "asset")
         for first, second in pairwise(subject.own)
     )
+
+
+def another_item(asked: Words, given: Words) -> bool:
+    """Net income and operating income share a word, and are different line items."""
+    items = {word.concept for word in given}
+    shared = {word.key for word in given if word.concept and word.stem in FAMILY}
+    unnamed = not items & {word.concept for word in asked if word.concept}
+    return unnamed and any(word.concept and word.key in shared for word in asked)
+
+
+def drops_the_segment(subject: Subject, segment: Words, asked: Words) -> bool:
+    """Under a segment's heading, "net sales" are not the issuer's. `asked` leaves out the issuer's name."""
+    if not segment or among(segment, subject.said) or not all(word.measure or word.general for word in asked):
+        return False
+    spelled = {word.text.lower() for word in subject.words}
+    whole = len(asked) < len(subject.own) or spelled & {"total", "consolidated"}
+    return bool(whole) and "segment" not in spelled
 
 
 def families(group: Words) -> set[str]:

@@ -12,16 +12,18 @@ from core.checking.figures.entries import Entry, header_length, read_entries
 from core.checking.figures.facts import UNLABELLED, Fact, Line, Setting
 from core.checking.figures.grids import Grid
 from core.checking.figures.headers import Column, undated
+from core.checking.figures.implied import with_what_is_implied
 from core.checking.figures.periods import Period, combined, periods
 from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
-from core.checking.figures.totals import totals, with_implied_labels
+from core.checking.figures.totals import totals
 from core.checking.figures.words import Words, keys, label_words, telling, words
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
 
 _ASIDE = re.compile(
-    r"(?i)\([^()]*\)|,?\s(?:net of|less (?:accumulated|allowance)|including|includes|and other\b"
+    r"(?i)\([^()]*\)|,?\s(?:net of|less (?:accumulated|allowance)|(?:less|excluding) current"
+    r"|including|includes|and other\b"
     r"|at (?:cost|fair value)|\$[\d.]+ par).*|[;].*|(?<=[a-z)])\d$"
     r"|(?<=operating income) from continuing operations"
 )
@@ -36,12 +38,30 @@ _SHARE_COUNTS = re.compile(
 _WORKING_CAPITAL = re.compile(
     r"(?i)\b(?:changes?|increase|decrease)\)? in .*(?:assets and|working capital|operating (?:assets|liab))"
 )
+# A flow of cash also goes by the act that caused it.
+_ALSO_CALLED = [
+    (re.compile(f"(?i){pattern}"), name)
+    for pattern, name in (
+        (
+            r"(?:net |cash )?(?:proceeds from|payments? for) (?:the )?"
+            r"((?:issuance|acquisition|repurchase|divestiture|maturit|exercise).*)",
+            r"\1",
+        ),
+        (r"(?:total )?(?:share|stock)(?:holder|owner)s['’]? equity$", "equity"),
+        (r"(?:proceeds from (?:the )?)?sales? of (.*)", r"\1 sold"),
+        (r"(?:common stock |cash |payments? of )*dividends(?: paid)?$", "dividends"),
+    )
+]
+_EXCEPTION = re.compile(r"(?i)\bexcept\b[^()]*(?=\))")
+_CHANGE_IN_CASH = re.compile(
+    r"(?i)(?:net )?(change|increase\W+decrease|\(decrease\W+increase|increase|decrease)\W* in (cash.*)"
+)
 _COUNT = re.compile(r"(?i)\bnumber of\b|\b(?:employees|headcount|days|ratio)\b(?! \w)")
 _RATE = re.compile(r"(?i)\b(?:margin|rate|yield|growth)$|%|\bpercent")
 
 
 def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool = False) -> list[Fact]:
-    entries = with_implied_labels(list(read_entries(grid, decimal_comma)))
+    entries = with_what_is_implied(list(read_entries(grid, decimal_comma)))
     headings = excerpt.passage.headings
     header = " ".join(" ".join(row.cells) for row in grid.rows[: header_length(grid.rows, decimal_comma)])
     introduction = " ".join(sentences(caption)[-2:])
@@ -49,7 +69,7 @@ def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool 
         row.cells[0] for row in grid.rows[: header_length(grid.rows, decimal_comma)] if row.cells
     )
     printed = _table_notation([corner, *reversed(sentences(caption)), *reversed(headings)], header, entries)
-    titled = words(f"{' '.join(headings[-2:])}, {introduction}, {corner}")
+    titled = words(_EXCEPTION.sub("", f"{' '.join(headings[-2:])}, {introduction}, {corner}"))
     setting = Setting(
         excerpt,
         keys(
@@ -84,7 +104,15 @@ def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool 
                 key, _line(entry, column, setting, sections[entry.labels] > 1, total)
             )
             facts.append(_fact(entry, column, quantity, line, printed, whole_period, whole_basis))
+            if entry.labels and not column.is_change and (moved := _CHANGE_IN_CASH.match(entry.labels[0])):
+                facts.append(_as_change(facts[-1], moved[2], moved[1].lower() == "decrease"))
     return facts
+
+
+def _as_change(fact: Fact, balance: str, fell: bool) -> Fact:
+    """The row "Net increase in cash" also says how cash moved."""
+    line = replace(fact.line, labels=(_label_words(balance),), is_change=False, spelled="")
+    return replace(fact, line=line, kind="change", direction=-fell)
 
 
 def _table_notation(texts: Sequence[str], header: str, entries: Sequence[Entry]) -> Notation:
@@ -116,7 +144,7 @@ def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total:
     return Line(
         setting,
         name or UNLABELLED,
-        tuple(map(_label_words, (*entry.labels, *_other_names(entry)))) or ((),),
+        _names(entry),
         _label_words(column.name),
         _label_words(undated(entry.section)),
         keys(*map(words, (*entry.labels, entry.section, column.header))),
@@ -130,6 +158,14 @@ def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total:
     )
 
 
+def _names(entry: Entry) -> tuple[Words, ...]:
+    """A line item in a later cell says where the row is recorded, and is not its name."""
+    own = [_label_words(label) for label in entry.labels]
+    if own and any(word.measure for word in own[0]):
+        own[1:] = [label for label in own[1:] if not any(word.concept for word in label)]
+    return (*own, *map(_label_words, _other_names(entry))) or ((),)
+
+
 def _is_deferred_tax(section: str, name: str) -> bool:
     return bool(re.match(r"(?i)deferred (?:income )?tax", section)) and "deferred tax" not in name.lower()
 
@@ -139,9 +175,18 @@ def _other_names(entry: Entry) -> list[str]:
     label = " ".join(entry.labels[:1])
     if re.search(r"(?i)\(benefit\b.*\btax|\btax.*\(benefit\b", label):
         return [re.sub(r"(?i)provision|expense|[()/]", " ", label)]
-    if _PER_SHARE.search(entry.section) and re.search(r"(?i)\b(?:income|earnings)$", label):
-        return [f"{label} per share"]
-    return []
+    if _PER_SHARE.search(entry.section):
+        if re.search(r"(?i)\b(?:income|earnings)$", label):
+            return [f"{label} per share"]
+        if re.fullmatch(r"(?i)(?:basic|diluted| and )+", label) and re.match(
+            r"(?i)net|earnings", entry.section
+        ):
+            return [f"{label} earnings per share"]
+    return [
+        plain
+        for pattern, name in _ALSO_CALLED
+        if (found := pattern.match(label)) and (plain := found.expand(name))
+    ]
 
 
 def _competes(column: Column, other: Column) -> bool:

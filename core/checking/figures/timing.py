@@ -14,6 +14,7 @@ _STARTING_POINT = re.compile(
     r"|(?P<weak>over|on))\s+(?:(?:the|that|those|its"
     rf"|it|they|was|were|of|in|at|for|end|same|period)[\s-]+)*$"
 )
+_AS_BEFORE = re.compile(rf" (?:the|its|that of) {PERIOD}+(?:['’]s)? ?(?:level|figure|total|amount|\.)")
 _OF_SOMETHING_ELSE = re.compile(r"(?:, which [^,#]*|\b(?:due|matur\w+|expir\w+)(?: in| on)? )$")
 
 
@@ -104,6 +105,8 @@ def _own_periods(clause: Clause, its: Role) -> tuple[Period | None, Period | Non
         and (its.kind != "level" or its.direction or re.search("on|over|y.?o?.?y$", period.text))
     ):
         period, since = None, since or period
+    if its.kind == "multiple" and period and not since and _AS_BEFORE.match(clause.after.shape):
+        period, since = None, period
     if its.kind == "level" and not (its.direction or period) and since and since.year:
         # "Records from 2019 show" compares nothing.
         period, since = since, None

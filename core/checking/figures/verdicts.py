@@ -15,11 +15,20 @@ from core.checking.figures.proportions import aggregate, defined, proportion
 from core.checking.figures.statements import movement
 from core.checking.figures.subjects import outside
 from core.checking.figures.values import comparable
-from core.checking.figures.words import keys, telling
+from core.checking.figures.words import keys, telling, words
 from core.schemas.claims import Figure, FigureStatus
 
 _EACH_YEAR = re.compile(r"\bin (?:each of|both)\b|\b(?:each|every) (?:year|quarter)\b")
-_EXTREME = re.compile(r"\b(?:(?P<top>peak(?:ed|ing))|bottom(?:ed|ing))\b")
+_EXTREME = re.compile(
+    r"\b(?:(?P<top>peak(?:ed|ing)|an? (?:new )?record(?! low)|(?:all-time|new) high)"
+    r"|bottom(?:ed|ing)|(?:record|all-time|new) low)\b"
+)
+_ADDED = re.compile(r"\badded +(?:of|in) (?:net )?(?:sales|revenue)")
+_FLAT = re.compile(r"\b(?:flat|unchanged|stable|steady|(?:little|barely|hardly) (?:changed|moved|budged))\b")
+_MOVES_TO = re.compile(r"\b([a-z]+ed)(?: [a-z]+ly)?(?: in ¤+,?)? to +¤")
+
+FLAT = 0.05
+"""The largest change that may be called flat."""
 
 
 def check_sentence(sentence: str, said: Sequence[Statement], lookup: Lookup) -> list[Figure]:
@@ -93,9 +102,11 @@ def _level(said: Statement, all_said: Sequence[Statement], lookup: Lookup) -> Fi
             if o is not said and o.kind == "level" and comparable(said.quantity, o.quantity)
         ]
         own_words = next(other for other in (*all_said, said) if other.wording == said.wording) is said
-        outdone = _outdone(said, fact, lookup) if own_words else None
+        outdone = (
+            (_outdone(said, fact, lookup) or _unproven_course(said, fact, lookup)) if own_words else None
+        )
         return _wrong_way(said, alike, fact, lookup) or outdone or figure
-    if moved := arrivals(said):
+    if moved := arrivals(said) or bool(_ADDED.search(said.wording)):
         return most_telling([change(replace(said, kind="change", direction=moved), lookup), figure])
     if figure and figure.status == "mismatch":
         return figure
@@ -142,6 +153,30 @@ def _outdone(said: Statement, fact: Fact, lookup: Lookup) -> Figure | None:
     return None
 
 
+def _unproven_course(said: Statement, fact: Fact, lookup: Lookup) -> Figure | None:
+    """A right figure that is said to be flat, or to have moved by a verb that gives no known direction."""
+    text = said.quantity.text
+    verb = _MOVES_TO.search(said.wording)
+    if verb and not said.direction and telling(words(verb[1])) and verb[1] not in fact.support:
+        return finding(text, "unconfirmed", f'the figure check cannot tell which way "{verb[1]}" goes', fact)
+    if (
+        _FLAT.search(said.wording)
+        and not _FLAT.search(fact.support)
+        and not said.earlier
+        and len(said.periods) < 2
+    ):
+        series = (bound.fact for bound in lookup.named(subject_of(said)))
+        facts = in_order(
+            [fact, *(other for other in series if other.line is fact.line and same_series(other, fact))]
+        )
+        before = facts[: facts.index(fact)] if fact in facts else []
+        if before and abs(fact.quantity.value - before[-1].quantity.value) > FLAT * abs(
+            before[-1].quantity.value
+        ):
+            return finding(text, "unconfirmed", f"it went from {given(before[-1])} to {given(fact)}", fact)
+    return None
+
+
 def _backwards(said: Statement, series: Sequence[Statement], fact: Fact, lookup: Lookup) -> Figure | None:
     """With no year named, "rose to 9 from 7" is still wrong if 9 came first."""
     if said.earlier or stated(said.period) or len(series) != 1:
@@ -175,5 +210,6 @@ def _derived(said: Statement, lookup: Lookup) -> Figure | None:
         if fact and fact.kind != said.kind and len({p.year for p in said.periods if p.year}) > 1:
             return calculated
     else:
-        calculated = proportion(said, lookup) or (change(said, lookup) if said.kind == "multiple" else None)
+        over_time = said.kind == "multiple" and not outside(telling(said.other), keys(said.lead))
+        calculated = proportion(said, lookup) or (change(said, lookup) if over_time else None)
     return most_telling([calculated, printed(said, lookup)[0]])

@@ -46,13 +46,14 @@ respectively roughly sharply significantly similarly slightly specifically stead
 tally ultimately using yearly broadly essentially virtually largely relatively far much little barely flat
 steady stable unchanged healthy robust impressive modest notable sizeable sizable gaap ifrs hefty
 whopping slight steep reads read continued continues ranged netted shifted signalling signaling implying
+inched ticked nudged drifted trended equated rang shot crept wound sprang struck off split
 underwent accelerated accelerating peaking peaked bottoming bottomed
 """)
 # In a table's label nearly every word is there to tell it from another.
 LABEL_FILLER = _words("""
 total totals subtotal consolidated balance amount amounts value values end ending ended year years period
 company group segment less plus add related attributable sum aggregate overall fiscal number figure carrying
-reported data category item per annual inc corp corporation plc ltd
+reported data category item per annual gaap measure inc corp corporation plc ltd
 """)
 
 # These share a stem with a filler.
@@ -67,7 +68,7 @@ QUALIFIERS = _stems(
     discontinued unearned accrued prepaid restricted change growth margin rate ratio average median beginning
     opening payable receivable allowance amortization depreciation impairment proceeds repayment interest tax
     operating investing financing short long free basic diluted capita maximum minimum unrealized unrecognized
-    domestic foreign international excluding percent percentage backlog"""
+    domestic foreign international excluding percent percentage backlog declared"""
 )
 
 # Measures so general that one alone identifies no line of a table, grouped by what they cannot also be.
@@ -86,10 +87,12 @@ MEASURES = frozenset(FAMILY) | _stems(
     benefit obligation purchase repurchase repayment"""
 )
 
+OTHER_PARTIES = _stems("industry competitor rival peer subsidiary affiliate parent")
+
 # Nouns that say only what kind of thing a name is: "aerospace customers", "the Chinese operations".
 CLASSIFIERS = _words("""
 customers clients operations market markets region regions sector arm franchise vertical geography contracts
-offerings portfolio
+offerings portfolio base position bill burden load pile deficit contribution holdings mark performance
 """)
 
 # Spellings of one word, for which the glossary's whole phrases are too coarse.
@@ -135,7 +138,7 @@ _SAME = (
         for land in ("australia", "austria", "indonesia", "korea", "malaysia", "romania", "russia")
     ),
     "payment paid pay",
-    "acquire acquisition buy bought",
+    "acquire acquisition buy bought purchase",
     "issue issuance",
     "redeem redemption",
     "repayment repay repaid",
@@ -147,22 +150,28 @@ SAME = {stem: terms(group)[0] for group in _SAME for stem in terms(group)}
 RISE = re.compile(
     r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w(?:s|n|ing|th)?|climb\w*|jump\w*|surg(?:e|es|ed|ing)|soar\w*"
     r"|expan(?:d\w*|sion)|advanced|gain(?:ed|ing)|up(?! against)|upwards?(?! of)"
-    r"|uptick|higher|more|above|larger|bigger|greater|widen\w*"
+    r"|uptick|higher|more|above|larger|bigger|greater|stronger|better|beat|leap|upturn|pick-?up"
+    r"|widen\w*"
     r"|swell\w+"
     r"|rais(?:ed|ing)|lift(?:ed|ing)|boost\w*|rebound\w*|improv(?:e|ed|es|ing|ement)|exceed\w*|ahead"
     r"|topp(?:ed|ing)|surpass\w*|outpac\w+|outstrip\w*|balloon\w+|lea(?:pt|ped)"
     r"|spik(?:ed|ing)|(?:sky)?rocket(?:ed|ing)"
     r"|strengthen\w+|recovered(?= (?:to|by)\b)|accelerat(?:ed|ing)(?= (?:to|from))"
+    r"|mushroom\w+|escalat\w+|appreciat(?:ed|ing)|rall(?:ied|ying)|bounced|vaulted|firmed|multiplied|snowball\w+"
+    r"|exploded|outperform\w+|outgrew|heightened|bolstered|hiked"
     r"|doubled|tripled|trebled|quadrupled"
 )
 FALL = re.compile(
     r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|downwards?|lower(?:ed)?|less|fewer|below|smaller"
+    r"|weaker|worse|shortfall|downturn|pullback|off(?= (?:by )?(?:about |nearly |roughly )?$)"
     r"|slip\w*|slid\w*"
     r"|shr[aiu]nk\w*|contract(?:ed|ion)|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|s[au]nk|slump\w*"
     r"|eas(?:ed|ing)"
     r"|reduc(?:ed|tion|ing)|cut|trimmed|narrow(?:ed|ing)|retreat\w*|weaken\w+"
     r"|collaps\w+|lagg(?:ed|ing)|dwindl\w+"
     r"|diminish\w+|deteriorat\w+|worsen\w+|tanked|crashed|soften\w+|erod\w+|sagged|dived"
+    r"|crater\w+|nosediv\w+|dove|waned|ebbed|subsided|cooled|compress(?:ed|ion)|faded|pared|curtailed|withered"
+    r"|shrivel\w+|evaporated|tapered|slumped|faltered|underperform\w+|lessened|slimmed|thinned|skidded"
     r"|slow(?:ed|ing)|decelerat\w+|moderated|slash\w+|reced\w+|halved|trail(?:ed|s)"
 )
 

@@ -69,6 +69,7 @@ _TOKEN = re.compile(
 )
 _TAKES_AN_OBJECT = re.compile(r" an? ")
 _LINKS = frozenset(("of", "from", "in", "for", "on"))
+_LINKS_AFTER_A_MEASURE = frozenset(("to", "at", "by"))
 _WITHIN_PHRASE = frozenset(("and", "&", "the", "its", "our", "their"))
 
 
@@ -77,6 +78,7 @@ def words(text: str) -> Words:
     text = respelled(text)
     found: list[Word] = []
     phrase, joined, listed = 0, False, False
+    last: Word | None = None
     for token in _TOKEN.finditer(text):
         spelled = token[0].removesuffix(token["owner"] or "")
         lower = spelled.lower().replace(".", "") if spelled[0].isalpha() else spelled
@@ -95,7 +97,15 @@ def words(text: str) -> Words:
         ]
         listed = False
         if not stems or token["owner"] or (stems[0] in FILLER and lower.endswith("ed")):
-            phrase, joined = phrase + 1, False
+            # "Sales to hospitals" are some of the sales; in "sales rose to" nothing is narrowed.
+            narrows = (
+                lower in _LINKS_AFTER_A_MEASURE
+                and last is not None
+                and last.stem in MEASURES
+                and not last.text.endswith("ed")
+            )
+            phrase, joined = phrase + (not narrows), narrows
+        last = found[-1] if stems else None
     return _with_concepts(found)
 
 
@@ -112,7 +122,8 @@ def _is_filler(text: str, stem: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _stems(word: str) -> tuple[str, ...]:
-    return tuple(terms(word))
+    # What was received is no receivable.
+    return ("receipt",) if word in ("receive", "receives", "received") else tuple(terms(word))
 
 
 def _with_concepts(found: list[Word]) -> Words:
