@@ -102,8 +102,11 @@ def _is_delimited(text: str) -> bool:
         rows = [line for line, count in zip(lines, counts, strict=True) if count == usual]
         if usual and len(rows) >= max(3, 0.7 * len(lines)):
             is_prose = sum(line.count(" ") for line in rows) > 2 * (usual + 1) * len(rows)
-            return not is_prose and not any(
-                line.endswith(".") or line[0] in "|\t" for line in rows[:1] + rows[-1:]
+            in_numbers = separator == "," and not any(
+                re.search(r"(?<!\d),.|,(?!\d{3}\b).", line) for line in rows
+            )
+            return not (is_prose or in_numbers) and not any(
+                line.endswith(".") or line[0] in "|\t{" for line in rows[:1] + rows[-1:]
             )
     return False
 

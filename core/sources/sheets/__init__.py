@@ -53,7 +53,9 @@ def _sort_sheets(name: str, grids: Sequence[Grid]) -> tuple[list[Found], list[Bl
         written = list(filter(None, grid.rows)) if short else []
         tables = sheet_tables(name, grid)
         if short and not any(map(_has_figures, tables)):
-            notes += map(_note, written)
+            names = (one.table.columns for one in tables)
+            headers = {columns for columns in names if all(len(name.split()) < 3 for name in columns)}
+            notes += (_note(row) for row in written if tuple(str(row[i]) for i in filled(row)) not in headers)
             if not tables or not all(map(_has_header, tables)):
                 prose += [Block(kind="heading", text=grid.name, level=1)]
                 prose += [Block(text=as_line(row)) for row in written]

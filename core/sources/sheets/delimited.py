@@ -15,6 +15,8 @@ from core.sources.sheets.numbers import is_number
 # Commas come last because they are also decimal marks, so they lose a tie.
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
+# How exports stop Excel from dropping a code's leading zeros.
+_KEPT_AS_TEXT = re.compile(r'^="([^"]*)"$')
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
@@ -56,4 +58,6 @@ def _records(name: str, lines: Iterator[str], separator: str) -> Iterator[list[s
                     f"{name}, row {number}: a quotation mark opens a cell that is never closed, or the cell "
                     'is longer than 131,072 characters. Close it, or double it ("") if it is text.'
                 ) from None
+            if '="' in line:
+                cells = [_KEPT_AS_TEXT.sub(r"\1", cell) for cell in cells]
         yield list(map(str.strip, cells))

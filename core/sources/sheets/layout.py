@@ -78,6 +78,8 @@ def _header_span(rows: Sequence[Row], ahead: list[int]) -> tuple[int, int]:
     """Where the header starts, and where the data does."""
     sample = [rows[i] for i in ahead]
     anchor = _anchor(sample)
+    while anchor and ahead[anchor - 1] == ahead[anchor] - 1 and _is_entry(*sample[anchor - 1 : anchor + 8]):
+        anchor -= 1
     top = end = anchor
     if _names_columns(sample[anchor], sample[anchor + 1 :]):
         end += 1
@@ -103,6 +105,17 @@ def _header_span(rows: Sequence[Row], ahead: list[int]) -> tuple[int, int]:
     return ahead[top], ahead[end] if end < len(ahead) else ahead[-1] + 1
 
 
+def _is_entry(above: Row, row: Row, *below: Row) -> bool:
+    """Whether a row of two words, such as "Acme, undisclosed", is data under `above` and not a header."""
+    if len(places := filled(row)) != 2 or filled(above) != places or _is_setting(above):
+        return False
+    if places[0] in _figure_columns(below):
+        return False  # A word over years or dates names them.
+    label, value = (str(row[index]) for index in places)
+    unread = re.match(r"[~<>≈$€£]\W*\d", value) is not None and not is_number(value)
+    return unread or (label[0].isupper() and value.islower() and str(above[places[1]])[0].isupper())
+
+
 def _may_head(row: Row, data: Row) -> bool:
     """One name is a header if it stands over the only figure, as in a statement for a single period."""
     return len(filled(row)) > 1 or (len(filled(data)) == 2 and filled(row) == filled(data)[1:])
@@ -121,7 +134,8 @@ def _anchor(sample: Sequence[Row]) -> int:
         return next((i for i in candidates if i + 2 < wide and _is_small_table(sample[i : i + 3])), wide)
     # In two columns, "Region, North" may be a header or a line about the report. Figures follow a header.
     for i, following in pairwise(candidates):
-        if widths[i] > 2 or any(is_number(c) or (c != "" and is_missing(c)) for c in sample[following]):
+        figure_next = any(is_number(c) or (c != "" and is_missing(c)) for c in sample[following])
+        if widths[i] > 2 or (figure_next and _figure_columns(sample[following : following + 8])):
             return i
     return next(iter(candidates), 0)
 

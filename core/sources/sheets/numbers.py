@@ -18,14 +18,14 @@ CURRENCY = (
     r"USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
 MEASURE = r"%|‰|pp|bps?|x|°[CF]|[kKMGT]Wh?|[km]?g|t|lbs?|oz|[kcm]m|ha|m[23]|bbl|ml|hrs?|hours|days|units|pcs"
-_SCALE_WORDS = {3: "k thousand", 6: "m mn mio million", 9: "b bn billion", 12: "t tn trn trillion"}
+_SCALE_WORDS = {3: "k thousand", 6: "m mm mn mio million", 9: "b bn billion", 12: "t tn trn trillion"}
 SCALES = {word: power for power, words in _SCALE_WORDS.items() for word in words.split()}
 
-# A small t is a tonne.
+# In small letters, t is a tonne and mm a millimetre.
 _SPELLING = re.compile(
     rf"(?P<lead>[-+(]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-(]?)"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?|[.,][0-9]+)(?:[eE](?P<power>[-+]?[0-9]{1,2}))?"
-    rf"(?P<close>[)-]?) ?(?P<scale>(?!t\b)(?i:{'|'.join(SCALES)}))?"
+    rf"(?P<close>[)-]?) ?(?P<scale>(?!(?:t|mm)\b)(?i:{'|'.join(SCALES)}))?"
     rf" ?(?P<after>{CURRENCY}|{MEASURE})?(?P<end>[)-]?)"
 )
 _WITH = {

@@ -11,6 +11,7 @@ from core.sources.sheets.dates import dated
 from core.sources.sheets.grid import Grid, Raw, Row, filled
 from core.sources.sheets.header import distinct, names_and_units
 from core.sources.sheets.layout import Region, regions
+from core.sources.sheets.neighbours import side_by_side
 from core.sources.sheets.numbers import is_number, is_year
 from core.sources.sheets.totals import total_rows
 
@@ -29,7 +30,10 @@ class Found:
 
 def sheet_tables(file: str, grid: Grid) -> list[Found]:
     """Empties the grid's rows as it goes, so that a large file is not held twice."""
-    return [_table(file, grid, region) for region in list(regions(grid.rows)) if region.body]
+    parts = list(side_by_side(grid))
+    return [
+        _table(file, part, region) for part in parts for region in list(regions(part.rows)) if region.body
+    ]
 
 
 def _table(file: str, grid: Grid, region: Region) -> Found:

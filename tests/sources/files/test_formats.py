@@ -98,3 +98,11 @@ def test_exports_that_only_call_themselves_xls_are_not_read_as_prose():
     assert read_file("export.xls", html).tables[0].rows == (("North", 1200), ("South", 900))
     with pytest.raises(UnreadableFile, match="save it as XLSX"):
         read_file("export.xls", b'<?xml version="1.0"?>\n<Workbook><Worksheet/></Workbook>')
+
+
+@pytest.mark.parametrize(
+    "text", ["Sales 1,200\nCosts 1,100\nProfit 2,100", '{"a":1,"b":2}\n{"a":3,"b":4}\n{"a":5,"b":6}']
+)
+def test_commas_in_amounts_or_in_json_make_no_columns(text):
+    reading = read_file("notes.txt", text.encode())
+    assert (reading.tables, reading.blocks[0].text) == ((), text)

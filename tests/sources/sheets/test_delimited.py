@@ -228,7 +228,7 @@ def test_any_grid_gives_whole_tables_or_a_message(rows):
 
 
 def test_a_capital_t_is_a_trillion_and_a_small_one_a_tonne():
-    assert column("3.4T", "950M", "1.5tn") == [3.4e12, 950e6, 1.5e12]
+    assert column("3.4T", "950M", "1.5tn", "5MM") == [3.4e12, 950e6, 1.5e12, 5e6]
     assert table("Ship,Load\nAda,12t\nBea,7t\n").units == ("", "t")
 
 
@@ -257,3 +257,27 @@ def test_the_first_days_of_months_settle_the_order_of_a_date(spelling):
     assert read("Date", (7, 2023), (10, 2023), (1, 2024), (4, 2024)) == "2024-04-01"
     with pytest.raises(UnreadableFile, match="can mean"):
         read("Date", (1, 2024), (2, 2024), (3, 2024))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["Acme,undisclosed\nBeta,120\nCeta,90", "Acme,~50\nBeta,120\nCeta,90", "A,Agilent\nMMM,3M\nX,US Steel"],
+)
+def test_two_columns_keep_their_header_when_the_first_value_is_no_number(rows):
+    found = table(f"Company,Value\n{rows}")
+    assert (found.columns, len(found.rows)) == (("Company", "Value"), 3)
+
+
+def test_a_code_guarded_against_excel_is_the_code():
+    assert table('Zip,Sales\n="02134",5\n="10001",6\n').rows == (("02134", 5), ("10001", 6))
+
+
+def test_tables_side_by_side_are_parted_but_a_spacer_column_parts_nothing():
+    left, right = tables("Region,Sales,,Product,Units\nN,1,,A,5\nS,2,,B,6\nTotal,3,,C,7\n,,,D,8\n")
+    assert (left.rows, right.rows) == ((("N", 1), ("S", 2)), (("A", 5), ("B", 6), ("C", 7), ("D", 8)))
+    spaced = table("Region,Sales,,Owner,Staff\nN,1,,Ana,5\nS,2,,Ben,6\nTotal,3,,,\n")
+    assert spaced.rows == (("N", 1, "Ana", 5), ("S", 2, "Ben", 6))
+
+
+def test_a_header_in_small_letters_is_not_taken_for_data():
+    assert table("Ticker,ACME\nYear,close\n2023,5\n2024,6\n").columns == ("Year", "close")

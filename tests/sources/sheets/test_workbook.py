@@ -108,3 +108,8 @@ def test_a_cell_shown_as_a_percentage_is_read_as_one(shown_as, unit, values):
     saved = as_xlsx({"R&D": rows}, formats=dict.fromkeys(("C2", "C3", "C4", "C9"), shown_as))
     (table,) = read_file("a.xlsx", saved).tables
     assert (table.units[1], [row[1] for row in table.rows]) == (unit, values)
+
+
+def test_a_sheet_of_words_does_not_take_its_own_header_for_a_note():
+    people = [("Name", "Role"), ("Ana", "Chair"), ("Ben", "Clerk")]
+    assert read_file("a.xlsx", as_xlsx({"S": SALES, "People": people})).tables[1].notes == ("", "")
