@@ -1,6 +1,7 @@
 """Whether a figure is as reported, or guidance, pro forma, adjusted or in real terms."""
 
 import re
+from functools import lru_cache
 
 Basis = frozenset[str]
 
@@ -37,6 +38,7 @@ _ANY = re.compile(_AT_A_WORD.format("|".join(_WORDS.values())))
 _TITLE = re.compile(r"(?i)\b(?:guidance|outlook|forecasts?|projections?)\b")
 
 
+@lru_cache(maxsize=4096)
 def basis(text: str) -> Basis:
     if not _ANY.search(text):
         return frozenset()

@@ -118,6 +118,7 @@ def _differs_in_scope(subject: Subject, line: Line, asked: Words, given: Words) 
         and not (second.joined or among(neighbours(first, given[:at]), subject.said))
         and _is_a_measure(second)
         and second.among(subject.said)
+        and not second.among(keys(given[:at]))
         for at, (first, second) in enumerate(pairwise(given))
     )
 

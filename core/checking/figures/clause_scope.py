@@ -16,7 +16,10 @@ from core.checking.figures.subjects import (
 )
 from core.checking.figures.words import Word, Words, keys, words
 
-_OPENING = re.compile(r"(?:Across|For|Under|With|Within|On|As|In|Inclusive|Subject|Including)\b[^,]*,")
+_OPENING = re.compile(
+    r"(?:Across|For|Under|With|Within|On|As|In|Inclusive|Subject|Including)\b[^,]*,"
+    r"|.*\b(?:resulted in|led to|triggered)\b"
+)
 _LIMIT = re.compile(
     r"\b(?:relat(?:ed|ing) to|associated with|generated (?:from|by)"
     r"|(?P<state>(?:was|were|is|are) (?:under|held|pledged|subject to|denominated))) (?P<words>[^,.¤]+)"
@@ -42,7 +45,7 @@ def _names_only_an_aside(line: Line, asked: Words, given: Words) -> bool:
     """The figure for "taxes paid, net of refunds" is not that of refunds."""
     found = among(asked, keys(given))
     aside = among(found, line.asides)
-    if not aside:
+    if not aside or (len(aside) < len(found) and any(word.stem in ("exclud", "net") for word in aside)):
         return False
     core = outside(outside(given, line.asides), keys(asked))
     return len(aside) == len(found) or (
@@ -57,7 +60,7 @@ def _drops_the_measure(subject: Subject, line: Line, asked: Words, given: Words)
     head = next((word for word in given if word.measure and word.text not in skipped), None)
     if head is None:
         return False
-    phrase = tuple(word for word in given if (word.phrase, word.joined) == (head.phrase, head.joined))
+    phrase = tuple(word for word in given if (word.phrase, word.depth) == (head.phrase, head.depth))
     if among(tuple(word for word in phrase if word.stem not in ("net", "cash")), subject.said):
         return False
     later = among(asked, keys(given[given.index(head) :]))
@@ -72,7 +75,9 @@ def _brings_a_measure(line: Line, asked: Words, given: Words) -> bool:
     ours = tuple(word for word in asked if word.measure)
     if not ours or not any(word.measure and not word.among(line.asides) for word in given):
         return False
-    return not among(ours, keys(given, line.section))
+    # A margin is a share of revenue.
+    margin = "revenue" in families(given) and any(word.stem == "margin" for word in ours)
+    return not (margin or among(ours, keys(given, line.section)))
 
 
 def _drops_the_limit(subject: Subject, line: Line, asked: Words, given: Words) -> bool:

@@ -45,6 +45,7 @@ _CUTS = [
     for pattern in (
         r";|\b(?:while|whilst|whereas|but|although|though)\b",
         r",\s*and\b",
+        r"\band (?=an? )",
         rf"\band\b(?=[^,]*\b{_VERB})",
         rf"(?:\b(?:up|down) from|\bover(?= the {PERIOD}+\W?s?\s*$)|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
         r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below"

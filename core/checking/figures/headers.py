@@ -29,7 +29,7 @@ _CHANGE = re.compile(
 )
 _NOISE = re.compile(
     r"(?i)\(\w\)|\(?\b(?:un)?audited\b\)?|\b(?:as )?re(?:stated|cast|vised)\b|\bas (?:of|at|adjusted)\b"
-    r"|\bactuals?\b|.* and subsidiar(?:ies|y companies)\b"
+    r"|\b\d\d vs\.? \d\d\b|\bactuals?\b|.* and subsidiar(?:ies|y companies)\b"
     r"|\bnotes?\b$|\bpercent(?:age)?\b(?! of)|\b(?:amounts?|dollars) in\b|\b\d\d\b,?\s*$|\b(?:weeks"
     r"|months|amount|end)\b"
 )

@@ -37,6 +37,7 @@ def pair_lists(parts: Sequence[Clause], read: list[Statement], respectively: boo
             if lists or not respectively
             else _items(first.before, len(run)) or _items(last.after, len(run))
         )
+        wording += last.after.text if items else ""
         unpaired = respectively and not (lists or items)
         for place, index in enumerate(run):
             others = keys(*items[:place], *items[place + 1 :]) - keys(*items[place : place + 1])
@@ -77,7 +78,10 @@ def _runs(parts: Sequence[Clause]) -> list[list[int]]:
     runs: list[list[int]] = []
     for index, clause in enumerate(parts):
         between = parts[index - 1].after.shape + clause.before.shape if index else "."
-        if LISTED.fullmatch(between) and kind(clause.quantity.unit) == kind(parts[index - 1].quantity.unit):
+        ours, theirs = clause.quantity, parts[index - 1].quantity
+        # "90 million, or 2.10 per share" says one thing twice.
+        restated = "or" in between and bool(ours.scale) != bool(theirs.scale)
+        if LISTED.fullmatch(between) and kind(ours.unit) == kind(theirs.unit) and not restated:
             runs[-1].append(index)
         else:
             runs.append([index])

@@ -22,6 +22,7 @@ from core.checking.figures.vocabulary import CLASSIFIERS, FAMILY, OTHER_PARTIES,
 from core.checking.figures.words import Word, Words, keys, telling, words
 
 _CHANGES = ("chang", "increas", "decreas")
+_RECEIPTS = keys(words("funding, grants, proceeds, income, refunds, subsidies"))
 _ALLOCATED = frozenset(word.concept for word in words("stock-based compensation, D&A"))
 
 
@@ -133,6 +134,9 @@ def _is_idle(word: Word, subject: Subject, line: Line, named: frozenset[str] | N
     measured = subject.of_money or bool(families(subject.own))
     if word.text in CLASSIFIERS:
         return measured or not word.text.endswith("s")
+    if named is not None and word.text in ("received", "sold"):
+        earned = families(line.section + line.setting.caption) == {"revenue"}
+        return earned or (word.text == "received" and bool(named & _RECEIPTS))
     if named is None or not subject.is_colour(word) or among(neighbours(word, subject.own), named):
         return False
     return any(other.measure for other in subject.own)

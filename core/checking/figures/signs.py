@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from core.checking.figures.facts import Fact
 from core.checking.figures.quantities import Quantity
@@ -102,5 +103,6 @@ def speaks_of_size(wording: str) -> bool:
     return _side(wording, _PROFIT, _LOSS) < 0
 
 
+@lru_cache(maxsize=4096)
 def _side(text: str, good: re.Pattern[str], bad: re.Pattern[str]) -> int:
     return bool(good.search(text)) - bool(bad.search(text))

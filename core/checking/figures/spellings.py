@@ -83,6 +83,7 @@ _RULES = (
         r"(?i)\b(?:(?:foreign )?currency exchange|foreign[ -]exchange|fx|forex)\b",
         "foreign currency exchange",
     ),
+    ("translation", r"(?i)(?<!foreign )\bcurrency translation", "foreign currency translation"),
     ("owed", r"\bowed by\b", "due from"),
     ("owed", r"\bowed to\b", "due to"),
     (

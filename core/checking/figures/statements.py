@@ -12,7 +12,7 @@ from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import COMPARATIVE, Role, direction_of, last_move, role
 from core.checking.figures.timing import anchored, own_and_starting, share_periods
 from core.checking.figures.units import kind
-from core.checking.figures.words import Words, keys, telling, words
+from core.checking.figures.words import Word, Words, keys, telling, words
 
 _EXPLAINS = re.compile(
     r"\b(?:driven|due to|because|reflect\w+|as a result|thanks to|owing to|according to|helped|led by"
@@ -187,6 +187,7 @@ def _statement(clause: Clause, its: Role) -> Statement:
         before = re.sub(r"^\W*[A-Z][a-z]+", "", before)
     # In "At 5 million, sales were flat" the subject follows the comma.
     commas = [m.start() for m in _BREAK.finditer(clause.after.shape[: len(after)]) if not other]
+    commas = commas[1:] if re.fullmatch(r"(?:With|On) +", before) else commas
     after = after[: next((at for at in commas if telling(words(before + after[:at]))), None)]
     other = _BREAK.split(other)[0]
     wording = (
@@ -278,6 +279,18 @@ def _per_share(subject: Words) -> Words:
     return (*(word for word in subject if word.concept != "=net income"), *words("net income per share"))
 
 
+def _with_sign(subject: Words, noun: Word) -> Words:
+    """The subject of the second figure in "a currency loss of 5, against a gain of 2"."""
+    if noun.stem not in ("gain", "loss") or not {"gain", "loss"} & {
+        word.stem for word in subject if not word.concept
+    }:
+        return subject
+    return tuple(
+        replace(noun, phrase=word.phrase, depth=word.depth) if word.stem in ("gain", "loss") else word
+        for word in subject
+    )
+
+
 def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) -> list[Statement]:
     shared: dict[int, Statement] = {}
     lead: Words = ()
@@ -300,6 +313,8 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
                 and not _PER_SHARE.search(head.wording)
             ):
                 subject = _per_share(subject)
+            if statement is not head and len(own_words := telling(statement.subject)) == 1:
+                subject = _with_sign(subject, own_words[0])
             shared[index] = replace(
                 statement,
                 subject=subject,

@@ -47,6 +47,7 @@ _ALSO_CALLED = [
             r"((?:issuance|acquisition|repurchase|divestiture|maturit|exercise).*)",
             r"\1",
         ),
+        (r"([^(]*)\bnon-?current\b([^(]*)", r"\1long-term\2"),
         (r"(?:total )?(?:share|stock)(?:holder|owner)s['’]? equity$", "equity"),
         (r"(?:proceeds from (?:the )?)?sales? of (.*)", r"\1 sold"),
         (r"(?:common stock |cash |payments? of )*dividends(?: paid)?$", "dividends"),

@@ -46,7 +46,7 @@ respectively roughly sharply significantly similarly slightly specifically stead
 tally ultimately using yearly broadly essentially virtually largely relatively far much little barely flat
 steady stable unchanged healthy robust impressive modest notable sizeable sizable gaap ifrs hefty
 whopping slight steep reads read continued continues ranged netted shifted signalling signaling implying
-inched ticked nudged drifted trended equated rang shot crept wound sprang struck off split
+inched ticked nudged drifted trended equated rang shot crept wound sprang struck off split excludes
 underwent accelerated accelerating peaking peaked bottoming bottomed
 """)
 # In a table's label nearly every word is there to tell it from another.

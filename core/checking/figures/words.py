@@ -32,8 +32,8 @@ class Word:
     """The glossary's name for the phrase that it is part of."""
     phrase: int = 0
     """Words with the same number belong to one noun phrase."""
-    joined: bool = False
-    """Tied to the words before it by a preposition: "revenue from licences"."""
+    depth: int = 0
+    """How many prepositions of its phrase come before it: 1 for "licences" in "revenue from licences"."""
     owner: bool = False
     """Followed by "'s"."""
     listed: bool = False
@@ -44,6 +44,10 @@ class Word:
     def filler(self) -> bool:
         plain = self.text.lower() in LABEL_FILLER if self.in_label else _is_filler(self.text, self.stem)
         return plain and not self.concept
+
+    @property
+    def joined(self) -> bool:
+        return self.depth > 0
 
     @property
     def general(self) -> bool:
@@ -77,22 +81,22 @@ _WITHIN_PHRASE = frozenset(("and", "&", "the", "its", "our", "their"))
 def words(text: str) -> Words:
     text = respelled(text)
     found: list[Word] = []
-    phrase, joined, listed = 0, False, False
+    phrase, depth, listed = 0, 0, False
     last: Word | None = None
     for token in _TOKEN.finditer(text):
         spelled = token[0].removesuffix(token["owner"] or "")
         lower = spelled.lower().replace(".", "") if spelled[0].isalpha() else spelled
         if lower in _LINKS or lower in _WITHIN_PHRASE:
-            joined = joined or lower in _LINKS
+            depth += lower in _LINKS
             listed = lower in ("and", "&") or (listed and lower not in _LINKS)
             continue
         if _TAKES_AN_OBJECT.match(text, token.end()) and spelled.islower():
-            phrase, joined = phrase + 1, False
+            phrase, depth = phrase + 1, 0
         stems = () if lower in STOP_WORDS else _stems(lower)
         if spelled == "A" and found and found[-1].text.lower() in ("series", "class"):
             stems = (lower,)
         found += [
-            Word(spelled, stem, SAME.get(stem, stem), "", phrase, joined, bool(token["owner"]), listed)
+            Word(spelled, stem, SAME.get(stem, stem), "", phrase, depth, bool(token["owner"]), listed)
             for stem in stems
         ]
         listed = False
@@ -104,7 +108,7 @@ def words(text: str) -> Words:
                 and last.stem in MEASURES
                 and not last.text.endswith("ed")
             )
-            phrase, joined = phrase + (not narrows), narrows
+            phrase, depth = (phrase, depth + 1) if narrows else (phrase + 1, 0)
         last = found[-1] if stems else None
     return _with_concepts(found)
 
