@@ -2,7 +2,6 @@
 
 import os
 import sys
-import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -154,8 +153,6 @@ def _all_files(files: list[Path] | None, more: list[Path] | None) -> list[Path]:
 
 
 def main() -> None:
-    # trafilatura probes for SOCKS support on import, for a downloader that Footnote does not use.
-    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     try:
         app(prog_name="footnote")
     except FootnoteError as error:

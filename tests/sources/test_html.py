@@ -33,3 +33,10 @@ def test_broken_markup_gives_rectangular_tables_and_no_empty_block(pieces):
     reading = read_page(" ".join(pieces).replace("|", " "), "https://quay.example/").reading
     assert all(block.text.strip() for block in reading.blocks)
     assert all(len(row) == len(table.columns) for table in reading.tables for row in table.rows)
+
+
+def test_a_notes_mark_does_not_join_the_figure_before_it():
+    body = "<p>It has <b>12</b><sup><a href='#n'>2</a></sup> shops, each of 80 m<sup>2</sup>.</p>"
+    body += "<table><tr><th></th><th>2024</th></tr><tr><td>Sales</td><td>412<sup>1</sup></td></tr></table>"
+    text, table = read_html(body, None, "memo.html").blocks
+    assert text.text == "It has 12 (2) shops, each of 80 m²." and "412 (1)" in table.text

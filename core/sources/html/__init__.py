@@ -13,6 +13,7 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Reading, Source, Table
 from core.schemas.record import content_id
 from core.sources.credibility import rated
+from core.sources.files.superscripts import superscript
 from core.sources.html import facts
 from core.sources.html.blocks import Part
 from core.sources.html.content import all_parts, main_parts
@@ -73,6 +74,7 @@ def read_page(
     scripted, article, filing = facts.is_scripted(tree), facts.is_article(tree), facts.is_filing(tree)
 
     strip_elements(tree, *UNSEEN, with_tail=False)
+    _set_superscripts_apart(tree)
     if scope == "main" and not filing:
         blocks, tables = _assemble(main_parts(tree, article))
     else:
@@ -98,6 +100,15 @@ def _parse(markup: str) -> HtmlElement:
     # trafilatura turns away a fragment, so every input is given the opening of a document.
     tree = load_html(f"<!DOCTYPE html>{markup}")
     return Element("html") if tree is None else tree
+
+
+def _set_superscripts_apart(tree: HtmlElement) -> None:
+    for raised in tree.xpath("//sup[string-length() < 20]"):
+        before = raised.xpath("string(preceding::text()[1])")
+        if (apart := superscript(before, text := raised.text_content())) != text:
+            raised.clear(keep_tail=True)
+            raised.text = apart
+            raised.drop_tag()
 
 
 def _assemble(parts: list[Part]) -> tuple[tuple[Block, ...], tuple[Table, ...]]:
