@@ -60,6 +60,8 @@ def _covering(claim_text: str, text: str, spans: Sequence[Span], most: int, new_
     chosen: list[Span] = []
     while shared and len(chosen) < most:
         best = max(shared, key=lambda span: (len(shared[span] & wanted), len(shared[span])))
+        if not (chosen or shared[best]):  # The first would often be a bare heading.
+            best = max(shared, key=lambda span: span[1] - span[0])
         words = shared.pop(best)
         if chosen and (not words or len(words & wanted) < new_words):
             break

@@ -49,3 +49,8 @@ def test_a_quote_is_always_verbatim_and_bounded(claim, text):
     assert quote in text
     assert len(quote) <= LONGEST_QUOTE
     assert bool(quote) == bool(text.strip())
+
+
+def test_a_claim_that_shares_no_word_quotes_a_sentence_rather_than_a_heading():
+    excerpt = text_excerpt(f"Results\n\n{TEXT}")
+    assert cite("Hedge the currency.", excerpt).quote == "It employs weavers and dyers."
