@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -38,6 +38,7 @@ _OPPOSITES = [
     )
 ]
 _WORD = re.compile(r"[^\W_]+(?:[&.,][^\W_]+)*")
+_UPPER_CASE = re.compile(r"\b[A-Z]{2,}(?:[ ,’']+[A-Z]{2,}\b)+")
 _BREAK = re.compile(r"[,;:]\s|[()]")
 # Capitalised only because they open a sentence.
 _OPENERS = frozenset(
@@ -80,7 +81,13 @@ def words(sentence: str) -> list[Word]:
     return found
 
 
-def objection(claim: str, closest: Sequence[str], missing: set[str], figures_match: bool) -> str:
+def objection(
+    claim: str,
+    closest: Sequence[str],
+    missing: set[str],
+    figures_match: bool,
+    issuers: Set[str] = frozenset(),
+) -> str:
     """`missing` holds the claim's terms that stand nowhere in its passages, titles and headings."""
     evidence = "\n".join(closest)
     if _drops(_NEGATION, evidence, claim) or _drops(_NEGATION, claim, evidence):
@@ -98,7 +105,7 @@ def objection(claim: str, closest: Sequence[str], missing: set[str], figures_mat
     theirs = words(sentence)
     if _opposed(wanted, {word.term for word in theirs}):
         return "the passage uses a word of the opposite meaning"
-    if replaced := _replaced_name(ours, theirs):
+    if replaced := _replaced_name(ours, _without_titles(theirs, sentence, bool(issuers & wanted))):
         return _in_place_of(*replaced)
     if _is_passive(claim) == _is_passive(sentence) and (swapped := _swapped(ours, theirs)):
         return f'"{swapped[0]}" and "{swapped[1]}" have changed places'
@@ -167,6 +174,15 @@ def _names(claim: Sequence[Word], text: str) -> list[list[Word]]:
         else:
             names.append([word])
     return names
+
+
+def _without_titles(theirs: Sequence[Word], sentence: str, names_issuer: bool) -> list[Word]:
+    """Capitals make no name of a caption's words, nor of a row label in the table of the issuer named."""
+    captions = " ".join(_UPPER_CASE.findall(sentence)).split()
+    label = names_issuer and "|" in sentence
+    return [
+        word._replace(specific=word.year) if label or word.printed in captions else word for word in theirs
+    ]
 
 
 def _replaced_name(ours: Sequence[Word], theirs: Sequence[Word]) -> tuple[str, str] | None:

@@ -106,10 +106,11 @@ def overlap(draft: Draft) -> Overlap:
     if held - stated:
         evidence = f"({origins[:120]}) {evidence}"
     missing = wanted - held
+    issuers = {term for excerpt in draft.excerpts for term in terms(excerpt.source.entity or "")}
     return Overlap(
         share,
         evidence,
-        objection(draft.text, closest, missing, matched),
+        objection(draft.text, closest, missing, matched, issuers),
         substitution(draft.text, closest, missing),
     )
 

@@ -70,3 +70,16 @@ def test_swapping_or_replacing_an_actor_always_draws_an_objection(names, verb):
 @given(st.text(), st.text())
 def test_any_text_gives_a_share(claim, passage):
     assert 0 <= found(claim, passage).share <= 1
+
+
+@pytest.mark.parametrize(
+    "passage",
+    ["CONSOLIDATED STATEMENTS OF CASH FLOWS", "| Total cash flows | 5 | 4 |"],
+    ids=["caption", "row"],
+)
+def test_the_capitals_of_a_statement_name_no_other_company(passage):
+    plain = text_excerpt(passage)
+    cited = plain.model_copy(update={"source": plain.source.model_copy(update={"entity": "Norvik, Inc."})})
+    assert (
+        overlap(Draft("Norvik's cash flows were 5.", (cited,), FigureCheck(status="match"))).objection == ""
+    )

@@ -157,6 +157,13 @@ def doubt(said: Statement, fact: Fact) -> str:
     claimed, given = _intervals(said.wording), _intervals(fact.line.wording)
     if given and not claimed & given and (claimed or _PER_DAY.search(fact.line.wording)):
         return f"that is for each {min(given)}"
+    whole = re.search(r"\(% of ([^()]+)\)", fact.line.wording)
+    if (
+        whole
+        and said.kind == "share"
+        and any(w.measure and not w.among(keys(words(whole[1]))) for w in said.other)
+    ):
+        return f"that is a share of {whole[1]}"
     if another_event(said, fact):
         return "the source says something else of it"
     unit, currencies = said.quantity.unit, fact.line.setting.currencies

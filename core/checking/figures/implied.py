@@ -8,8 +8,9 @@ from core.checking.figures.entries import Entry
 from core.checking.figures.totals import DEDUCTION
 
 _TAX_PART = re.compile(r"(?i)^(current|deferred)\W*$")
+_SHARE = re.compile(r"(?i)\(?(?:as )?(?:an? )?(?:%|percent(?:age)?) of ([^()]+)\)?")
 _REVENUE = re.compile(r"(?i)(?:total |net )*(?:revenues?|sales)$")
-_PROFIT = re.compile(r"(?i)\b(?:profit|income|earnings)\W*$")
+_PROFIT = re.compile(r"(?i)\b(?:profit|income|earnings|loss)\W*$")
 
 
 def with_what_is_implied(entries: list[Entry]) -> list[Entry]:
@@ -18,9 +19,22 @@ def with_what_is_implied(entries: list[Entry]) -> list[Entry]:
 
 
 def _with_labels(entries: list[Entry]) -> list[Entry]:
-    """Unlabelled rows around a deduction are gross and net. A last "Total" is of what all sections name."""
+    """Unlabelled rows around a deduction are gross and net. A last "Total" is of what all sections name.
+
+    A row called "% of sales" is about the row above it.
+    """
     named = list(entries)
     for index, entry in enumerate(entries):
+        above = entries[index - 1].labels if index else ()
+        if (
+            above
+            and entry.labels
+            and (share := _SHARE.fullmatch(entry.labels[0]))
+            and not _SHARE.fullmatch(above[0])
+        ):
+            named[index] = replace(
+                entry, labels=(f"{above[0]} (% of {share[1]})",), section=entries[index - 1].section
+            )
         if entry.labels and DEDUCTION.match(entry.labels[0]):
             for at, name in ((index - 1, "gross"), (index + 1, "net")):
                 if 0 <= at < len(entries) and not entries[at].labels:

@@ -21,6 +21,7 @@ _ASIDE = re.compile(
     r"|\b(?:included|recorded|classified|reported) (?:as|(?:with)?in)\b(?! ¤| of)"
     r"[^,¤]*?(?=\b(?:was|were|had|total\w*)\b|[,¤]|$)"
 )
+_OUTLOOK = re.compile(r"(?i)\b(?:outlook|guidance|forecast):")
 _REFERS_BACK = re.compile(r"(?i)\b(?:th(?:is|ese|ose)|such|its?|they)\b|^\W*the\b")
 
 
@@ -38,7 +39,11 @@ def prose_facts(prose: Sequence[str], excerpt: Excerpt, decimal_comma: bool) -> 
         found = read_as.get(sentence, [])
         inherited = _after_comparison(found, inherited)
         whole_basis = titled - {"guidance"} if titled and _PAST.search(sentence) else titled
+        # After "Outlook: sales of 5." a list may go on in sentences of its own.
+        ahead = bool(_OUTLOOK.search(previous) and not _PAST.search(sentence))
         for said in found:
+            basis = whole_basis | {"guidance"} if ahead else whole_basis
+            basis = said.basis | (basis - {"guidance"} if said.earlier else basis)
             line = _line(said, found, setting, sentence, previous, earlier)
             period = _completed(said.period, inherited)
             doubtful = said.implied or period != said.period
@@ -51,7 +56,7 @@ def prose_facts(prose: Sequence[str], excerpt: Excerpt, decimal_comma: bool) -> 
                     said.since,
                     said.kind,
                     said.direction,
-                    said.basis | whole_basis,
+                    basis,
                     doubtful,
                 )
             )

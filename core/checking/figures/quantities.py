@@ -103,6 +103,9 @@ _POINTS = re.compile(r"[ -]points?\b")
 _RATE = re.compile(
     r"(?i)\b(?:margins? (?!of)|market share|(?:rates?|ratio|rose|fell|\w+creased|widened|narrowed)\b)"
 )
+_OF_A_BOND = re.compile(
+    r"(?i) (?:(?:senior|convertible|subordinated|(?:un)?secured) )*(?:notes|bonds|debentures)\b"
+)
 _DASH = re.compile(r"\s?[-–—]\s?")
 
 
@@ -251,11 +254,11 @@ def _scale_and_unit(match: re.Match[str]) -> tuple[float | None, str]:
 
 
 def _is_a_name(text: str, match: re.Match[str], quantity: Quantity) -> bool:
-    """Digits in "Super Bowl 50", "10-K", "COVID-19", "3M", "19th" and "Note 7" count nothing."""
+    """Digits in "Super Bowl 50", "10-K", "COVID-19", "3M", "19th", "Note 7" and "5% notes" count nothing."""
     if _JOINED.match(text, quantity.end) and quantity.text[-1].isalnum():
         return True
     if quantity.unit:
-        return False
+        return quantity.unit == "%" and bool(_OF_A_BOND.match(text, quantity.end))
     if (
         not quantity.scale
         and re.fullmatch(r"\(\d\)", text[max(0, quantity.start - 1) : quantity.end + 1])

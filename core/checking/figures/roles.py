@@ -95,6 +95,8 @@ def role(clause: Clause) -> Role:
         return Role("change", -1)
     if percent and (_COMPOUND.search(before + after) or (move and _EACH_YEAR.match(after))):
         return Role("yearly growth", direction)
+    if not percent and before.endswith("raised "):
+        return Role()
     if percent and after.startswith(" hit"):
         return Role("change", -1)
     if percent and re.search(r"\bgain of $", before):

@@ -7,6 +7,7 @@ import re
 
 from core.checking.figures.facts import Line
 from core.checking.figures.subjects import (
+    COST_OF_SALES,
     Fit,
     Subject,
     adds_net,
@@ -48,7 +49,7 @@ def _fit(subject: Subject, line: Line, label: Words) -> Fit | None:
         strays = tuple(word for word in strays if not _is_netted_off(word, subject))
     if adds_net(subject, own | line.around | line.setting.captioned):
         return None
-    if not any(word.concept for word in named) and another_item(subject.own, line.section):
+    if another_item(subject.own, named + line.section):
         return None
     if line.setting.segment and drops_the_segment(
         subject, line.setting.segment, outside(subject.own, line.setting.entity)
@@ -174,7 +175,7 @@ def _other_family(subject: Subject, line: Line, named: Words) -> bool:
     section = families(line.section)
     if "cost" in section and "revenue" in claimed and "cost" not in families(subject.own):
         return True
-    given = section | families(named) or families(line.setting.caption) or _families_in(line.whole)
+    given = section | families(named) or _of_caption(line) or _families_in(line.whole)
     if given:
         return not claimed & given
     # A table of line items that nowhere speaks of revenue or profit gives neither.
@@ -182,8 +183,15 @@ def _other_family(subject: Subject, line: Line, named: Words) -> bool:
     return claimed <= {"revenue", "profit"} - _families_in(known) and any(key[0] == "=" for key in known)
 
 
+def _of_caption(line: Line) -> set[str]:
+    """An income statement lists costs too."""
+    found = families(line.setting.caption)
+    return found | {"cost"} if "profit" in found and "statement" in line.setting.captioned else found
+
+
 def _families_in(known: frozenset[str]) -> set[str]:
-    return {FAMILY[key] for key in known if key in FAMILY}
+    found = {FAMILY[key] for key in known if key in FAMILY}
+    return found - {"revenue"} if COST_OF_SALES in known and "=revenue" not in known else found
 
 
 def _is_an_allocation(subject: Subject, line: Line, named: Words) -> bool:

@@ -81,6 +81,8 @@ def _may_be_either(fact: Fact) -> bool:
 
 def is_outflow(fact: Fact) -> bool:
     """Whether brackets only mark a deduction, so that people speak of the figure by its size."""
+    if fact.quantity.unit == "%" and re.search(r"(?i)\b(?:margin|rate)\b", fact.line.wording):
+        return False
     label = _BRACKETED.sub("", fact.line.wording)
     own = label.partition(" / ")[0]
     if _side(own, _PROFIT, _LOSS) > 0 or re.search(r"(?i)\b(?:changes? in|cash flows?|activities)\b", own):

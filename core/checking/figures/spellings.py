@@ -100,6 +100,7 @@ _RULES = (
         "",
     ),
     ("short", r"\b(?:fell|falling|came up) short of\b", "trailed"),
+    ("invested", r"\binvested(?=[\s¤]+in (?:R&D|research|marketing))", "spent"),
     ("way", r"\bled the way\b", ""),
     ("count", r"(?i)\b(share|store|employee|subscriber|customer) count\b", r"\1s"),
     (

@@ -34,10 +34,12 @@ _ROLE_WORDS = re.compile(
 _OPENER = re.compile(rf"[a-z]+ (?:(?:the|in|of|to|at|for) )*{PERIOD}+,(?! (?:was|had|has|\w+ed)\b)")
 _INCLUDES = re.compile(r"\binclud(?:es?|ed|ing)\b|\b(?:recorded|classified) (?:with)?in\b(?! ¤)")
 # The commas of "property, plant and equipment" and of "receivables, net" end nothing.
-_BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|&) | (?:net|gross)\W*$)")
+_BREAK = re.compile(r"(?i),(?! (?:plant|general|development|furniture),? (?:and|&) | (?:net|gross)\W*$)|: ")
 _THE_TOTAL = re.compile(rf"(?i)\W*(?:(?:out )?of (?:the|a)\s+)?{PERIOD}\s+total\b")
 _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)(?: \w+){0,2} $")
-_HAS_VERB = re.compile(r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared)\w+ed)\b")
+_HAS_VERB = re.compile(
+    r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared|consolidated|diluted)\w+ed)\b"
+)
 _OWN_VERB = re.compile(rf"\b(?:opened|closed|added) +{PERIOD} |ing (?:the|its) total to")
 _REPORTED = re.compile(r"(?i)(?<!non[ -])\b(?:gaap|ifrs|statutory)\b")
 _HAPPENED = re.compile(r"\b(?:has|have) (?:so far|already|to date)\b")
@@ -141,6 +143,8 @@ def _roles(parts: Sequence[Clause]) -> list[Role]:
                 its = replace(its, kind=previous.kind, other=previous.other)
         elif roles and roles[-1].compared_at is not None and _RESTATES.match(clause.before.shape):
             its = replace(its, compared_at=clause.before.start) if its.kind == "share" else its
+        if roles and roles[-1].compared_at is not None and _adds_to_comparison(parts[index - 1], clause):
+            its = replace(its, compared_at=clause.before.start)
         roles.append(its)
     for index in reversed(range(len(roles) - 1)):
         # In "40% and 35% of sales" the second figure says what both are.
@@ -149,6 +153,12 @@ def _roles(parts: Sequence[Clause]) -> list[Role]:
         if roles[index].kind == "level" and roles[index + 1].kind == "share" and bare and alike:
             roles[index] = replace(roles[index], kind="share", other=roles[index + 1].other)
     return roles
+
+
+def _adds_to_comparison(previous: Clause, clause: Clause) -> bool:
+    """In "compared to sales of 5 and profit of 1 in 2018" both figures are given for comparison."""
+    joined = re.match(r"\s*and\b", clause.before.shape) and not _HAS_VERB.search(clause.before.shape)
+    return bool(joined and "compared" in previous.before.shape and not previous.periods)
 
 
 def _trimmed(stretch: Stretch) -> str:
@@ -180,7 +190,9 @@ def _subject_before(before: Stretch) -> str:
 def _statement(clause: Clause, its: Role) -> Statement:
     before, after = _subject_before(clause.before), _trimmed(clause.after)
     other = _trimmed(its.other) if its.other else ""
-    if not telling(words(before + after)) and (named := re.search(r"\bas\b", clause.after.shape)):
+    if not telling(words(before + after)) and (
+        named := re.search(r"\bas\b(?! a result)", clause.after.shape)
+    ):
         after = _trimmed(clause.after[named.end() :])
         clause = replace(clause, after=clause.after[named.end() :])
     if clause.before.start == 0 and before == clause.before.text and _OPENER.match(clause.before.shape):
@@ -279,6 +291,11 @@ def _per_share(subject: Words) -> Words:
     return (*(word for word in subject if word.concept != "=net income"), *words("net income per share"))
 
 
+def _owner(lead: Words) -> Words:
+    """The name that "its" stands for."""
+    return tuple(replace(word, phrase=-1) for word in telling(lead) if word.capitalised and not word.measure)
+
+
 def _with_sign(subject: Words, noun: Word) -> Words:
     """The subject of the second figure in "a currency loss of 5, against a gain of 2"."""
     if noun.stem not in ("gain", "loss") or not {"gain", "loss"} & {
@@ -313,6 +330,8 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
                 and not _PER_SHARE.search(head.wording)
             ):
                 subject = _per_share(subject)
+            if re.match(r"\W*(?:but|and|while|though|yet|with) its\b", head.wording):
+                subject = _owner(lead) + subject
             if statement is not head and len(own_words := telling(statement.subject)) == 1:
                 subject = _with_sign(subject, own_words[0])
             shared[index] = replace(

@@ -8,6 +8,8 @@ from itertools import pairwise
 from core.checking.figures.vocabulary import FAMILY, QUALIFIERS
 from core.checking.figures.words import Word, Words, keys, telling
 
+COST_OF_SALES = "=cost of sales"
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -96,7 +98,7 @@ def another_item(asked: Words, given: Words) -> bool:
     items = {word.concept for word in given}
     shared = {word.key for word in given if word.concept and word.stem in FAMILY}
     unnamed = not items & {word.concept for word in asked if word.concept}
-    return unnamed and any(word.concept and word.key in shared for word in asked)
+    return unnamed and any(word.concept not in ("", "=revenue") and word.key in shared for word in asked)
 
 
 def drops_the_segment(subject: Subject, segment: Words, asked: Words) -> bool:
@@ -109,7 +111,11 @@ def drops_the_segment(subject: Subject, segment: Words, asked: Words) -> bool:
 
 
 def families(group: Words) -> set[str]:
-    return {FAMILY[word.stem] for word in group if word.stem in FAMILY}
+    return {
+        "cost" if word.concept == COST_OF_SALES else FAMILY[word.stem]
+        for word in group
+        if word.stem in FAMILY
+    }
 
 
 def among(group: Words, known: frozenset[str]) -> Words:

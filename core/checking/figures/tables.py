@@ -48,6 +48,8 @@ _ALSO_CALLED = [
             r"\1",
         ),
         (r"([^(]*)\bnon-?current\b([^(]*)", r"\1long-term\2"),
+        (r"(?:total )?gross margin$", "gross profit"),
+        (r"(?:cash )?dividends declared (per (?:common )?share)", r"dividends \1"),
         (r"(?:total )?(?:share|stock)(?:holder|owner)s['’]? equity$", "equity"),
         (r"(?:proceeds from (?:the )?)?sales? of (.*)", r"\1 sold"),
         (r"(?:common stock |cash |payments? of )*dividends(?: paid)?$", "dividends"),
@@ -93,6 +95,11 @@ def table_facts(grid: Grid, caption: str, excerpt: Excerpt, decimal_comma: bool 
     }
     whole_period = next(iter(stated)) if len(stated) == 1 else None
     whole_basis = basis_of_title(f"{' '.join(sentences(caption)[-3:])} {corner} {' '.join(headings[-1:])}")
+    # Unlike a reconciliation, a table of adjusted results has no need to say so of any one row.
+    if "adjusted" in basis(corner) and not any(
+        "adjusted" in basis(" ".join((*e.labels, e.section))) for e in entries
+    ):
+        whole_basis |= {"adjusted"}
     if any(column.basis & whole_basis for entry in entries for column, _ in entry.cells):
         whole_basis = frozenset()
     sections = Counter(labels for labels, _ in {(e.labels, undated(e.section)) for e in entries})
@@ -148,7 +155,7 @@ def _line(entry: Entry, column: Column, setting: Setting, repeated: bool, total:
         _names(entry),
         _label_words(column.name),
         _label_words(undated(entry.section)),
-        keys(*map(words, (*entry.labels, entry.section, column.header))),
+        keys(*(words(text.partition("(% of ")[0]) for text in (*entry.labels, entry.section, column.header))),
         " ".join((*entry.labels, column.name)).replace(" / ", " ")
         if re.search(r"\(\D+\)", " ".join((*entry.labels, column.name))) or not entry.section
         else f"{name} / {entry.section}",

@@ -13,6 +13,7 @@ _STARTING_POINT = re.compile(
     rf"\b(?:from|since|{COMPARED}|than|between|above|below|(?:exceed|outpac|trail|topp|lagg|surpass)ed"
     r"|(?P<weak>over|on))\s+(?:(?:the|that|those|its"
     rf"|it|they|was|were|of|in|at|for|end|same|period)[\s-]+)*$"
+    r"|\bcompared (?:to|with) [a-z ]+ (?:at|in|for) $"
 )
 _AS_BEFORE = re.compile(rf" (?:the|its|that of) {PERIOD}+(?:['’]s)? ?(?:level|figure|total|amount|\.)")
 _OF_SOMETHING_ELSE = re.compile(r"(?:, which [^,#]*|\b(?:due|matur\w+|expir\w+)(?: in| on)? )$")
@@ -59,6 +60,8 @@ def share_periods(
         undated = read[index - 1].earlier and not parts[index - 1].periods
         if undated and "including" in parts[index].before.shape:
             own[index - 1], own[index] = (None, None, own[index][0]), (None, None, None)
+        elif undated and read[index].earlier and parts[index].before.shape.lstrip().startswith("and"):
+            own[index - 1] = own[index]
     mains = [next((own[i][0] for i in group if own[i][0] and i not in listed), None) for group in groups]
     for index, group in enumerate(groups):
         # "First-half sales rose 7% to 612 in 2025" gives one period in two clauses.
@@ -105,8 +108,8 @@ def _own_periods(clause: Clause, its: Role) -> tuple[Period | None, Period | Non
         and (its.kind != "level" or its.direction or re.search("on|over|y.?o?.?y$", period.text))
     ):
         period, since = None, since or period
-    if its.kind == "multiple" and period and not since and _AS_BEFORE.match(clause.after.shape):
-        period, since = None, period
+    if its.kind == "multiple" and own and not since and _AS_BEFORE.match(clause.after.shape):
+        period, since = own[0] if len(own) > 1 else None, own[-1]
     if its.kind == "level" and not (its.direction or period) and since and since.year:
         # "Records from 2019 show" compares nothing.
         period, since = since, None

@@ -25,7 +25,7 @@ _EXTREME = re.compile(
 )
 _ADDED = re.compile(r"\badded +(?:of|in) (?:net )?(?:sales|revenue)")
 _FLAT = re.compile(r"\b(?:flat|unchanged|stable|steady|(?:little|barely|hardly) (?:changed|moved|budged))\b")
-_MOVES_TO = re.compile(r"\b([a-z]+ed)(?: [a-z]+ly)?(?: in ¤+,?)? to +¤")
+_MOVES_TO = re.compile(r"\b([a-z]+ed)(?: [a-z]+ly)?(?: in ¤+,?)? to (?:  ?¤| )")
 
 FLAT = 0.05
 """The largest change that may be called flat."""
@@ -203,6 +203,11 @@ def _derived(said: Statement, lookup: Lookup) -> Figure | None:
     """The source may print the result itself, and it may give the figures to calculate it from."""
     if said.kind in ("change", "yearly growth"):
         calculated = change(said, lookup) or defined(said, lookup)
+        # Beside costs in brackets, a printed change may be positive for a fall.
+        if calculated and calculated.status == "mismatch" and said.direction:
+            went = direction(said, lookup)
+            if went and went.status == "mismatch":
+                return calculated
     elif said.kind in ("sum", "average"):
         calculated = aggregate(said, lookup)
         fact = printed(said, lookup)[1]

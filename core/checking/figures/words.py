@@ -56,7 +56,7 @@ class Word:
     @property
     def measure(self) -> bool:
         """Whether it says what kind of amount something is, and not whose or of what."""
-        return self.stem in MEASURES or bool(self.concept)
+        return self.stem in MEASURES or self.key in MEASURES or bool(self.concept)
 
     @property
     def capitalised(self) -> bool:
