@@ -41,3 +41,13 @@ def standing_alone(request: str, previous: str) -> str:
         if _LEANING.search(request)
         else request
     )
+
+
+def about_another_figure(question: str) -> str:
+    """A follow-up such as "and net income?" takes over only the years. Any other question is unchanged."""
+    request, _, previous = question.partition(" (After: ")
+    if not previous or re.search(r"(?i)\b(?:that|it|those|this)\b", request):
+        return question
+    request = re.sub(r"(?i)^\W*(?:and )?(?:(?:what|how) about )?", "", request).rstrip("?. ")
+    years = [] if _YEAR.search(request) else list(dict.fromkeys(_YEAR.findall(previous)))
+    return f"{request} in {' to '.join(years)}?" if years else f"{request}?"

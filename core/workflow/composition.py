@@ -95,6 +95,8 @@ class Composition:
         review, gaps = reviewing.result(), written.gaps
         if self.crew.small("writer") and summary and not self.figures:
             summary, gaps = _to_the_point(self.investigation.plan.question, summary)
+        if self.crew.small("writer"):  # Its summary is sentences of the sections, and may be all of them.
+            sections = [section for section in sections if not set(section.claims) <= set(summary)]
         if self.short and material and not summary:
             closest = _supported(await check(self.crew, material, "Fact-checker"))
             sections = [Section(heading=CLOSEST, claims=tuple(closest))] if closest else []

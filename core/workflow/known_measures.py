@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 
 from core.agents.analyst import Analysis
 from core.agents.crew import Crew
+from core.agents.follow_ups import about_another_figure
 from core.agents.statements import Cited
 from core.checking.measures.reckoning import Reckoning, reckon
 from core.schemas.evidence import Excerpt
@@ -22,7 +23,7 @@ async def known_measures(crew: Crew, plan: Plan) -> tuple[Plan, list[Cited], Che
 
     None unless the whole question was understood and every input passed the figure check.
     """
-    question, asks_why = _AND_WHY.subn("?", plan.question)
+    question, asks_why = _AND_WHY.subn("?", about_another_figure(plan.question))
     reckonings = await asyncio.to_thread(reckon, question, crew.library.files)
     seen = await crew.library.search_held(question) if reckonings else []
     parts = [await asyncio.to_thread(_checked, crew, reckoning, seen) for reckoning in reckonings]

@@ -18,6 +18,7 @@ In millions of US dollars.
 | Net sales | 1,000 | 800 | 640 |
 | Cost of goods sold | (600) | (520) | (400) |
 | Marketing | 75 | 60 | 50 |
+| Product development | 33 | 30 | 28 |
 | Operating profit | 150 | 100 | 64 |
 | Net earnings | 90 | 60 | 30 |
 | Net earnings attributable to noncontrolling interests | 5 | 4 | 3 |
@@ -76,6 +77,7 @@ def result(reckoning):
         ("What was net PP&E as of June 30, 2023?", 580),
         ("What was cash flow from financing activities in 2024?", -30),
         ("What were Brindle's marketing costs in 2023?", 60),
+        ("What were product development expenses in 2024?", 33),
         ("How fast did marketing expenses grow in 2024?", 25),
         ("What was working capital in 2024 (inventories minus payables)?", 60),
         ("What is the gross margin?", 40),
@@ -148,6 +150,12 @@ def test_each_measure_listed_is_answered():
         1000,
         90,
     ]
+
+
+def test_a_list_may_hold_rows_that_only_this_company_prints():
+    question = "How much did marketing and free cash flow change in 2024?"
+    assert [result(r).value for r in reckon(question, [FILING])] == [15, 18]
+    assert reckon("What were marketing and payroll in 2024?", [FILING]) == []
 
 
 WORDS = (

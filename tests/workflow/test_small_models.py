@@ -32,6 +32,8 @@ async def test_code_works_out_a_ratio_and_a_follow_up_takes_it_to_another_year(m
     assert all(claim.verdict == "verified" for claim in first.summary) and not first.warnings
     second = (await ask("and in 2023?", earlier=[first], settings=SMALL)).report
     assert "12% in FY2023" in second.summary[0].text
+    third = (await ask("And what about revenue?", earlier=[first, second], settings=SMALL)).report
+    assert "371 million in FY2023" in third.summary[0].text
     assert {request.agent for request in model.requests} <= {"SmallRouting", "Judgements"}
 
 

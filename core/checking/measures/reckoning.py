@@ -56,7 +56,7 @@ def _requests(question: str, owners: set[str], held: Sequence[Statements]) -> li
             raise NotUnderstood(date[0])
         return f"FY{years[0]}"
 
-    return read_requests(DATE.sub(fiscal_year, question), owners)
+    return read_requests(DATE.sub(fiscal_year, question), owners, {line for s in held for line in s.lines})
 
 
 def _owner_words(file: Document) -> list[str]:

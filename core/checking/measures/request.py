@@ -70,8 +70,11 @@ def left_out(question: str, answer: str) -> list[str]:
     ]
 
 
-def read_requests(question: str, owner: Collection[str]) -> list[Request]:
-    """One for each measure listed. `owner` holds the terms of the company's name. Raises NotUnderstood."""
+def read_requests(question: str, owner: Collection[str], printed: Collection[str]) -> list[Request]:
+    """One for each measure listed. Raises NotUnderstood.
+
+    `owner` holds the terms of the company's name, and `printed` the lines and rows of its statements.
+    """
     asking, others = _split(question)
     if _NOT_FOR_A_FIGURE.search(asking):
         raise NotUnderstood("the kind of question")
@@ -99,9 +102,10 @@ def read_requests(question: str, owner: Collection[str]) -> list[Request]:
         symbols = {token.text for token in found if token.kind == "symbol"}
         if words & {*PAYING, RATIO} or symbols - ({"%"} if over_time == "growth" else set()):
             raise NotUnderstood(", ".join(unknown))
-        moving = TREND if over_time == "growth" or len(years) == 2 else ()
-        over_time = over_time if moving or over_time != "change" else "level"
-        parts = [Token("name", row_name(subject, [*owner, *moving]))]
+        # In "product development", a word for change is part of the name.
+        moving = frozenset() if row_name(subject, owner) in printed else TREND
+        over_time = _over_time(words - (TREND - moving), in_percent)
+        parts = _rows(subject, {*owner, *moving}, printed)
     listed = all(token.kind == "name" for token in parts) and re.search(r"\band\b", asking)
     if listed and len(parts) > 1 and RATIO in words:
         raise NotUnderstood("ratio")
@@ -120,6 +124,19 @@ def read_requests(question: str, owner: Collection[str]) -> list[Request]:
         )
         for name, expression in map(_subject, [[part] for part in parts] if listed else [parts])
     ]
+
+
+def _rows(subject: str, without: Collection[str], printed: Collection[str]) -> list[Token]:
+    """The one row that these words name, or else each row, line or measure that they list."""
+    if (whole := row_name(subject, without)) in printed:
+        return [Token("name", whole)]
+    rows = []
+    for piece in re.split(r",|\band\b", subject):
+        told = [t for t in tokens(piece) if t.kind != "year" and t.text not in {*without, *FILLER, *GROWTH}]
+        if told:
+            known = [token.kind for token in told] == ["name"]
+            rows.append(told[0] if known else Token("name", row_name(piece, without)))
+    return rows
 
 
 def _count(word: str) -> int:
