@@ -11,7 +11,7 @@ _WORDS = {
     r"(?:(?<!as )adjusted(?! for inflation)|adjusted(?= ebit| earn| net| operating))|\badj\."
     r"|non[\s-](?:gaap|ifrs)"
     r"|underlying (?=\w*\s?(?:profit|earn|ebit|eps|rev|sales|operating|margin|net|growth|basis))"
-    r"|\bcore (?=eps|earn|operating|net|gross|effective|results|constant|basis)"
+    r"|\bcore(?=, non)|\bcore (?=eps|earn|operating|net|gross|effective|results|constant|basis)"
     r"|(?:excluding|before) (?:special"
     r"|exceptional|one-\w+) items",
     "organic": r"\borganic(?:ally)?\b|like[\s-]for[\s-]like|comparable basis",

@@ -46,6 +46,7 @@ _CUTS = [
         r";|\b(?:while|whilst|whereas|but|although|though)\b",
         r",\s*and\b",
         r"\band (?=an? )",
+        r"\b(?:driven by|due to)\b(?!.*(?:,|\b(?:was|were|\w+ed|rose|fell|grew)\b))",
         rf"\band\b(?=[^,]*\b{_VERB})",
         rf"(?:\b(?:up|down) from|\bover(?= the {PERIOD}+\W?s?\s*$)|\b(?:{COMPARED}))(?![\s{PERIOD}]*,)",
         r"\b(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|more|less|larger|smaller|greater|above|below"
@@ -55,6 +56,7 @@ _CUTS = [
         r"\((?![^)]*\)|$)|[—–]|\s-\s",
         r",",
         r"\($",
+        r"\b(?:\w+creased|declined|rose|fell|grew)(?= by\b)",
         r"\b(?:and|or)\b(?!.*\b(?:and|or)\b)",
         r"\b(?:including|of which|with|after|before|out of)\b",
         r"\b(?:to|from|than|by|on)\b(?!.*\b(?:to|from|than|by|on)\b)",

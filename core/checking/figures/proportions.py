@@ -26,6 +26,7 @@ DEFINITIONS: dict[str, tuple[str, str, Kind]] = {
     r"net (?:profit |income )?margin|profit margin": ("net income", "revenue", "share"),
     r"ebitda margin": ("ebitda", "revenue", "share"),
     r"effective (?:income )?tax rate": ("income tax expense", "pretax income", "share"),
+    r"(?<!in )working capital(?! ratio)": ("current assets", "current liabilities", "gap"),
     r"current ratio": ("current assets", "current liabilities", "share"),
 }
 
@@ -68,7 +69,7 @@ def defined(said: Statement, lookup: Lookup) -> Figure | None:
         if said.kind == "change":
             return _points(said, spelled_out, lookup) if said.quantity.unit == "pp" else None
         figure = proportion(spelled_out, lookup)
-        # Companies define free cash flow in their own ways, so another result proves nothing.
+        # Companies define these differences in their own ways, so another result proves nothing.
         lenient = figure and figure.status == "mismatch" and kind == "gap"
         return figure.model_copy(update={"status": "unconfirmed"}) if figure and lenient else figure
     return None

@@ -22,6 +22,7 @@ _ASIDE = re.compile(
     r"[^,¤]*?(?=\b(?:was|were|had|total\w*)\b|[,¤]|$)"
 )
 _OUTLOOK = re.compile(r"(?i)\b(?:outlook|guidance|forecast):")
+_LISTED_CAUSE = re.compile(r"(?i)(?=•|.*;(?: and)?$)\W*(higher|lower) [^\d]* of \W?\d")
 _REFERS_BACK = re.compile(r"(?i)\b(?:th(?:is|ese|ose)|such|its?|they)\b|^\W*the\b")
 
 
@@ -41,6 +42,9 @@ def prose_facts(prose: Sequence[str], excerpt: Excerpt, decimal_comma: bool) -> 
         whole_basis = titled - {"guidance"} if titled and _PAST.search(sentence) else titled
         # After "Outlook: sales of 5." a list may go on in sentences of its own.
         ahead = bool(_OUTLOOK.search(previous) and not _PAST.search(sentence))
+        # In a list of causes, "Higher fees of 5;" says that fees rose by 5.
+        if len(found) == 1 and (cause := _LISTED_CAUSE.match(sentence)):
+            found = [replace(found[0], kind="change", direction=1 if cause[1].lower() == "higher" else -1)]
         for said in found:
             basis = whole_basis | {"guidance"} if ahead else whole_basis
             basis = said.basis | (basis - {"guidance"} if said.earlier else basis)

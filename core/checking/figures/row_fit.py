@@ -109,6 +109,8 @@ def _names(subject: Subject, label: Words, required: bool) -> bool:
         dropped = tuple(word for word in dropped if word.stem not in ("weight", "averag"))
     if len(found) > 1 and dropped and dropped[-1] is named[-1] and dropped[-1].stem == "cost":
         dropped = dropped[:-1]
+    if "liability" in families(found):
+        dropped = tuple(word for word in dropped if word.stem != "accru" or len(found) < 2)
     if found[0].stem == "accumul" and len(found) > 1 and found[1].stem == "depreci":
         dropped = tuple(word for word in dropped if word.key != "amort")
     elif required and splits_a_list(label, subject.said):

@@ -26,7 +26,7 @@ _EXPLAINS = re.compile(
 _RESTATES = re.compile(r"[\s,]*(?:\(|or|i\.e\.,?|equal to|equivalent to)\s*(?:by\s)?$")
 _ROLE_WORDS = re.compile(
     r"(?i)\bcagr\b|\bcompound\w*(?: annual)?(?: growth)?(?: rate)?|\bannuali[sz]ed(?: rate)?|\bannual rate\b"
-    r"|\bas an? (?:percent\w*|share|proportion|fraction)|\bratio\b(?= of)|\baverag(?:ed|ing)\b"
+    r"|\bas an? (?:percent\w*|share|proportion|fraction)|\baverag(?:ed|ing)\b"
     r"|\b[oa]n average\b(?! (?:\S+ )?(?:equity|assets|capital))"
     r"|\bcumulative\w*|\bnegative\b"
 )
@@ -40,7 +40,7 @@ _DENIES = re.compile(r"(?:\b(?:(?:was|were|is|are|did|does) not|never)|n['’]t)
 _HAS_VERB = re.compile(
     r"\b(?:was|were|is|are|had|has|rose|fell|grew|(?!compared|consolidated|diluted)\w+ed)\b"
 )
-_OWN_VERB = re.compile(rf"\b(?:opened|closed|added) +{PERIOD} |ing (?:the|its) total to")
+_OWN_VERB = re.compile(rf"\b(?:opened|closed|added) +{PERIOD} |ing (?:the|its) total to|\bbook values? of")
 _REPORTED = re.compile(r"(?i)(?<!non[ -])\b(?:gaap|ifrs|statutory)\b")
 _HAPPENED = re.compile(r"\b(?:has|have) (?:so far|already|to date)\b")
 # In "due to higher fees of 5", filings mean that fees rose by 5.
@@ -284,11 +284,12 @@ def _groups(parts: Sequence[Clause], read: Sequence[Statement]) -> list[list[int
     return groups
 
 
-def _per_share(subject: Words) -> Words:
+def _per_share(subject: Words, wording: str) -> Words:
     """The subject of the second figure in "net income was 90 million, or 2.10 per share"."""
     if all(word.concept != "=net income" for word in subject):
         return subject
-    return (*(word for word in subject if word.concept != "=net income"), *words("net income per share"))
+    name = " ".join((*re.findall("basic|diluted", wording), "net income per share"))
+    return (*(word for word in subject if word.concept != "=net income"), *words(name))
 
 
 def _owner(lead: Words) -> Words:
@@ -329,7 +330,7 @@ def _share_subjects(read: Sequence[Statement], groups: Sequence[Sequence[int]]) 
                 and _PER_SHARE.search(statement.wording)
                 and not _PER_SHARE.search(head.wording)
             ):
-                subject = _per_share(subject)
+                subject = _per_share(subject, statement.wording)
             if re.match(r"\W*(?:but|and|while|though|yet|with) its\b", head.wording):
                 subject = _owner(lead) + subject
             if statement is not head and len(own_words := telling(statement.subject)) == 1:

@@ -183,7 +183,7 @@ def _other_names(entry: Entry) -> list[str]:
     label = " ".join(entry.labels[:1])
     if re.search(r"(?i)\(benefit\b.*\btax|\btax.*\(benefit\b", label):
         return [re.sub(r"(?i)provision|expense|[()/]", " ", label)]
-    if _PER_SHARE.search(entry.section):
+    if _PER_SHARE.search(entry.section) and any(cell.step < 1 for _, cell in entry.cells):
         if re.search(r"(?i)\b(?:income|earnings)$", label):
             return [f"{label} per share"]
         if re.fullmatch(r"(?i)(?:basic|diluted| and )+", label) and re.match(

@@ -100,6 +100,11 @@ def _own_periods(clause: Clause, its: Role) -> tuple[Period | None, Period | Non
     cut = its.compared_at if its.compared_at is not None else whole.start + len(shape)
     own = [p for p in clause.periods if p.start < cut]
     central = [p for p in own if not _OF_SOMETHING_ELSE.search(shape, 0, p.start - whole.start)]
+    # In "nothing in 2021, 5 in 2020" the figure's year is the one that follows it.
+    if re.search(rf"{PERIOD}, $", clause.before.shape) and re.match(
+        rf" in (?:both )?{PERIOD}", clause.after.shape
+    ):
+        central = [p for p in central if p.start > clause.quantity.start]
     period, since = own_and_starting(whole, central if any(p.year for p in central) else own)
     if (
         period
