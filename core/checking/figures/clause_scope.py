@@ -47,6 +47,8 @@ def _names_only_an_aside(line: Line, asked: Words, given: Words) -> bool:
     aside = among(found, line.asides)
     if not aside or (len(aside) < len(found) and any(word.stem in ("exclud", "net") for word in aside)):
         return False
+    if "exclud" in line.asides:
+        return True
     core = outside(outside(given, line.asides), keys(asked))
     return len(aside) == len(found) or (
         any(not word.joined for word in aside) and any(w.measure for w in core)

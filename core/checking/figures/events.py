@@ -24,7 +24,7 @@ _OPPOSITES = [
         (r"above(?= the)", r"below(?= the)"),
         (r"new|added", r"(?:bring|tak)ing (?:the|its) total"),
         (r"won|wins?", r"lost"),
-        (r"fair value", r"notional|carrying (?:value|amount)|face value|book value"),
+        (r"fair values?", r"notional|(?:carrying|face|book) (?:value|amount)s?"),
         (r"pre-?tax|before tax", r"(?:after|post)[ -]tax|net of tax"),
         (r"fixed", r"variable|floating"),
         (r"sav(?:es?|ed|ings?)", r"spen(?:ds?|t|ding)|pays|paid|costs"),
@@ -40,9 +40,10 @@ _WAYS = {1: rf"{_GAINED}|open\w+", -1: rf"{_LOST}|clos\w+|shut"}
 _MAY_HAPPEN = re.compile(
     r"\b(?:could|might|may|seek(?:s|ing)|sought|potential\w*|possibl\w+|risks?(?= of| up))\b"
 )
-_PRICE = re.compile(r"\b(?:sold|acquired|bought|purchased|divested)\b[^,¤]* for +(?:¤|in ¤)")
+_PRICE = re.compile(r"\b(?:sold|acquired|bought|purchased|divested)\b[^,¤]* for +(?:¤(?!¤)|in ¤)")
 _PRICED = re.compile(
-    r"\bfor +(?:¤|(?:in|of) )|\b(?:price|consideration|proceeds|paid|pay|valu\w+|worth|cost|spent|used)\b"
+    r"\bfor +(?:¤(?!¤)|(?:in|of) )"
+    r"|\b(?:price|consideration|proceeds|paid|pay|valu\w+|worth|cost|spent|used)\b"
     r"|purchased|sold +(?:¤|of)"
 )
 _PERMITTED = re.compile(r"\b(?:authori[sz]\w+|available|undrawn|unused|enabl\w+|permit\w*|capacity)\b")
@@ -51,7 +52,7 @@ _CUMULATIVE = re.compile(r"(?i)\b(?:since|to date|cumulative\w*)\b")
 _NEGATION = re.compile(r"(?i)\b(?:not(?! only)|never|cannot|no longer|\w+n['’]t)\b([^,;]*)")
 _DEAL = re.compile(
     r"(?P<name>[A-Z]\w+) (?:has |had |will |(?:agreed|plans|offered) to )?"
-    r"(?P<verb>acquire|buy|sell|pay|sold|bought|acquired|paid|lent|owes|owns|sued|fined) "
+    r"(?P<verb>acquire|buy|sell|pay|sold|bought|acquired|paid|repaid|lent|owes|owns|sued|fined) "
 )
 _COMES_OR_GOES = re.compile(
     r"\b(?:(?P<up>added|hired|recruited|gained|opened)|closed|lost|laid off|cut|eliminated)\s+¤"

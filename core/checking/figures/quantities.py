@@ -61,7 +61,7 @@ _NUMERALS = (
 )
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3}
-_GROWTH = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5}
+_GROWTH = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "quintupled": 5, "halved": 0.5}
 _OF_HALVING: dict[Hedge, Hedge] = {"over": "under", "under": "over", "nearly": "about"}
 _SIGNS = one_of(units.CURRENCY_SIGNS)
 _QUANTITY = re.compile(

@@ -59,7 +59,8 @@ def as_claimed(claimed: Quantity, wording: str, fact: Fact) -> Quantity:
     if re.search(r"(?i)\bgains?\b.* / .*\badjustments\b", fact.line.wording) and says > 0:
         # A reconciliation deducts a gain.
         return replace(given, number=size)
-    labelled = _side(label, _PROFIT, _LOSS)
+    # In "Equity (deficit)" the bracketed word is for bracketed figures only.
+    labelled = _side(_PAIRED.sub("", label), _PROFIT, _LOSS)
     if says < 0 < labelled:
         number = given.number if claimed.number < 0 else -given.number
     elif labelled < 0 < says:

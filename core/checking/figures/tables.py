@@ -142,6 +142,8 @@ def _table_notation(texts: Sequence[str], header: str, entries: Sequence[Entry])
 
 
 def _label_words(label: str) -> Words:
+    # "Feed, eggs and other" is still a list once "and other" is left out.
+    label = re.sub(r",(?= [\w ]+ and other\b)", " and", label)
     return label_words(without_basis(_ASIDE.sub(" ", without_notation(label)))) or label_words(label)
 
 

@@ -159,7 +159,7 @@ RISE = re.compile(
     r"|strengthen\w+|recovered(?= (?:to|by)\b)|accelerat(?:ed|ing)(?= (?:to|from))"
     r"|mushroom\w+|escalat\w+|appreciat(?:ed|ing)|rall(?:ied|ying)|bounced|vaulted|firmed|multiplied|snowball\w+"
     r"|exploded|outperform\w+|outgrew|heightened|bolstered|hiked"
-    r"|doubled|tripled|trebled|quadrupled"
+    r"|doubled|tripled|trebled|quadrupled|quintupled"
 )
 FALL = re.compile(
     r"decreas\w+|f[ae]ll(?:s|en|ing)?|declin\w+|drop\w*|down|downwards?|lower(?:ed)?|less|fewer|below|smaller"
