@@ -59,12 +59,12 @@ class Lookup:
         best = [
             bound
             for setting, found in settings.items()
-            for bound in (_best_rows(found) if setting.is_table else _best_clauses(found, period))
+            for bound in (_best_rows(found, subject) if setting.is_table else _best_clauses(found, period))
         ]
         return sorted(best, key=lambda bound: (bound.fit.sure, bound.fit), reverse=True)
 
 
-def _best_rows(found: Sequence[Bound]) -> list[Bound]:
+def _best_rows(found: Sequence[Bound], subject: Subject) -> list[Bound]:
     top = max(bound.fit for bound in found)
     best = [bound for bound in found if bound.fit == top]
     # An adjusted row does not hide the reported one of the same name.
@@ -72,7 +72,14 @@ def _best_rows(found: Sequence[Bound]) -> list[Bound]:
     best += [b for b in found if b.fact.basis not in bases and b.fit.sure and _identity(b.fact.line) == name]
     different = {_identity(bound.fact.line) for bound in best}
     # A subject that fits several different rows equally well names none of them.
-    return best if len(different) == 1 else []
+    if len(different) != 1:
+        return []
+    # "Acme's net income" is as much "Net income" as "Net income attributable to Acme".
+    line = best[0].fact.line
+    if "attributable" in line.name.lower() and "attribut" not in subject.spelled:
+        plain = name - line.setting.entity
+        best += [b for b in found if b not in best and b.fit.sure and _identity(b.fact.line) == plain]
+    return best
 
 
 def _identity(line: Line) -> frozenset[str]:
