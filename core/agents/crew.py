@@ -59,8 +59,9 @@ class Crew:
         """A crew for work that is not a stored run."""
         journal = MemoryJournal()
         async with Models(settings, api_key, model) as models:
-            ledger = Ledger(journal, evidence)
-            yield cls(settings, models, journal, ledger, library or Library(), Budget(settings))
+            library = library or Library()
+            ledger = Ledger(journal, evidence, library.files)
+            yield cls(settings, models, journal, ledger, library, Budget(settings))
 
     @property
     def usage(self) -> Usage:

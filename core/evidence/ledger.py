@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from core.evidence.statement_pages import primary_statements
 from core.evidence.terms import terms
-from core.schemas.evidence import Excerpt
+from core.schemas.evidence import Document, Excerpt
 from core.schemas.journal import Journal
 
 
@@ -20,7 +21,11 @@ def _passage_numbers(label: str) -> list[str]:
 
 
 class Ledger:
-    def __init__(self, journal: Journal, earlier: Iterable[Excerpt] = ()) -> None:
+    def __init__(
+        self, journal: Journal, earlier: Iterable[Excerpt] = (), files: Iterable[Document] = ()
+    ) -> None:
+        self._files = {file.source.id: file for file in files}
+        self._statements: dict[str, list[Excerpt]] = {}
         self._journal = journal
         self._excerpts = {excerpt.passage.id: excerpt for excerpt in earlier}
         self._addresses: list[str] = []
@@ -33,6 +38,20 @@ class Ledger:
 
     def get(self, passage_ids: Iterable[str]) -> list[Excerpt]:
         return [self._excerpts[id_] for id_ in dict.fromkeys(passage_ids) if id_ in self._excerpts]
+
+    def statements_beside(self, passage_ids: Iterable[str]) -> list[Excerpt]:
+        """The primary statements of each uploaded filing in which one of these passages lies outside them."""
+        found = {}
+        for excerpt in self.get(passage_ids):
+            if (file := self._files.get(id_ := excerpt.source.id)) and file.source.entity:
+                if id_ not in self._statements:
+                    places = [n for at in primary_statements(file.passages).values() for n in at]
+                    self._statements[id_] = [
+                        Excerpt(passage=file.passages[n], source=file.source) for n in places
+                    ]
+                if all(excerpt.passage.id != part.passage.id for part in self._statements[id_]):
+                    found[id_] = self._statements[id_]
+        return [part for parts in found.values() for part in parts]
 
     def allow(self, url: str) -> str:
         """Label an address that came from the user, a search result or a page's links."""

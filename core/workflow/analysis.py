@@ -10,6 +10,7 @@ from core.checking.figures import check_figures
 from core.checking.formulas import statement, work_out
 from core.checking.metrics import candidate_figures, check_metric, find_conflicts
 from core.checking.quotes import cite
+from core.checking.whole_company import held_against_statements
 from core.evidence.glossary import canonical
 from core.evidence.ledger import Ledger
 from core.evidence.library import whole
@@ -61,7 +62,7 @@ def check_analysis(
     analysis: Analysis, ledger: Ledger, seen: Sequence[Excerpt], results: Sequence[Document] = ()
 ) -> CheckedAnalysis:
     """`seen` is searched for conflicts. `results` are of spreadsheet queries, and are listed whole."""
-    metrics = [_checked(metric, ledger.get(passage_ids)) for metric, passage_ids in analysis.metrics]
+    metrics = [_checked(metric, ledger.get(passage_ids), ledger) for metric, passage_ids in analysis.metrics]
     wrong = [metric for metric in metrics if metric.verdict == "unverified"]
     removed = [_claim(statement(m), m.reason).model_copy(update={"citations": m.citations}) for m in wrong]
     kept = list(dict.fromkeys(metric for metric in metrics if metric not in wrong))
@@ -111,11 +112,11 @@ def judgement(cited: Cited, ledger: Ledger) -> Claim:
     )
 
 
-def _checked(metric: Metric, excerpts: Sequence[Excerpt]) -> Metric:
+def _checked(metric: Metric, excerpts: Sequence[Excerpt], ledger: Ledger | None = None) -> Metric:
     if not excerpts:
         return metric.model_copy(update={"reason": "It cites no passage that was read."})
     check = check_metric(metric, excerpts)
-    return metric.model_copy(
+    checked = metric.model_copy(
         update={
             "citations": tuple(cite(statement(metric), excerpt, check.figures) for excerpt in excerpts),
             "verdict": VERDICTS.get(check.status, "needs_context"),
@@ -123,6 +124,7 @@ def _checked(metric: Metric, excerpts: Sequence[Excerpt]) -> Metric:
             "reason": check.reason,
         }
     )
+    return held_against_statements(checked, check.figures, ledger) if ledger else checked
 
 
 def _conflicts(metrics: Sequence[Metric], seen: Sequence[Excerpt]) -> list[Conflict]:

@@ -19,6 +19,7 @@ from core.agents.style_editor import Fix, as_draft, required_fixes
 from core.agents.writer import Commission, Summary, write_section, write_summary
 from core.checking.claims import check_claims
 from core.checking.measures.request import left_out
+from core.checking.whole_company import held_against_statements
 from core.schemas.claims import Claim
 from core.schemas.errors import ModelFailed
 from core.schemas.query import Query
@@ -256,7 +257,8 @@ async def check(
 ) -> list[Claim]:
     drafts = [(text, crew.ledger.get(passage_ids)) for text, passage_ids in statements]
     step = f"check-{content_id(repr(list(statements)))}"
-    return await check_claims(crew if with_model else None, drafts, step=step, lane=lane)
+    claims = await check_claims(crew if with_model else None, drafts, step=step, lane=lane)
+    return [held_against_statements(claim, claim.figure_details, crew.ledger) for claim in claims]
 
 
 def may_stand(claim: Claim) -> bool:

@@ -64,4 +64,5 @@ async def _crew_for(job: Job) -> AsyncIterator[Crew]:
             web = await stack.enter_async_context(Web(settings, job.cache, query.fresh, query.filters))
         library = Library(job.documents, evidence if job.earlier else (), web, name_failure)
         quota = content_id(job.api_key) if job.api_key else ""
-        yield Crew(settings, models, journal, Ledger(journal, evidence), library, Budget(settings), quota)
+        ledger = Ledger(journal, evidence, job.documents)
+        yield Crew(settings, models, journal, ledger, library, Budget(settings), quota)
