@@ -13,7 +13,7 @@ from core.checking.formulas import statement
 from core.checking.metrics import check_metric
 from core.checking.quotes import cite
 from core.evidence.ledger import Ledger
-from core.schemas.claims import Claim, Figure, Metric
+from core.schemas.claims import Citation, Claim, Figure, Metric
 
 Checked = TypeVar("Checked", Claim, Metric)
 
@@ -37,14 +37,16 @@ def held_against_statements(checked: Checked, figures: Sequence[Figure], ledger:
     rivals = [excerpt for excerpt in statements if excerpt.passage.id == differing[0].passage_id]
     ledger.add(rivals)
     cited = {citation.passage_id for citation in checked.citations}
+    added = [cite(text, rival, differing) for rival in rivals if rival.passage.id not in cited]
+    return checked.model_copy(update=_in_doubt(checked, differing[0], added))
+
+
+def _in_doubt(checked: Claim | Metric, differing: Figure, added: Sequence[Citation]) -> dict[str, object]:
     doubt = "The cited figure may be for a part of the company, since the financial statements differ."
-    changes = {
+    return {
         "verdict": "unverified" if checked.verdict == "unverified" else "needs_context",
         "figures": "unconfirmed",
-        "reason": f"{doubt} {differing[0].reason}",
-        "citations": (
-            *checked.citations,
-            *(cite(text, e, differing) for e in rivals if e.passage.id not in cited),
-        ),
+        "reason": f"{doubt} {differing.reason}",
+        "citations": (*checked.citations, *added),
+        **({"confidence": "low"} if isinstance(checked, Claim) else {}),
     }
-    return checked.model_copy(update=changes | ({"confidence": "low"} if isinstance(checked, Claim) else {}))
