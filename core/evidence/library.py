@@ -11,6 +11,7 @@ from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Document, Excerpt, Failure, Hit, Passage, Reading
 from core.sources.copies import Fingerprint, near_copies
 from core.sources.web import Web
+from core.threads import in_thread
 
 PAGES_A_SEARCH = 3
 PASSAGES_A_SEARCH = 8
@@ -69,9 +70,9 @@ class Library:
         self.searches.append(query)
         if not self._held:
             return []
-        self._index = self._index or asyncio.ensure_future(asyncio.to_thread(Index, self._held))
+        self._index = self._index or asyncio.ensure_future(in_thread(Index, self._held))
         index = await asyncio.shield(self._index)
-        return await asyncio.to_thread(index.search, query, PASSAGES_A_SEARCH)
+        return await in_thread(index.search, query, PASSAGES_A_SEARCH)
 
     async def search_web(self, keywords: str, question: str = "") -> Found:
         """Search, read the best pages, and rank their passages against the question."""
@@ -86,9 +87,7 @@ class Library:
         while hits and not pages:
             batch, hits = hits[:PAGES_A_SEARCH], hits[PAGES_A_SEARCH:]
             pages = await self.read_all(hit.url for hit in batch)
-        return Found(
-            await rank(await asyncio.to_thread(_without_copies, pages), f"{question} {keywords}"), hits
-        )
+        return Found(await rank(await in_thread(_without_copies, pages), f"{question} {keywords}"), hits)
 
     async def prefetch(self, keywords: str) -> None:
         """Download what `search_web` will ask for. Failures are left for it to meet and name."""
@@ -120,13 +119,13 @@ class Library:
 
 
 async def into_document(reading: Reading) -> Document:
-    return await asyncio.to_thread(cut, reading)
+    return await in_thread(cut, reading)
 
 
 async def rank(documents: Sequence[Document], query: str) -> list[Excerpt]:
     if not documents:
         return []
-    return await asyncio.to_thread(lambda: Index(documents).search(query, PASSAGES_A_SEARCH))
+    return await in_thread(lambda: Index(documents).search(query, PASSAGES_A_SEARCH))
 
 
 def _without_copies(pages: Sequence[Document]) -> list[Document]:

@@ -25,6 +25,10 @@ class Journal(Protocol):
 class Cache(Protocol):
     """Searches and pages. Both calls may block, so async code makes them in a thread."""
 
+    @property
+    def remote(self) -> bool:
+        """Whether the calls wait for another machine."""
+
     def get(self, key: str) -> str | None: ...
 
     def put(self, key: str, value: str, seconds: float) -> None: ...

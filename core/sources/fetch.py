@@ -20,6 +20,7 @@ from core.sources.credibility import rated
 from core.sources.http.addresses import absolute, site_of, within
 from core.sources.http.client import retry_after, send
 from core.sources.http.pacing import Rate, shared_pace
+from core.threads import in_thread
 
 if TYPE_CHECKING:
     from core.sources.html import Page, Scope
@@ -100,7 +101,7 @@ class Fetcher:
         """The page as served, before any script has run, and the reply that it came in."""
         for _ in range(3):
             response = await self.download(url, check)
-            page = await asyncio.to_thread(_read, response, scope)
+            page = await in_thread(_read, response, scope)
             if page.moved_to in (None, str(response.url)):
                 return page, response
             url = str(page.moved_to)

@@ -16,6 +16,10 @@ class StoredCache:
     database: Database
     redact: Redactor
 
+    @property
+    def remote(self) -> bool:
+        return not self.database.is_sqlite
+
     def get(self, key: str) -> str | None:
         fresh = sa.select(cache.c.value).where(cache.c.key == _hashed(key), cache.c.expires > time.time())
         with self.database.read() as db:

@@ -25,6 +25,7 @@ from core.schemas.errors import ModelFailed
 from core.schemas.query import Query
 from core.schemas.record import content_id
 from core.schemas.report import Report, Section
+from core.threads import in_thread
 from core.workflow.analysis import CheckedAnalysis, check_analysis
 from core.workflow.assembly import assemble, blank
 from core.workflow.concurrency import together
@@ -165,7 +166,7 @@ class Composition:
         cited = self.crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)
         plan = self.investigation.plan
         if self.short:
-            analysis = Analysis(await asyncio.to_thread(named_figures, cited, plan.question))
+            analysis = Analysis(await in_thread(named_figures, cited, plan.question))
         else:
             commission, measured = self._commission(INSIGHTS), self._head_start.measured
             analysing = analyse(self.crew, plan, findings, background, commission, measured)
@@ -174,7 +175,7 @@ class Composition:
         seen = list({excerpt.passage.id: excerpt for excerpt in (*cited, *background)}.values())
         sources = dict.fromkeys(excerpt.source.id for excerpt in cited)
         results = [self.crew.library.results[id_] for id_ in sources if id_ in self.crew.library.results]
-        return await asyncio.to_thread(check_analysis, analysis, self.crew.ledger, seen, results)
+        return await in_thread(check_analysis, analysis, self.crew.ledger, seen, results)
 
     async def _summary(self, material: Sequence[Cited], analysis: CheckedAnalysis) -> Summary:
         if not material:

@@ -5,7 +5,7 @@ import logging
 import time
 import traceback
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy.exc import OperationalError
 
@@ -21,9 +21,11 @@ from core.store.columns import as_json, storable
 from core.store.database import Database
 from core.store.progress import EventRow, Superseded
 from core.telemetry import start_telemetry
+from core.threads import in_thread
 from core.workflow.durable_journal import Batch, StoredJournal
 from core.workflow.job import Job, NeedsAnswer, NeedsReview, Outcome, Stopped
 
+T = TypeVar("T")
 Answer = Callable[[Job], Coroutine[Any, Any, Outcome]]
 
 GRACE_SECONDS = 20.0
@@ -51,7 +53,7 @@ class Execution:
     async def run(self, answer: Answer) -> None:
         """If the database is out of reach this raises, and the run is taken over once it is back."""
         try:
-            assignment = await asyncio.to_thread(self._begin)
+            assignment = await self._with_store(self._begin)
             ending = await self._work(answer, assignment)
         except Superseded:
             return
@@ -59,7 +61,10 @@ class Execution:
             raise
         except Exception as error:  # noqa: BLE001 - whatever went wrong, the run must end and say so
             ending = self._ending_for(error)
-        await asyncio.to_thread(self._end, ending)
+        await self._with_store(self._end, ending)
+
+    async def _with_store(self, work: Callable[..., T], *arguments: object) -> T:
+        return await in_thread(work, *arguments, remote=not self._database.is_sqlite)
 
     def _begin(self) -> Assignment:
         with self._database.write() as db:
@@ -75,7 +80,7 @@ class Execution:
             return NEEDS_KEY
         if assignment.stop_requested:
             self.stop.set()
-        job, journal = await asyncio.to_thread(self._load, assignment)
+        job, journal = await self._with_store(self._load, assignment)
         working = asyncio.create_task(answer(job))
         writing = asyncio.create_task(journal.write_until_closed())
         overdue = asyncio.create_task(self._watch())
@@ -100,7 +105,7 @@ class Execution:
             if not assignment.own_key:
                 spending.check_cost(db, self._settings, assignment.owner)
             finished = progress.finished_steps(db, self._attempt.run_id)
-            journal = StoredJournal(finished, lambda batch: self._write(batch, assignment))
+            journal = StoredJournal(finished, lambda batch: self._with_store(self._write, batch, assignment))
             job = Job(
                 query=assignment.query,
                 settings=self._settings,

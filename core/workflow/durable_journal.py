@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -25,7 +25,7 @@ class Batch(NamedTuple):
 class StoredJournal:
     """Only `write_until_closed` touches the database, so the pipeline never has to handle its errors."""
 
-    def __init__(self, finished: dict[str, str], write: Callable[[Batch], None]) -> None:
+    def __init__(self, finished: dict[str, str], write: Callable[[Batch], Awaitable[None]]) -> None:
         self._finished = finished
         self._write = write
         self._events: deque[Event] = deque()
@@ -71,7 +71,7 @@ class StoredJournal:
             written, self._written = self._written, asyncio.Event()
             batch = Batch(_drain(self._events), _drain(self._excerpts), _drain(self._results))
             if any(batch):
-                await asyncio.to_thread(self._write, batch)
+                await self._write(batch)
             written.set()
 
 

@@ -14,6 +14,7 @@ from core.agents.writer import Commission, Summary, write_conclusion, write_summ
 from core.checking.figures import check_figures
 from core.schemas.errors import ModelFailed
 from core.schemas.query import Query
+from core.threads import in_thread
 from core.workflow.analysis import check_analysis
 from core.workflow.concurrency import together
 
@@ -55,7 +56,7 @@ class HeadStart:
             for statement in self._sections[heading]
             if heading in self._checked or _figures_hold(crew, statement)
         ]
-        analysis = await asyncio.to_thread(check_analysis, self._figures, crew.ledger, ())
+        analysis = await in_thread(check_analysis, self._figures, crew.ledger, ())
         if material := [*analysis.results, *distinct(standing)]:
             with suppress(ModelFailed):  # `summary` raises it again if this material proves to be the one.
                 await self.summary(crew, material, commission)

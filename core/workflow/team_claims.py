@@ -1,6 +1,5 @@
 """Checks what a team wrote, and sets it out as the parts of a report."""
 
-import asyncio
 from collections.abc import Sequence
 from itertools import islice
 
@@ -11,6 +10,7 @@ from core.agents.writer import Commission
 from core.schemas.claims import Claim
 from core.schemas.report import Report, Section
 from core.teams.minutes import Agenda, Contribution, Minutes
+from core.threads import in_thread
 from core.workflow.analysis import check_analysis, judgement
 from core.workflow.assembly import assemble
 from core.workflow.composition import RECOMMENDATIONS, SUMMARY, as_cited, check, may_stand
@@ -84,7 +84,7 @@ async def with_metrics(crew: Crew, report: Report, agenda: Agenda) -> Report:
     findings = [as_cited(claim) for claim in _supported(report.claims)]
     analysis = await analyse(crew, report.plan, findings, agenda.evidence, Commission(agenda.question))
     seen = crew.ledger.get(id_ for _, step in sorted(crew.steps.items()) for id_ in step.passage_ids)
-    checked = await asyncio.to_thread(check_analysis, analysis, crew.ledger, seen)
+    checked = await in_thread(check_analysis, analysis, crew.ledger, seen)
     changes = {"metrics": tuple(checked.metrics), "conflicts": tuple(checked.conflicts)}
     return assemble(report.model_copy(update=changes), crew)
 

@@ -25,6 +25,8 @@ TIDES = Article(
 
 
 class Shelf(dict):
+    remote = False
+
     def put(self, key, value, seconds):
         self[key], self.seconds = value, seconds
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from core.schemas.journal import Cache
+from core.threads import in_thread
 
 T = TypeVar("T")
 
@@ -55,11 +56,16 @@ class Memory:
         cache = self._cache
         if cache is None or not seconds:
             return await produce()
-        if not self._fresh and (stored := await asyncio.to_thread(_stored, cache, key, shape)) is not None:
+        stored: T | None = (
+            None if self._fresh else await in_thread(_stored, cache, key, shape, remote=cache.remote)
+        )
+        if stored is not None:
             return stored
         value = await produce()
         if keep(value):
-            await asyncio.to_thread(lambda: cache.put(key, shape.dump_json(value).decode(), seconds))
+            await in_thread(
+                lambda: cache.put(key, shape.dump_json(value).decode(), seconds), remote=cache.remote
+            )
         return value
 
 

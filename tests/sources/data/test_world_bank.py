@@ -9,6 +9,8 @@ SPAIN = "/v2/country/esp/indicator/NY.GDP.MKTP.CD"
 
 
 class Cache(dict):
+    remote = False
+
     def put(self, key, value, seconds):
         self[key] = value
 
