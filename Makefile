@@ -19,7 +19,7 @@ $(INSTALLED): pyproject.toml requirements-dev.txt
 	touch $@
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
