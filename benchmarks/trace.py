@@ -93,6 +93,9 @@ def time_controls(page: Page) -> None:
         page.locator(".entry > strong").get_by_text(agent, exact=True).nth(20).wait_for()
 
     show("Turn a page", [seconds(turn_page, number) for number in (2, 3, 2, 3, 1)])
+    # A scroll closes an open list, so the click must not be what brings the control into view.
+    page.get_by_role("combobox", name="Agent").hover()
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     show("Filter by agent", [seconds(filter_by, f"Researcher {number}") for number in range(1, 6)])
     show("Load the page afresh", [seconds(reload) for _ in range(5)])
 
