@@ -84,7 +84,7 @@ def download(repository: str, progress: Progress) -> Path:
         def update(self, n: int | None = 1) -> None:
             nonlocal percent
             self.done += (n or 0) if self.counts_bytes else 0
-            if (reached := min(100, 100 * self.done // total)) > percent:
+            if total and (reached := min(100, 100 * self.done // total)) > percent:
                 percent = reached
                 progress(text, percent / 100)
 
@@ -96,9 +96,10 @@ def download(repository: str, progress: Progress) -> Path:
             raise ModelFailed(
                 f"{repository} lacks safetensors weights or tokenizer.json. Name another model."
             )
-        total = max(1, sum(sizes[name] for name in names))
-        text = f"Downloading {repository} ({_size(total)}, once)"
-        progress(text, 0.0)
+        # A mirror may list the files without their sizes.
+        total = sum(sizes[name] for name in names) or KNOWN_BYTES.get(repository, 0)
+        text = f"Downloading {repository} ({_size(total) if total else 'size unknown'}, once)"
+        progress(text, 0.0 if total else None)
         return Path(snapshot_download(repository, allow_patterns=names, tqdm_class=Bar))
     except (OSError, httpx2.HTTPError) as error:
         if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):

@@ -20,6 +20,8 @@ FILES = {
 class Hub(BaseHTTPRequestHandler):
     """Holds one repository, acme/tiny."""
 
+    lists_sizes = True
+
     def do_HEAD(self):
         path = self.path.partition("?")[0]
         if "/resolve/" in path:
@@ -30,7 +32,9 @@ class Hub(BaseHTTPRequestHandler):
             ]
             body = json.dumps(tree).encode()
         else:
-            siblings = [{"rfilename": name, "size": len(FILES[name])} for name in FILES]
+            siblings = [
+                {"rfilename": name, "size": len(FILES[name]) if self.lists_sizes else None} for name in FILES
+            ]
             body = json.dumps({"id": "acme/tiny", "sha": COMMIT, "siblings": siblings}).encode()
         self.send_response(200 if "acme/tiny" in path else 404)
         self.send_header("content-length", str(len(body)))
@@ -72,6 +76,17 @@ def test_a_download_states_its_size_first_and_skips_other_formats():
     assert reports[-1][1] == 1
     assert weights.on_disk("acme/tiny") == folder
     assert not (folder / "onnx").exists()
+
+
+@pytest.mark.parametrize(
+    ("known", "size", "fraction"), [({"acme/tiny": 4_000_000}, "4 MB", 0.5), ({}, "size unknown", None)]
+)
+def test_a_mirror_that_lists_no_sizes_gives_no_false_size(monkeypatch, known, size, fraction):
+    monkeypatch.setattr(Hub, "lists_sizes", False)
+    monkeypatch.setattr(weights, "KNOWN_BYTES", known)
+    reports = []
+    weights.download("acme/tiny", lambda *report: reports.append(report))
+    assert reports[-1] == (f"Downloading acme/tiny ({size}, once)", fraction)
 
 
 def test_an_unknown_repository_is_named():
