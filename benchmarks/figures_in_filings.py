@@ -12,9 +12,9 @@ from typing import NamedTuple
 import pypdfium2  # type: ignore[import-untyped]
 
 from core.evidence.passages import cut
+from core.runs.drafts import check_by_code
 from core.schemas.evidence import Document
 from core.sources.files import read_file
-from core.workflow.drafts import check_by_code
 
 PHRASINGS = (
     "{Label} was {amount} in fiscal {year}.",

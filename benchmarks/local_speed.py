@@ -11,7 +11,7 @@ from statistics import median
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.messages import ModelRequest
 
-from core.local_model.model import LocalModel
+from core.models.local.model import LocalModel
 from core.settings import load_settings
 
 REPORT_TOKENS_IN, REPORT_TOKENS_OUT = 7000, 1000

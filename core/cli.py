@@ -161,8 +161,8 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("FOOTNOTE_TRACEBACK"):
             raise
-        from core.redaction import Redactor
         from core.settings import load_settings
+        from core.store.redaction import Redactor
 
         cause = Redactor.of(load_settings())(f"{type(error).__name__}: {error}").partition("\n")[0]
         note(f"Error: something unexpected went wrong ({cause}). Set FOOTNOTE_TRACEBACK=1 to see where.")

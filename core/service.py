@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from core.redaction import Redactor
+from core.runs import intake
+from core.runs.telemetry import start_telemetry
 from core.schemas.errors import FootnoteError
 from core.schemas.events import Event, Usage
 from core.schemas.query import Query
@@ -22,11 +23,10 @@ from core.store import attempts, conversations, links, owners, progress, runs, s
 from core.store import uploads as stored_uploads
 from core.store.database import open_database
 from core.store.progress import EventRow
-from core.telemetry import start_telemetry
-from core.workflow import intake
+from core.store.redaction import Redactor
 
 if TYPE_CHECKING:
-    from core.workflow.workers import Worker
+    from core.runs.workers import Worker
 
 RECENT = timedelta(days=7)
 RETRIABLE: tuple[RunStatus, ...] = ("failed", "stopped", "partial", "no_evidence", "needs_key")
@@ -48,7 +48,8 @@ class Service:
             if self._worker is None:
                 start_telemetry(Redactor.of(self.settings))
                 # These take seconds to import, and reading a stored report needs none of them.
-                from core.workflow import pipeline, workers
+                from core.runs import workers
+                from core.workflow import pipeline
 
                 self._worker = workers.Worker(
                     self._database, self.settings, pipeline.answer, self._shares_queue
@@ -74,10 +75,10 @@ class Service:
         return self._worker is None or self._worker.healthy
 
     def readiness(self) -> list[Readiness]:
-        from core import llm
+        from core.models import choice
         from core.sources import data, web
 
-        return [line for part in (llm, web, data) for line in part.readiness(self.settings)]
+        return [line for part in (choice, web, data) for line in part.readiness(self.settings)]
 
     # Runs
 
@@ -231,8 +232,8 @@ class Service:
         api_key: str | None = None,
     ) -> DraftCheck:
         """With a model it counts towards the daily limits like a run."""
+        from core.runs.drafts import check_by_code, check_with_model
         from core.sources.files import read_file
-        from core.workflow.drafts import check_by_code, check_with_model
 
         reading = read_file(draft.name, draft.content)
         documents = [file.document for file in intake.read_uploads(self._database, owner, sources)]

@@ -5,11 +5,11 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+from core.runs.intake import read_uploads
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.store import conversations, runs, uploads
 from core.store.attempts import Placement
-from core.workflow.intake import read_uploads
 from tests.workflow.asking import ANNUAL_REPORT, QUESTION
 
 OWNER = "analyst"

@@ -8,7 +8,7 @@ from core.agents.budget import Budget
 from core.agents.trace import Lane
 from core.evidence.ledger import Handout, Ledger
 from core.evidence.library import Library
-from core.llm import Models
+from core.models.choice import Models
 from core.schemas.events import Usage
 from core.schemas.evidence import Excerpt
 from core.schemas.journal import Journal, MemoryJournal

@@ -16,7 +16,7 @@ from core.agents.runner import Assignment, carry_out
 from core.agents.statements import at_most, plain
 from core.checking.quotes import closest_sentences
 from core.checking.wording import Draft, Support, origin
-from core.local_model.model import LocalSettings
+from core.models.local.model import LocalSettings
 from core.schemas.evidence import Excerpt
 from core.schemas.record import content_id
 

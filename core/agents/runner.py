@@ -15,9 +15,9 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.toolsets import FunctionToolset
 
 from core.agents.crew import Crew, Desk, Step
-from core.agents.faults import MODEL_ERRORS, diagnose
 from core.agents.supervision import Supervisor
-from core.llm import Choice
+from core.models.choice import Choice
+from core.models.faults import MODEL_ERRORS, diagnose
 from core.schemas.errors import ModelFailed
 from core.settings import Role
 

@@ -16,7 +16,7 @@ from pydantic_ai.tools import ToolDefinition
 from core.agents.budget import seconds_until_slot
 from core.agents.crew import Desk
 from core.crowding import stretched
-from core.llm import Choice
+from core.models.choice import Choice
 from core.schemas.events import Usage
 
 TEXT_BATCH_SECONDS = 0.4

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from core.checking.calculator import calculate
 from core.checking.figures.captions import notation
-from core.checking.figures.units import CURRENCIES
 from core.checking.metrics import base_value
 from core.checking.uncited import stray_figures
 from core.evidence.terms import terms
+from core.evidence.units import CURRENCIES
 from core.schemas.claims import Citation, Metric
 from core.schemas.errors import FootnoteError
 from core.schemas.evidence import Credibility, Excerpt, Passage, Source

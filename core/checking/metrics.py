@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from core.checking.figures import check_figures, units
+from core.checking.agreement import agreement
+from core.checking.figures import check_figures
 from core.checking.figures.basis import basis, without_basis
 from core.checking.figures.captions import notation
 from core.checking.figures.evidence import read
 from core.checking.figures.facts import UNLABELLED, Fact
 from core.checking.figures.periods import periods, year_name
-from core.checking.figures.quantities import Quantity
-from core.checking.figures.values import agreement
 from core.checking.figures.words import telling, words
+from core.evidence import units
+from core.evidence.quantities import Quantity
 from core.schemas.claims import Conflict, FigureCheck, Metric
 from core.schemas.evidence import Excerpt
 

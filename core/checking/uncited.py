@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from core.checking.figures.quantities import Quantity, quantities, uses_decimal_comma
-from core.checking.figures.values import agreement, comparable
+from core.checking.agreement import agreement, comparable
+from core.evidence.quantities import Quantity, quantities, uses_decimal_comma
 
 SMALL_COUNT = 100
 """Up to here a bare number is a day or part of a name, as in "five risks" or "52-week range"."""

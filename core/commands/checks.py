@@ -12,11 +12,11 @@ from core.commands import inputs
 from core.commands.progress import announce_models
 from core.commands.terminal import note, one_line, place, show, show_json
 from core.evidence.passages import text_excerpt
-from core.redaction import Redactor
+from core.runs.telemetry import start_telemetry
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError, UnreadableFile
 from core.settings import Settings, load_settings
-from core.telemetry import start_telemetry
+from core.store.redaction import Redactor
 
 PAIRS_PER_REQUEST = 8
 
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 def check_draft(
     path: Path, files: Sequence[Path], *, use_model: bool, csv: Path | None, as_json: bool
 ) -> None:
-    from core.workflow.drafts import check_by_code, check_with_model
+    from core.runs.drafts import check_by_code, check_with_model
 
     draft, sources = inputs.readings([path])[0], inputs.documents(files)
     check = (

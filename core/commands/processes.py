@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from core.commands.terminal import note
-from core.model_names import ROLES, role_name
+from core.models.names import ROLES, role_name
 from core.settings import load_settings
 from core.store.database import open_database
 

@@ -13,7 +13,7 @@ PROGRESS_SECONDS = 5
 
 def announce_models(settings: Settings) -> None:
     """Says what the local model will download, before it does."""
-    from core.llm import readiness
+    from core.models.choice import readiness
 
     for model in readiness(settings):
         if model.name.startswith("local:"):

@@ -9,12 +9,12 @@ from core.commands.progress import Narrator, announce_models, spent
 from core.commands.terminal import note, show, show_json
 from core.export.json import run_json
 from core.export.markdown import report_markdown
+from core.runs.intake import check_request
 from core.schemas.query import Query
 from core.schemas.runs import Run, Upload
 from core.service import Service
 from core.settings import load_settings
 from core.teams.definition import is_refusal
-from core.workflow.intake import check_request
 
 OWNER = "command-line"
 INTERRUPTED = 130

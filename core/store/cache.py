@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from core.redaction import Redactor
 from core.store.database import Database, put
+from core.store.redaction import Redactor
 from core.store.tables import cache
 
 

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from core.agents import tools as standard
 from core.agents.crew import Crew, Desk
 from core.evidence.library import into_document, whole
-from core.llm import Choice
+from core.models.choice import Choice
 from core.schemas.evidence import Block, Reading, Source
 from core.schemas.record import content_id
 from core.teams.definition import TOOLS, Member, Team, refusal, unknown

@@ -9,7 +9,7 @@ from typing import NoReturn, TypeGuard
 
 import streamlit as st
 
-from core.llm import uses_local_model
+from core.models.choice import uses_local_model
 from core.schemas.query import Depth
 from core.settings import load_settings
 from core.ui.markup import plain

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core import model_names
+from core.models import names
 from core.schemas.errors import FootnoteError
 from core.service import get_service
 from core.settings import load_settings
@@ -50,7 +50,7 @@ def show_own_key(visit: Visit) -> None:
     with st.form("own-key", border=False):
         left, right = st.columns(2)
         key = left.text_input("API key", type="password", autocomplete="off").strip()
-        model = right.text_input("Model (optional)", placeholder=model_names.DEFAULTS["google"]).strip()
+        model = right.text_input("Model (optional)", placeholder=names.DEFAULTS["google"]).strip()
         if st.form_submit_button("Use this key"):
             with explained():
                 visit.model, visit.api_key = _model_for(key, model), key
@@ -62,8 +62,8 @@ def _model_for(key: str, model: str) -> str:
     if not key:
         raise FootnoteError("Paste a key first.")
     settings = load_settings()
-    wanted = model_names.full_name(model, settings) if model else model_names.default_name(settings)
-    return model_names.name_for_key(key, wanted)
+    wanted = names.full_name(model, settings) if model else names.default_name(settings)
+    return names.name_for_key(key, wanted)
 
 
 def show_house_style(visitor: Visitor) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core import llm
+from core.models import choice
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.settings import load_settings
@@ -40,7 +40,7 @@ def show_model_notice(visitor: Visitor) -> None:
             f":material/key: Using your own key with {plain(visitor.visit.model or 'its default model')}"
         )
         return
-    models = llm.readiness(load_settings())
+    models = choice.readiness(load_settings())
     remarks = [model for model in models if not model.ready or model.name.startswith("local:")]
     for model in remarks:
         alert = st.info if model.ready else st.warning

@@ -18,7 +18,6 @@ from core.agents.statements import Cited, repeats
 from core.agents.style_editor import Fix, as_draft, required_fixes
 from core.agents.writer import Commission, Summary, write_section, write_summary
 from core.checking.claims import check_claims
-from core.checking.measures.request import left_out
 from core.checking.whole_company import held_against_statements
 from core.schemas.claims import Claim
 from core.schemas.errors import ModelFailed
@@ -31,6 +30,7 @@ from core.workflow.assembly import assemble, blank
 from core.workflow.concurrency import together
 from core.workflow.head_start import HeadStart, worth_a_head_start
 from core.workflow.investigation import Investigation
+from core.workflow.routes.small.measures.request import left_out
 
 Result = TypeVar("Result")
 

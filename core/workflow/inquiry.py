@@ -26,11 +26,11 @@ from core.workflow.concurrency import abandon
 from core.workflow.debates import with_debates
 from core.workflow.investigation import Investigation
 from core.workflow.job import Job, Outcome
-from core.workflow.known_measures import known_measures
 from core.workflow.opening import opening_passages, unread_pages, with_query_results
 from core.workflow.planning import DEFAULT_HEADING, SHORT_ROUTES, make_plan, spare_requests
-from core.workflow.site_report import SiteWork
-from core.workflow.team_report import TeamWork, team_of
+from core.workflow.routes.site import SiteWork
+from core.workflow.routes.small.known_measures import known_measures
+from core.workflow.routes.team import TeamWork, team_of
 
 
 class Inquiry:

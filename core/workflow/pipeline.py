@@ -9,7 +9,7 @@ from core.agents.crew import Crew
 from core.agents.trace import Lane
 from core.evidence.ledger import Ledger
 from core.evidence.library import Library
-from core.llm import Models
+from core.models.choice import Models
 from core.schemas.errors import LimitReached
 from core.schemas.evidence import Failure
 from core.schemas.record import content_id

@@ -23,7 +23,7 @@ from core.teams import Team
 from core.teams.equipment import Equipment, PromptContext, TeamTool
 from core.workflow.job import Job
 from core.workflow.reflexion import Revisions
-from core.workflow.team_report import TeamWork
+from core.workflow.routes.team import TeamWork
 
 __all__ = ["PromptContext", "TeamResult", "TeamTool", "run_team"]
 

@@ -11,9 +11,9 @@ from pydantic_ai.models.function import FunctionModel
 from core.agents.crew import Crew
 from core.checking.claims import check_claims
 from core.evidence.passages import text_excerpt
-from core.llm import Choice
+from core.models.choice import Choice
 from core.settings import Settings
-from tests.local_model.stand_in import Engine, install
+from tests.models.local.stand_in import Engine, install
 
 pytestmark = pytest.mark.anyio
 

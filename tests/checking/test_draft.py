@@ -4,10 +4,10 @@ import pytest
 
 from core.checking import draft
 from core.evidence.ranking import Index
+from core.runs.drafts import check_with_model
 from core.schemas.errors import FootnoteError
 from core.settings import load_settings
 from core.sources.files import read_file
-from core.workflow.drafts import check_with_model
 from tests.documents import add_table, annual_report, document, word
 
 

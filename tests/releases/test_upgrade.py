@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
+from core.runs.recovery import OUTDATED
 from core.schemas.events import Event, Usage
 from core.schemas.evidence import Document, Excerpt
 from core.schemas.query import Plan, Query
@@ -19,7 +20,6 @@ from core.store import tables
 from core.store.columns import as_json
 from core.store.database import open_database
 from core.teams import parse_team
-from core.workflow.recovery import OUTDATED
 from tests.releases.write import FILE, OWNER, STYLE, TEAM, TITLE
 from tests.waiting import settled
 

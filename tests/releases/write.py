@@ -10,13 +10,13 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from core.redaction import Redactor
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.service import Service
 from core.settings import Settings
 from core.store.cache import StoredCache
 from core.store.database import open_database
+from core.store.redaction import Redactor
 from core.teams import PRESETS
 from tests.simulator import Simulator
 from tests.waiting import eventually, settled

@@ -1,11 +1,11 @@
 import pytest
 
 from core.guardrails import QueryRejected
+from core.runs import intake
 from core.schemas.errors import FootnoteError, LimitReached, NotFound, UnreadableFile
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.store import uploads
-from core.workflow import intake
 from tests.waiting import settled
 
 QUERY = Query(text="What was Alder's revenue?")

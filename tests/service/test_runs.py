@@ -1,11 +1,12 @@
 import pytest
 
+from core.runs import execution as durable
+from core.runs import recovery
 from core.schemas.errors import FootnoteError, LimitReached, ModelFailed, NoEvidence
 from core.schemas.query import Plan, Query, Task
 from core.settings import Settings
 from core.store import attempts, tables
 from core.store.database import open_database
-from core.workflow import durable, recovery
 from core.workflow.job import NeedsAnswer, NeedsReview
 from tests.waiting import eventually, settled
 

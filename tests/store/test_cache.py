@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
-from core.redaction import Redactor
 from core.store import cache, tables
+from core.store.redaction import Redactor
 
 
 def test_entries_are_replaced_expire_and_are_purged(database):

@@ -8,7 +8,7 @@ from core.schemas.claims import Metric
 from core.settings import Settings
 from core.workflow.analysis import check_analysis
 from core.workflow.composition import as_cited, check
-from tests.checking.test_measures import STATEMENTS, filing
+from tests.workflow.small.test_measures import STATEMENTS, filing
 
 pytestmark = pytest.mark.anyio
 

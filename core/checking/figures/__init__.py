@@ -10,12 +10,12 @@ from core.checking.figures.evidence import read
 from core.checking.figures.facts import Statement
 from core.checking.figures.lookup import Lookup
 from core.checking.figures.prose import LONGEST_SENTENCE
-from core.checking.figures.quantities import quantities, uses_decimal_comma
 from core.checking.figures.spellings import spelled_out
 from core.checking.figures.statements import statements
 from core.checking.figures.verdicts import check_sentence
 from core.checking.figures.vocabulary import in_another_language
 from core.checking.figures.words import telling
+from core.evidence.quantities import quantities, uses_decimal_comma
 from core.evidence.sentences import sentences
 from core.schemas.claims import Figure, FigureCheck, FigureStatus
 from core.schemas.evidence import Excerpt

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from core.checking.figures import units
+from core.evidence import units
 
 _SIGN = rf"(?<![A-Za-z])(?:{units.one_of(units.CURRENCY_SIGNS)})"
 _CURRENCY = re.compile(rf"{_SIGN}(?![A-Za-z]{{3}})|\b(?i:{units.one_of(units.CURRENCY_WORDS)})\b")

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.checking.figures import units
+from core.checking.agreement import agreement, comparable, worked_out
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.findings import as_input, finding, given, most_telling
 from core.checking.figures.levels import subject_of
 from core.checking.figures.lookup import Bound, Lookup, in_order, in_period, same_series, stated
 from core.checking.figures.periods import Period
-from core.checking.figures.quantities import Quantity
 from core.checking.figures.signs import is_loss, is_outflow, speaks_of_size
-from core.checking.figures.values import agreement, comparable, worked_out
+from core.evidence import units
+from core.evidence.quantities import Quantity
 from core.schemas.claims import Figure
 
 MOST_COMPARED = 40

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from core.checking.figures.periods import Period, periods
-from core.checking.figures.quantities import Quantity, quantities
 from core.checking.figures.vocabulary import FALL, LEAD_IN, RISE
+from core.evidence.quantities import Quantity, quantities
 
 PERIOD, NAME = "¤", "¬"
 

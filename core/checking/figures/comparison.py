@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from core.checking.figures import units
+from core.checking.agreement import Agreement, agreement, comparable
 from core.checking.figures.captions import currencies_in
 from core.checking.figures.events import another_event
 from core.checking.figures.facts import Fact, Statement
 from core.checking.figures.lookup import in_period, stated
 from core.checking.figures.periods import Period, fits
-from core.checking.figures.quantities import Quantity
 from core.checking.figures.signs import as_claimed
-from core.checking.figures.values import Agreement, agreement, comparable
 from core.checking.figures.words import keys, words
+from core.evidence import units
+from core.evidence.quantities import Quantity
 
 _PART_OF_YEAR = re.compile(
     r"(?i)\b(?:quarterly|monthly|weekly|daily|(?:per|a|each) (?:quarter|month|week|day))\b"

@@ -8,8 +8,8 @@ from core.checking.figures.captions import EXCHANGE_RATE, Notation, notation
 from core.checking.figures.grids import UNPLACED, Grid, Row
 from core.checking.figures.headers import Column, columns, undated
 from core.checking.figures.periods import Period, combined, periods
-from core.checking.figures.quantities import Quantity, cell_quantity
 from core.checking.figures.words import telling, words
+from core.evidence.quantities import Quantity, cell_quantity
 
 TALLEST_HEADER = 8
 

@@ -10,9 +10,9 @@ from core.checking.figures.grids import Grid, split
 from core.checking.figures.headers import undated
 from core.checking.figures.periods import periods
 from core.checking.figures.prose import prose_facts
-from core.checking.figures.quantities import uses_decimal_comma
 from core.checking.figures.tables import table_facts
 from core.checking.figures.words import label_words
+from core.evidence.quantities import uses_decimal_comma
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from core.checking.figures.basis import Basis
 from core.checking.figures.captions import segment_named
 from core.checking.figures.periods import Period
-from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
 from core.checking.figures.words import Words, keys, telling, words
+from core.evidence.quantities import Quantity
 from core.schemas.evidence import Excerpt
 
 UNLABELLED = "the unlabelled row"

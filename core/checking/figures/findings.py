@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from core.checking.agreement import shown
 from core.checking.figures.facts import Fact
 from core.checking.figures.periods import Period
-from core.checking.figures.values import shown
 from core.schemas.claims import Figure, FigureStatus
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from core.checking.figures.periods import periods
-from core.checking.figures.quantities import cell_quantity
+from core.evidence.quantities import cell_quantity
 
 LONGEST_CELL = 300
 UNPLACED = "\0"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from core.checking.agreement import shown
 from core.checking.figures.basis import describe
 from core.checking.figures.comparison import compare, doubt, is_timely, same_kind, scale_unknown
 from core.checking.figures.events import another_event
@@ -11,9 +12,8 @@ from core.checking.figures.findings import finding, given, how_read
 from core.checking.figures.lookup import Bound, Lookup, in_order, stated
 from core.checking.figures.periods import fits_by_another_name
 from core.checking.figures.subjects import Subject
-from core.checking.figures.units import CURRENCIES
-from core.checking.figures.values import shown
 from core.checking.figures.words import keys, telling
+from core.evidence.units import CURRENCIES
 from core.schemas.claims import Figure, FigureStatus
 
 

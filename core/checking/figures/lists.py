@@ -7,8 +7,8 @@ from dataclasses import replace
 from core.checking.figures.clauses import Clause, Stretch
 from core.checking.figures.facts import Statement
 from core.checking.figures.periods import Period
-from core.checking.figures.units import kind
 from core.checking.figures.words import Words, keys, telling, words
+from core.evidence.units import kind
 
 LISTED = re.compile(r"\s*(?:,|,?\s*(?:and|or)(?:\s+of)?)\s*")
 

@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import product
 
+from core.checking.agreement import comparable, worked_out
 from core.checking.figures.changes import MOST_COMPARED, judged
 from core.checking.figures.facts import Fact, Line, Statement
 from core.checking.figures.findings import as_input, most_telling
 from core.checking.figures.lookup import Bound, Lookup, in_order, in_period, stated
 from core.checking.figures.periods import Period
-from core.checking.figures.quantities import Quantity, quantities
 from core.checking.figures.roles import Kind
 from core.checking.figures.signs import is_outflow
 from core.checking.figures.subjects import Subject, among, families
-from core.checking.figures.values import comparable, worked_out
 from core.checking.figures.words import Words, keys, telling, words
+from core.evidence.quantities import Quantity, quantities
 from core.schemas.claims import Figure
 
 # Measures with one accepted definition, as the share or the gap between two line items.

@@ -6,8 +6,8 @@ from typing import Literal
 
 from core.checking.figures.clauses import COMPARED, NAME, PERIOD, Clause, Stretch
 from core.checking.figures.periods import Period
-from core.checking.figures.units import kind
 from core.checking.figures.vocabulary import FALL, RISE
+from core.evidence.units import kind
 
 Kind = Literal["level", "change", "yearly growth", "share", "multiple", "gap", "sum", "average", "flow"]
 """A flow is a cash flow statement's change in a balance, whose sign is that of its effect on cash."""

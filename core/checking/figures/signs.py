@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from core.checking.figures.facts import Fact
-from core.checking.figures.quantities import Quantity
+from core.evidence.quantities import Quantity
 
 _GOOD = re.compile(
     r"(?i)\b(?:income(?! tax)|profits?|earn\w+|eps|gains?|benefits?|provided|generated|inflows?|surplus"

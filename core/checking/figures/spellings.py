@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from core.checking.figures.units import CURRENCY_SIGNS
 from core.checking.figures.vocabulary import FALL, RISE
 from core.evidence.glossary import LINE_ITEMS
 from core.evidence.terms import STOP_WORDS, terms
+from core.evidence.units import CURRENCY_SIGNS
 
 _PRAISE = r"(?:(?:larg|bigg|small|strong|weak|fast)est|dominant|leading|main|top|core|standout)"
 _PROFIT = r"(?:net )?(?:earn\w+|income|profit|loss|lost)"

@@ -8,11 +8,11 @@ from core.checking.figures.basis import basis, without_basis
 from core.checking.figures.clauses import PERIOD, Clause, Stretch, clauses, lowered, scan
 from core.checking.figures.facts import Statement
 from core.checking.figures.lists import LISTED, pair_lists
-from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import COMPARATIVE, Role, direction_of, last_move, role
 from core.checking.figures.timing import anchored, own_and_starting, share_periods
-from core.checking.figures.units import kind
 from core.checking.figures.words import Word, Words, keys, telling, words
+from core.evidence.quantities import Quantity
+from core.evidence.units import kind
 
 _EXPLAINS = re.compile(
     r"\b(?:driven|due to|because|reflect\w+|as a result|thanks to|owing to|according to|helped|led by"

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.checking.figures import units
 from core.checking.figures.basis import Basis, basis, basis_of_title, without_basis
 from core.checking.figures.captions import Notation, currencies_in, notation, without_notation
 from core.checking.figures.entries import Entry, header_length, read_entries
@@ -14,10 +13,11 @@ from core.checking.figures.grids import Grid
 from core.checking.figures.headers import Column, undated
 from core.checking.figures.implied import with_what_is_implied
 from core.checking.figures.periods import Period, combined, periods
-from core.checking.figures.quantities import Quantity
 from core.checking.figures.roles import Kind
 from core.checking.figures.totals import totals
 from core.checking.figures.words import Words, keys, label_words, telling, words
+from core.evidence import units
+from core.evidence.quantities import Quantity
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Excerpt
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.checking.agreement import comparable
 from core.checking.figures.changes import change, direction, growth_rate
 from core.checking.figures.dates import check_dates, doubtful_dates
 from core.checking.figures.events import arrivals
@@ -14,7 +15,6 @@ from core.checking.figures.lookup import Lookup, in_order, same_series, stated
 from core.checking.figures.proportions import aggregate, defined, proportion
 from core.checking.figures.statements import movement
 from core.checking.figures.subjects import outside
-from core.checking.figures.values import comparable
 from core.checking.figures.words import keys, telling, words
 from core.schemas.claims import Figure, FigureStatus
 

@@ -3,7 +3,7 @@
 import re
 
 from core.checking.figures.proportions import DEFINITIONS
-from core.checking.measures.expressions import STANDARD
+from core.workflow.routes.small.measures.expressions import STANDARD
 
 
 def test_the_check_defines_a_measure_as_the_standard_formulas_do():

@@ -1,0 +1,1 @@
+"""Choosing, calling and pacing models, hosted and local."""

@@ -1,0 +1,170 @@
+"""The models of a run: one for each role, and what each can do."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self, TypeVar
+
+from pydantic import SecretStr
+from pydantic_ai import NativeOutput, PromptedOutput, ToolOutput
+from pydantic_ai.models import Model
+from pydantic_ai.output import OutputSpec
+
+from core.models import hosted, names
+from core.models.local import weights
+from core.models.local.model import LocalModel
+from core.models.names import ROLES, provider_of
+from core.schemas.errors import FootnoteError
+from core.schemas.runs import Readiness
+from core.settings import Role, Settings
+
+Output = TypeVar("Output")
+
+# Ollama cuts a longer prompt without a word, and its OpenAI-style API cannot ask for a larger window.
+OLLAMA_WINDOW = 4096
+# The local model has a larger window, but reads too slowly to fill it.
+LOCAL_WINDOW = 4096
+UNKNOWN_WINDOW = 32_000
+# Below this, tool definitions and results leave no room for passages.
+SMALL_WINDOW = 8192
+
+
+@dataclass(frozen=True)
+class Choice:
+    model: Model = field(repr=False)
+    name: str
+    context_tokens: int
+    """Prompt and answer together must fit in this."""
+    tools: bool
+    small: bool
+    """It needs short prompts and simple tasks."""
+    local: bool
+    tools_with_schema: bool = False
+    """It can call tools while its answer is held to a JSON schema."""
+
+    @property
+    def thinks(self) -> bool:
+        """It reasons before it answers, and that counts against its limit on output."""
+        profile = self.model.profile
+        return bool(profile.get("thinking_enabled_by_default") or profile.get("thinking_always_enabled"))
+
+    def output(self, kind: type[Output], with_tools: bool = False) -> OutputSpec[Output]:
+        """The strictest way of asking this model for a `kind`."""
+        if kind is str:
+            return kind
+        native = self.model.profile.get("supports_json_schema_output", False)
+        if native and (self.tools_with_schema or not with_tools):
+            return NativeOutput(kind)
+        return ToolOutput(kind) if self.tools else PromptedOutput(kind)
+
+    async def prepare(self, progress: Callable[[str, float | None], None]) -> None:
+        """Download and load a local model, unless this process has done so."""
+        if isinstance(self.model, LocalModel):
+            await self.model.prepare(progress)
+
+
+class Models:
+    """One for each run, so that connections never outlive their event loop or serve two visitors.
+
+    `model` replaces the settings' models for every role. With `api_key`, every request carries that
+    key, and a model of another provider gives way to one that the key can pay for.
+    """
+
+    def __init__(
+        self, settings: Settings, api_key: str | SecretStr | None = None, model: str | None = None
+    ) -> None:
+        key = api_key.get_secret_value() if isinstance(api_key, SecretStr) else api_key or ""
+        self._settings = settings
+        self._key = SecretStr(key.strip())
+        self._model = names.full_name(model, settings) if model else None
+        self._client = hosted.new_client()
+        self._choices: dict[str, Choice] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._client.aclose()
+
+    def for_role(self, role: Role) -> Choice:
+        return self.named(self._model or names.role_name(self._settings, role))
+
+    def named(self, model: str) -> Choice:
+        name = names.full_name(model, self._settings)
+        if self._key and provider_of(name) != provider_of(self._visitors_model()):
+            name = self._visitors_model()
+        if name not in self._choices:
+            self._choices[name] = self._local(name) if provider_of(name) == "local" else self._hosted(name)
+        return self._choices[name]
+
+    @property
+    def fallback(self) -> Choice | None:
+        name = self._settings.fallback_model
+        if not name or (self._key and provider_of(name) != provider_of(self._visitors_model())):
+            return None
+        return self.named(name)
+
+    def _visitors_model(self) -> str:
+        wanted = self._model or names.default_name(self._settings)
+        return names.name_for_key(self._key.get_secret_value(), wanted)
+
+    def _local(self, name: str) -> Choice:
+        model = LocalModel(name.removeprefix("local:"))
+        window = min(self._settings.context_tokens or LOCAL_WINDOW, LOCAL_WINDOW)
+        return Choice(model, name, window, tools=False, small=True, local=True)
+
+    def _hosted(self, name: str) -> Choice:
+        provider = name.partition(":")[0]
+        model = hosted.connect(name, self._key.get_secret_value() or None, self._client)
+        window = self._window(provider, model)
+        small = window < SMALL_WINDOW
+        tools = self._settings.model_tools
+        if tools is None:
+            tools = not small and model.profile.get("supports_tools", True)
+        # Elsewhere the request is refused, or the schema's grammar leaves no way to call a tool.
+        with_schema = bool(model.profile.get("google_supports_tool_combination")) or (
+            provider_of(name) == "openai" and not hosted.compatible_address(provider)
+        )
+        return Choice(model, name, window, tools, small, local=False, tools_with_schema=with_schema)
+
+    def _window(self, provider: str, model: Model) -> int:
+        setting, known = self._settings.context_tokens, model.profile.get("context_window")
+        if hosted.is_ollama(provider):
+            configured = os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
+            return setting or (int(configured) if configured.isdecimal() else 0) or OLLAMA_WINDOW
+        return min(filter(None, (setting, known)), default=UNKNOWN_WINDOW)
+
+
+def uses_local_model(settings: Settings) -> bool:
+    return any(provider_of(names.role_name(settings, role)) == "local" for role in ROLES)
+
+
+def readiness(settings: Settings) -> list[Readiness]:
+    """A line for each model in use. Nothing is downloaded and no service is called."""
+    try:
+        used = [names.role_name(settings, role) for role in ROLES]
+        if settings.fallback_model:
+            used.append(names.full_name(settings.fallback_model, settings))
+    except FootnoteError as error:
+        return [Readiness(name="Model", ready=False, detail=str(error))]
+    return [_readiness(name) for name in dict.fromkeys(used)]
+
+
+def _readiness(name: str) -> Readiness:
+    provider = provider_of(name)
+    if provider == "local":
+        ready, state = weights.describe(name.removeprefix("local:"))
+        advice = "The local model is slow and basic. Set GOOGLE_API_KEY for faster and better reports."
+        return Readiness(name=name, ready=ready, detail=f"{state} {advice}")
+    if hosted.compatible_address(provider):
+        return Readiness(name=name, ready=True, detail="Served at the address in OPENAI_BASE_URL.")
+    if provider not in names.KEY_VARIABLES:
+        try:
+            hosted.connect(name, None, hosted.new_client())
+        except FootnoteError as error:
+            return Readiness(name=name, ready=False, detail=str(error))
+        return Readiness(name=name, ready=True, detail="Set up.")
+    if names.has_key(provider):
+        return Readiness(name=name, ready=True, detail="Its key is set.")
+    variable = names.KEY_VARIABLES[provider][0]
+    return Readiness(name=name, ready=False, detail=f"Set {variable}, or paste a key of your own.")

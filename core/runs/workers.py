@@ -1,0 +1,140 @@
+"""This process as a worker: it executes runs, passes on stop requests and takes over from the dead."""
+
+import asyncio
+import gc
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from core import crowding
+from core.models.choice import Models, uses_local_model
+from core.runs.execution import Answer, Execution
+from core.runs.presence import Presence
+from core.runs.queue import RunQueue
+from core.runs.recovery import Recovery
+from core.schemas.errors import FootnoteError
+from core.settings import Settings
+from core.store import attempts, cache
+from core.store.attempts import Attempt, Placement
+from core.store.database import Database
+
+_STOP_POLL_SECONDS = 0.2
+_BEAT_SECONDS = 2.0
+_PURGE_SECONDS = 3600.0
+_WIND_UP_SECONDS = 3.0
+# At Python's usual 700, busy runs set off full collections, each of which pauses them all.
+_ALLOCATIONS_A_COLLECTION = 100_000
+# A run outlives the young generations, so only a full collection frees its cycles.
+_OLDER_GENERATIONS = (4, 1)
+
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, database: Database, settings: Settings, answer: Answer, shares_queue: bool) -> None:
+        """Without `shares_queue`, it executes only the runs submitted to it."""
+        queue_slots = 1 if uses_local_model(settings) else settings.concurrent_runs
+        # A provider's SDK takes a second to import, which in a run would hold up all the others.
+        with suppress(FootnoteError):
+            Models(settings).for_role("orchestrator")
+        gc.set_threshold(_ALLOCATIONS_A_COLLECTION, *_OLDER_GENERATIONS)
+        gc.freeze()  # The loaded libraries are most of what a full collection would look through.
+        self._database = database
+        self._settings = settings
+        self._answer = answer
+        self._shares = shares_queue
+        self._slots = asyncio.Semaphore(settings.concurrent_runs)
+        self._keys: dict[Attempt, str] = {}
+        self._executions: dict[Attempt, Execution] = {}
+        self._closing = threading.Event()
+        self._presence = Presence(database, settings)
+        self._beaten = time.monotonic()
+        # Launched beside a running event loop, DBOS would put the runs on that loop.
+        with ThreadPoolExecutor(1) as thread:
+            url, worker_id = database.engine.url, self._presence.worker_id
+            slots = queue_slots if shares_queue else 0
+            self._queue = thread.submit(RunQueue, url, worker_id, slots, self._execute).result()
+        self._recovery = Recovery(database, self._queue, self._presence, takes_runs=self._shares)
+        beat = min(_BEAT_SECONDS, settings.worker_timeout_seconds / 4)
+        duties = {self._relay_stops: _STOP_POLL_SECONDS, self._beat: beat, self._purge: _PURGE_SECONDS}
+        self._threads = [threading.Thread(target=self._repeat, args=d, daemon=True) for d in duties.items()]
+        for duty in self._threads:
+            duty.start()
+
+    @property
+    def healthy(self) -> bool:
+        """Whether it has lately written to the database and read the queue."""
+        silence = time.monotonic() - self._beaten
+        return not self._closing.is_set() and silence < self._settings.worker_timeout_seconds
+
+    def placement(self, api_key: str | None) -> Placement:
+        pinned = api_key or not self._shares
+        return Placement(self._presence.worker_id if pinned else None, own_key=bool(api_key))
+
+    def submit(self, attempt: Attempt, api_key: str | None) -> None:
+        """Call once the run is stored with `placement(api_key)`."""
+        if api_key:
+            self._keys[attempt] = api_key
+        if self.placement(api_key).pinned_to:
+            self._queue.start_here(attempt)
+        else:
+            self._queue.enqueue(attempt)
+
+    def close(self) -> None:
+        """Leaves unfinished runs for the next worker, which need not wait for a missed heartbeat."""
+        self._closing.set()
+        for execution in list(self._executions.values()):
+            execution.loop.call_soon_threadsafe(execution.abandon.set)
+        deadline = time.monotonic() + _WIND_UP_SECONDS
+        while self._executions and time.monotonic() < deadline:
+            time.sleep(0.01)
+        for duty in self._threads:
+            duty.join(_WIND_UP_SECONDS)
+        self._queue.close()
+        self._presence.leave()
+        gc.unfreeze()
+
+    async def _execute(self, attempt: Attempt) -> None:
+        api_key = self._keys.pop(attempt, None)
+        async with self._slots:
+            execution = self._executions[attempt] = Execution(
+                self._database, self._settings, attempt, api_key
+            )
+            try:
+                if not self._closing.is_set():
+                    with crowding.counted():
+                        await execution.run(self._answer)
+            finally:
+                del self._executions[attempt]
+
+    def _repeat(self, duty: Callable[[], None], seconds: float) -> None:
+        while not self._closing.is_set():
+            try:
+                duty()
+            except Exception as error:  # noqa: BLE001 - a worker outlasts an outage of its database
+                logger.warning("The worker will try again after: %s", str(error).partition("\n")[0])
+                self._closing.wait(_BEAT_SECONDS)
+            self._closing.wait(seconds)
+
+    def _relay_stops(self) -> None:
+        if not (executions := dict(self._executions)):
+            return
+        with self._database.read() as db:
+            requests = attempts.stop_requests(db, [attempt.run_id for attempt in executions])
+        for attempt, execution in executions.items():
+            if attempt not in requests:
+                execution.loop.call_soon_threadsafe(execution.abandon.set)
+            elif requests[attempt]:
+                execution.loop.call_soon_threadsafe(execution.stop.set)
+
+    def _beat(self) -> None:
+        self._presence.beat()
+        self._recovery.sweep()
+        self._beaten = time.monotonic()
+
+    def _purge(self) -> None:
+        with self._database.write() as db:
+            cache.purge(db)

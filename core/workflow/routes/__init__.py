@@ -1,0 +1,1 @@
+"""The ways in which a report is drafted. All of them end in `core.workflow.finish`."""

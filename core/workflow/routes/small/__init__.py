@@ -1,0 +1,1 @@
+"""The route for small models, which add errors whenever they retype: code does most of the work."""
