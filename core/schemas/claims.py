@@ -2,11 +2,39 @@
 
 from typing import Literal
 
+from core.schemas.facts import Fact
 from core.schemas.record import Record
 
 Verdict = Literal["verified", "needs_context", "unverified"]
 Confidence = Literal["high", "medium", "low"]
 FigureStatus = Literal["match", "mismatch", "unconfirmed", "none"]
+Outcome = Literal["tied", "doubtful", "wrong", "not_found"]
+Layout = Literal["sentence", "paragraph", "item"]
+
+
+class Tie(Record):
+    """Joins one figure of a claim to a fact, or to a formula over facts."""
+
+    figure: str
+    """As the claim writes it, at `start` to `end` of its text."""
+    start: int = 0
+    end: int = 0
+    outcome: Outcome
+    reason: str = ""
+    """One plain sentence."""
+    value: float | None = None
+    """What the fact or formula gives, in whole units or per cent."""
+    right: str = ""
+    """For a wrong figure, that value written as the claim would write it."""
+    label: str = ""
+    """The fact's label, or the measure's name."""
+    period: str = ""
+    formula: str = ""
+    """With its inputs as printed: "1,438 / 14,189"."""
+    source_id: str | None = None
+    page: int | None = None
+    facts: tuple[Fact, ...] = ()
+    """The fact, or the formula's inputs in order."""
 
 
 class Figure(Record):
@@ -52,6 +80,9 @@ class Claim(Record):
     figure_details: tuple[Figure, ...] = ()
     rests_on: tuple[str, ...] = ()
     """For a judgement, the ids of the claims behind it."""
+    ties: tuple[Tie, ...] = ()
+    layout: Layout = "sentence"
+    """It goes on from the claim before it, opens a paragraph, or is an item of a list."""
 
 
 class Metric(Record):
@@ -69,6 +100,7 @@ class Metric(Record):
     verdict: Verdict = "unverified"
     figures: FigureStatus = "unconfirmed"
     reason: str = ""
+    ties: tuple[Tie, ...] = ()
 
 
 class Conflict(Record):

@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
+from core.schemas.facts import Period
 from core.schemas.record import Record
 
 SourceKind = Literal["file", "page", "encyclopedia", "filing", "data", "computed"]
@@ -37,6 +38,31 @@ class Source(Record):
     """What could not be read, such as scanned pages."""
 
 
+class Tag(Record):
+    """What a reader knows of one cell besides its text: from an XBRL tag, a cell's format or a query."""
+
+    at: tuple[int, int]
+    value: float | None = None
+    """In whole units, with its sign."""
+    unit: str | None = None
+    period: Period | None = None
+    scope: str | None = None
+    concept: str = ""
+
+
+class Grid(Record):
+    """A table as its reader sees it."""
+
+    caption: tuple[str, ...] = ()
+    columns: tuple[str, ...]
+    """Each column's whole header, with any that span it. The first column usually holds the rows' labels."""
+    rows: tuple[tuple[str, ...], ...]
+    tags: tuple[Tag, ...] = ()
+    sheet_rows: tuple[int, ...] = ()
+    """For a spreadsheet, each row's own number. With `sheet_columns` ("A", "C") they give a cell's address."""
+    sheet_columns: tuple[str, ...] = ()
+
+
 class Block(Record):
     """A heading, paragraph or table, as a reader found it."""
 
@@ -46,6 +72,10 @@ class Block(Record):
     level: int = 0
     table: str | None = None
     """See `Passage.table`."""
+    grid: Grid | None = None
+    hidden: bool = False
+    """It is in the file, but a reader does not see it, or sees it struck out."""
+    ocr: bool = False
 
 
 class Table(Record):
@@ -85,6 +115,10 @@ class Passage(Record):
     headings: tuple[str, ...] = ()
     table: str | None = None
     """For a passage cut from a table: caption and scale, then header and rows as a Markdown table."""
+    grid: Grid | None = None
+    """The same as data. Passages stored by release 0.1.0 have none."""
+    hidden: bool = False
+    ocr: bool = False
 
     @property
     def content(self) -> str:

@@ -5,7 +5,9 @@ from typing import Literal
 from core.schemas.record import Record
 
 Depth = Literal["quick", "standard", "deep"]
-Route = Literal["lookup", "research", "files", "site", "answer", "revise", "team", "debate"]
+Work = Literal["check", "spread", "diff", "grid"]
+"""Runs that answer no question, and so need no plan."""
+Route = Literal["lookup", "research", "files", "site", "answer", "revise", "team", "debate", Work]
 TaskStatus = Literal["waiting", "running", "done", "empty", "failed"]
 
 
@@ -34,6 +36,8 @@ class Query(Record):
     house_style: str = ""
     challenge: str | None = None
     """The id of a claim in an earlier report of the conversation, to be debated."""
+    work: Work | None = None
+    """With this, `text` is only the run's title."""
 
 
 class Task(Record):

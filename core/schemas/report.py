@@ -23,6 +23,32 @@ class Row(Record):
     claim: Claim
 
 
+class TableCell(Record):
+    at: tuple[int, int]
+    """Its place: `rows[at[0]][at[1]]`."""
+    claim: Claim
+    """Its text is the row's label, the column's, and last the cell's own."""
+
+
+class ReportTable(Record):
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    """As they are shown. A cell that failed its check is empty."""
+    cells: tuple[TableCell, ...] = ()
+    """One for each cell that asserts something."""
+    section: str = ""
+    """The heading under which it stands, after the first paragraph. With none, it follows the summary."""
+
+
+class Correction(Record):
+    """A claim that failed its check and was mended."""
+
+    first: Claim
+    """As first written, with the reason."""
+    text: str
+
+
 class Scores(Record):
     completeness: float
     accuracy: float
@@ -76,6 +102,7 @@ class Report(Record):
     version: int = 1
     summary: tuple[Claim, ...] = ()
     sections: tuple[Section, ...] = ()
+    tables: tuple[ReportTable, ...] = ()
     rows: tuple[Row, ...] = ()
     """Their columns are `plan.measures`."""
     metrics: tuple[Metric, ...] = ()
@@ -89,6 +116,7 @@ class Report(Record):
     gaps: tuple[str, ...] = ()
     next_questions: tuple[str, ...] = ()
     removed: tuple[Claim, ...] = ()
+    corrections: tuple[Correction, ...] = ()
     failures: tuple[Failure, ...] = ()
     warnings: tuple[str, ...] = ()
     """Shown at the top: the report is partial, or failed the critic or a guardrail."""
@@ -108,6 +136,7 @@ class Report(Record):
         parts = [
             self.summary,
             *(section.claims for section in self.sections),
+            [cell.claim for table in self.tables for cell in table.cells],
             [row.claim for row in self.rows],
             *((*debate.case_for, *debate.case_against) for debate in self.debates),
             self.insights,
