@@ -59,7 +59,7 @@ class Grid(Record):
     rows: tuple[tuple[str, ...], ...]
     tags: tuple[Tag, ...] = ()
     sheet_rows: tuple[int, ...] = ()
-    """For a spreadsheet, each row's own number. With `sheet_columns` ("A", "C") they give a cell's address."""
+    """A spreadsheet's own row numbers. With `sheet_columns` ("A", "C") they give a cell's address."""
     sheet_columns: tuple[str, ...] = ()
 
 
