@@ -1,7 +1,7 @@
 """From a question to a checked report."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from core.agents.budget import Budget, limit_reached
@@ -12,20 +12,27 @@ from core.evidence.library import Library
 from core.models.choice import Models
 from core.schemas.errors import LimitReached
 from core.schemas.evidence import Failure
+from core.schemas.query import Work
 from core.schemas.record import content_id
+from core.schemas.report import Report
 from core.sources.web import Web
 from core.workflow.concurrency import abandon
 from core.workflow.inquiry import Inquiry
 from core.workflow.job import Job, Outcome, Stopped
 
 STOPPED = "The run was stopped before it finished."
+WORK: dict[Work, Callable[[Job, Crew], Awaitable[Report]]] = {}
+"""The routes that answer no question."""
 
 
 async def answer(job: Job) -> Outcome:
     """Run the job to its end, or until it is stopped or reaches a limit, and keep what it has by then."""
     async with _crew_for(job) as crew:
         inquiry = Inquiry(job, crew)
-        working, stopping = asyncio.ensure_future(inquiry.run()), asyncio.ensure_future(job.stop.wait())
+        working, stopping = (
+            asyncio.ensure_future(_work(job, crew) if job.query.work else inquiry.run()),
+            asyncio.ensure_future(job.stop.wait()),
+        )
         try:
             done, _ = await asyncio.wait(
                 [working, stopping], timeout=job.settings.run_seconds, return_when=asyncio.FIRST_COMPLETED
@@ -42,6 +49,12 @@ async def answer(job: Job) -> Outcome:
         if report is None:
             raise cause
         return Outcome(report, "stopped" if isinstance(cause, Stopped) else "partial", str(cause))
+
+
+async def _work(job: Job, crew: Crew) -> Outcome:
+    assert job.query.work
+    report = await WORK[job.query.work](job, crew)
+    return Outcome(report, "partial" if report.warnings else "completed", " ".join(report.warnings))
 
 
 @asynccontextmanager
