@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Block, Credibility, Link, Reading, Source, Table
 from core.schemas.record import content_id
-from core.sources.sheets.blocks import table_block
+from core.sources.sheets.blocks import values_block
 
 T = TypeVar("T")
 
@@ -49,7 +49,7 @@ def data_reading(
 ) -> Reading:
     """`caveats` say what was asked for and is missing. They stand above each table too, for the agents."""
     blocks: list[Block] = [
-        table_block([*table.title.splitlines(), *caveats], table.columns, table.rows) for table in tables
+        values_block([*table.title.splitlines(), *caveats], table.columns, table.rows) for table in tables
     ]
     source = Source(
         id=content_id(url, *(block.table for block in blocks)),

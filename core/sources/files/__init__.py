@@ -11,6 +11,9 @@ from core.schemas.record import content_id
 from core.sources.files.formats import binary_format, decoded, text_format, unpacked
 from core.sources.files.issuer import fiscal_year_end, issuer
 
+READER_VERSION = 2
+"""Raise it whenever a reader would read the same file differently: stored parses are keyed by it."""
+
 
 def read_file(name: str, content: bytes) -> Reading:
     content = unpacked(name, content)

@@ -1,12 +1,14 @@
 """Markdown and plain text, as blocks that keep the author's own characters."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from markdown_it import MarkdownIt
 
 from core.schemas.evidence import Block
+from core.sources.files.tables import markdown_table as markdown_table
+from core.sources.files.tables import table_block, table_grid
 
 # Indented text in a memo is a quotation or a pasted paragraph far more often than it is code.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "inline", "html_block", "reference"])
@@ -39,7 +41,7 @@ def markdown_blocks(text: str) -> list[Block]:
             blocks.append(Block(kind="heading", text=tokens[position + 1].content, level=int(token.tag[1])))
         elif token.type == "table_open":
             rows = [table_cells(line.lstrip("> ")) for line in written.split("\n")]
-            blocks.append(Block(kind="table", text=written, table=markdown_table([rows[0], *rows[2:]])))
+            blocks.append(table_block(table_grid(rows[0], rows[2:]), written))
         elif token.type == "paragraph_open":
             blocks += _html_table(written) or _paragraph(lines[token.map[0] : token.map[1]])
         elif token.type == "fence":
@@ -64,7 +66,8 @@ def _paragraph(lines: Sequence[str]) -> Iterator[Block]:
         run = list(group)
         written = "\n".join(run).strip()
         if tabs and len(run) > 1:
-            yield Block(kind="table", text=written, table=markdown_table([line.split("\t") for line in run]))
+            header, *rows = (line.split("\t") for line in run)
+            yield table_block(table_grid(header, rows), written)
         else:
             yield Block(text=written)
 
@@ -78,16 +81,3 @@ def table_cells(line: str) -> list[str]:
     """The cells of one row of a Markdown table."""
     inner = line.strip().replace("\\|", "\0").removeprefix("|").removesuffix("|")
     return [cell.strip().replace("\0", "|") for cell in inner.split("|")]
-
-
-def markdown_table(rows: Sequence[Sequence[str]], caption: Iterable[str] = ()) -> str:
-    """The caption's lines, then a table whose header is the first row."""
-    width = max(map(len, rows))
-    lines = [_row([*row, *[""] * (width - len(row))]) for row in rows]
-    lines.insert(1, _row(["---"] * width))
-    above = "\n".join(caption)
-    return (f"{above}\n\n" if above else "") + "\n".join(lines)
-
-
-def _row(cells: Iterable[str]) -> str:
-    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |"

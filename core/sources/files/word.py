@@ -17,8 +17,8 @@ from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
-from core.sources.files.markdown import markdown_table
 from core.sources.files.superscripts import superscript
+from core.sources.files.tables import table_block, table_grid
 
 MAX_COLUMNS = 63
 """Word's own limit."""
@@ -161,7 +161,7 @@ def _table(element: Element) -> Block:
         return Block(text="\n\n".join(lines))
     padded = [row + [""] * (width - len(row)) for row in grid[:header_rows]]
     header = [" ".join(filter(None, parts)) for parts in zip(*padded, strict=True)]
-    return Block(kind="table", text="\n".join(lines), table=markdown_table([header, *grid[header_rows:]]))
+    return table_block(table_grid(header, grid[header_rows:]), "\n".join(lines))
 
 
 def _has_figures(cells: Sequence[str]) -> bool:

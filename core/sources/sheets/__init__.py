@@ -8,7 +8,7 @@ from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
 from core.sources.sheets.blocks import row_blocks
 from core.sources.sheets.delimited import delimited_grid
-from core.sources.sheets.grid import Grid, Row, as_line, filled
+from core.sources.sheets.grid import Row, SavedSheet, as_line, filled
 from core.sources.sheets.header import distinct
 from core.sources.sheets.notes import with_notes
 from core.sources.sheets.tables import Found, sheet_tables
@@ -43,7 +43,7 @@ def read_sheets(name: str, content: bytes, text: str) -> Reading:
     return Reading(source=source, blocks=tuple(blocks), tables=tuple(one.table for one in found))
 
 
-def _sort_sheets(name: str, grids: Sequence[Grid]) -> tuple[list[Found], list[Block], list[str]]:
+def _sort_sheets(name: str, grids: Sequence[SavedSheet]) -> tuple[list[Found], list[Block], list[str]]:
     """The tables; the blocks of the sheets that are prose; and the lines that may be notes on a column."""
     found: list[Found] = []
     prose: list[Block] = []
@@ -99,5 +99,5 @@ def _table_blocks(found: Sequence[Found]) -> Iterator[Block]:
                 text=f"{one.table.name} has {count:,} rows. Search covers the first {limit:,}; "
                 "a query covers them all."
             )
-        yield from row_blocks(one.table, one.printed_rows[:limit])
+        yield from row_blocks(one, limit)
         yield from (Block(text=footer) for footer in one.footers if footer)

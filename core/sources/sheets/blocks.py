@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from core.schemas.evidence import Block, Cell, Table
-from core.sources.files.markdown import markdown_table
+from core.schemas.evidence import Block, Cell, Grid, Table
+from core.sources.files.tables import table_block, table_grid
+from core.sources.sheets.grid import column_letters
 from core.sources.sheets.numbers import is_year
+from core.sources.sheets.tables import Found
 
 _WIDEST = 8
 _NOTES_A_BLOCK = 160
@@ -22,10 +24,13 @@ def heading(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit and f"{unit})" not in name and f"{unit}]" not in name else name
 
 
-def table_block(caption: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Block:
-    lines = [" ".join(line.split()) for line in caption if line]
-    table = markdown_table([header, *([cell_text(cell) for cell in row] for row in rows)], lines)
-    return Block(kind="table", text=table.rpartition("\n\n")[2], table=table)
+def values_block(caption: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Block:
+    """A table of typed values, such as a query's result or a data service's reply."""
+    return table_block(_grid(caption, header, rows))
+
+
+def _grid(caption: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Grid:
+    return table_grid(header, ([cell_text(cell) for cell in row] for row in rows), caption)
 
 
 def caption(table: Table, columns: Iterable[int]) -> list[str]:
@@ -36,19 +41,20 @@ def caption(table: Table, columns: Iterable[int]) -> list[str]:
     return [table.name, *table.title.splitlines(), *notes]
 
 
-def row_blocks(table: Table, rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
+def row_blocks(found: Found, limit: int) -> Iterator[Block]:
     """A wide table is printed a few columns at a time, each time with the columns that name its rows."""
+    table = found.table
     keys = _key_columns(table)
+    rows = list(zip(found.sheet_rows, found.printed_rows[:limit], strict=False))
     for group in _column_groups(table, keys):
         shown = sorted({*keys, *group})
-        header = [heading(table.columns[i], table.units[i]) for i in shown]
-        wanted = (
-            [row for row in rows if any(row[i] is not None for i in group)]
-            if len(shown) < len(rows[0])
-            else rows
-        )
+        is_whole = len(shown) == len(table.columns)
+        wanted = {number: row for number, row in rows if is_whole or any(row[i] is not None for i in group)}
         if wanted:
-            yield table_block(caption(table, shown), header, ([row[i] for i in shown] for row in wanted))
+            header = [heading(table.columns[i], table.units[i]) for i in shown]
+            grid = _grid(caption(table, shown), header, ([row[i] for i in shown] for row in wanted.values()))
+            letters = tuple(column_letters(found.sheet_columns[i]) for i in shown)
+            yield table_block(grid.model_copy(update={"sheet_rows": tuple(wanted), "sheet_columns": letters}))
 
 
 def _key_columns(table: Table) -> list[int]:

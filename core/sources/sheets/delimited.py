@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import PurePath
 
 from core.schemas.errors import UnreadableFile
-from core.sources.sheets.grid import Grid, collect, visible
+from core.sources.sheets.grid import SavedSheet, collect, visible
 from core.sources.sheets.numbers import is_number
 
 # Commas come last because they are also decimal marks, so they lose a tie.
@@ -20,7 +20,7 @@ _KEPT_AS_TEXT = re.compile(r'^="([^"]*)"$')
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
-def delimited_grid(name: str, text: str) -> Grid:
+def delimited_grid(name: str, text: str) -> SavedSheet:
     lines = (line[1] + "\n" for line in _LINE.finditer(visible(text)))
     head = list(islice(lines, 200))
     if declared := _DECLARED.fullmatch(head[0]):
@@ -30,7 +30,7 @@ def delimited_grid(name: str, text: str) -> Grid:
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _agreeing_rows(head, candidate))
     rows = collect(name, _records(name, chain(head, lines), separator))
-    return Grid(PurePath(name).stem.strip() or "Table", rows, separator)
+    return SavedSheet(PurePath(name).stem.strip() or "Table", rows, separator)
 
 
 def _agreeing_rows(lines: list[str], separator: str) -> int:

@@ -19,12 +19,20 @@ _UNSEEN = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": ""}
 
 
 @dataclass(frozen=True)
-class Grid:
+class SavedSheet:
     name: str
     rows: list[Row]
     """Row 1 first. Rows differ in length, and a blank one is empty."""
     separator: str | None = None
     """None for a workbook's sheet."""
+    left: int = 0
+    """How many of the sheet's columns lie before the rows' first cells."""
+
+
+def column_letters(number: int) -> str:
+    """A for 1, AA for 27."""
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
 
 
 def visible(text: str) -> str:

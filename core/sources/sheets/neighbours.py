@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.sources.sheets.grid import Grid, Row, filled
+from core.sources.sheets.grid import Row, SavedSheet, filled
 from core.sources.sheets.numbers import is_missing, is_number
 
 _MOST_CELLS = 100_000
 """Sheets larger than this are exports of one table."""
 
 
-def side_by_side(grid: Grid) -> Iterator[Grid]:
+def side_by_side(grid: SavedSheet) -> Iterator[SavedSheet]:
     """An empty column parts two tables if each has labels and figures, and they end on different rows."""
     rows, start = grid.rows, 0
     if len(rows) * max(map(len, rows), default=0) <= _MOST_CELLS:
@@ -20,9 +20,9 @@ def side_by_side(grid: Grid) -> Iterator[Grid]:
             ends = _last_labelled(left), _last_labelled(right)
             # One table's own total may well be blank beyond a spacer column.
             if all(ends) and ends[0] - ends[1] not in (0, 1):
-                yield replace(grid, rows=left)
+                yield replace(grid, rows=left, left=grid.left + start)
                 start = gap
-    yield replace(grid, rows=_columns(rows, start, None)) if start else grid
+    yield replace(grid, rows=_columns(rows, start, None), left=grid.left + start) if start else grid
 
 
 def _columns(rows: Sequence[Row], start: int, end: int | None) -> list[Row]:

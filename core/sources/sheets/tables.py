@@ -1,5 +1,6 @@
 """Makes a typed table of each region of a sheet."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -8,7 +9,7 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Cell, Table
 from core.sources.sheets.columns import Ambiguous, Column, habits, typed
 from core.sources.sheets.dates import dated
-from core.sources.sheets.grid import Grid, Raw, Row, filled
+from core.sources.sheets.grid import Raw, Row, SavedSheet, filled
 from core.sources.sheets.header import distinct, names_and_units
 from core.sources.sheets.layout import Region, regions
 from core.sources.sheets.neighbours import side_by_side
@@ -26,9 +27,13 @@ class Found:
     """The table's rows, with the totals and the stray text that queries must not count."""
     headed: bool
     """Whether the sheet names every column that has text."""
+    sheet_rows: Sequence[int]
+    """The sheet's own number for each printed row, from 1."""
+    sheet_columns: Sequence[int]
+    """The same for each column."""
 
 
-def sheet_tables(file: str, grid: Grid) -> list[Found]:
+def sheet_tables(file: str, grid: SavedSheet) -> list[Found]:
     """Empties the grid's rows as it goes, so that a large file is not held twice."""
     parts = list(side_by_side(grid))
     return [
@@ -36,7 +41,7 @@ def sheet_tables(file: str, grid: Grid) -> list[Found]:
     ]
 
 
-def _table(file: str, grid: Grid, region: Region) -> Found:
+def _table(file: str, grid: SavedSheet, region: Region) -> Found:
     if grid.separator and region.header:
         _check_widths(file, grid, region)
     totals = total_rows([grid.rows[position] for position in region.body])
@@ -74,10 +79,17 @@ def _table(file: str, grid: Grid, region: Region) -> Found:
         units=tuple(heads[index][1] or column.unit for index, column in zip(used, columns, strict=True)),
         notes=tuple(column.note for column in columns),
     )
-    return Found(table, region.footers, _printed(rows, columns), all(heads[index][0] for index in used))
+    return Found(
+        table,
+        region.footers,
+        _printed(rows, columns),
+        headed=all(heads[index][0] for index in used),
+        sheet_rows=array("L", (position + 1 for position in region.body)),
+        sheet_columns=[grid.left + index + 1 for index in used],
+    )
 
 
-def _check_widths(file: str, grid: Grid, region: Region) -> None:
+def _check_widths(file: str, grid: SavedSheet, region: Region) -> None:
     """A separator inside an unquoted cell shifts the cells after it into the wrong columns."""
     width = max(map(len, region.header))
     for position in region.body:

@@ -11,7 +11,7 @@ from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from core.schemas.errors import UnreadableFile
-from core.sources.sheets.grid import Grid, Raw, check_size, collect, visible
+from core.sources.sheets.grid import Raw, SavedSheet, check_size, collect, visible
 from core.sources.sheets.numbers import is_year
 from core.sources.sheets.percentages import Places, as_percentage, column_number, percent_cells
 
@@ -24,7 +24,7 @@ _FAR_DOWN = re.compile(rb' r="[A-Z]+(\d{5,9})"[^>/]*>')
 _NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
+def workbook_grids(name: str, content: bytes) -> tuple[list[SavedSheet], list[str]]:
     """The visible sheets, and what could not be read."""
     grids, hidden, caveats = [], [], []
     try:
@@ -41,7 +41,7 @@ def workbook_grids(name: str, content: bytes) -> tuple[list[Grid], list[str]]:
                     continue
                 if about.visible == SheetVisibleEnum.Visible:
                     rows = _rows(sheet, percentages.get(about.name, {}))
-                    grids.append(Grid(about.name.strip(), collect(name, rows)))
+                    grids.append(SavedSheet(about.name.strip(), collect(name, rows), left=sheet.start[1]))
                 else:
                     hidden.append(about.name)
     except PasswordError:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from core.schemas.evidence import Cell, Credibility, Reading, Source, Table
 from core.schemas.record import content_id
-from core.sources.sheets.blocks import heading, table_block
+from core.sources.sheets.blocks import heading, values_block
 from core.sources.sheets.header import distinct
 from core.sources.sql.engine import MOST_ROWS, Outcome
 from core.sources.sql.query import Query, QueryFailed, Scan
@@ -40,7 +40,7 @@ def result_reading(query: Query, outcome: Outcome) -> Reading:
         credibility=COMPUTED,
         caveats=tuple(line for line in lines if line.startswith(("Rows used:", "The result has more"))),
     )
-    block = table_block(lines, list(map(heading, table.columns, units)), rows)
+    block = values_block(lines, list(map(heading, table.columns, units)), rows)
     return Reading(source=source, blocks=(block,), tables=(table,))
 
 

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.sources.files import read_file
-from core.sources.files.markdown import markdown_blocks, markdown_table, table_cells
+from core.sources.files.markdown import markdown_blocks, table_cells
+from core.sources.files.tables import markdown_table
 from tests.documents import add_table, word
 
 

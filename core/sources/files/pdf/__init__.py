@@ -10,6 +10,7 @@ from core.sources.files.pdf.lines import Line, pages
 from core.sources.files.pdf.prose import ordinary_type, prose_blocks
 from core.sources.files.pdf.rows import rows_of
 from core.sources.files.pdf.tables import PageTable, find_tables
+from core.sources.files.tables import table_block
 
 _MARGIN_LINES = 4
 """How many lines a running header or footer may take."""
@@ -81,7 +82,7 @@ def _page_blocks(
             yield from prose_blocks(list(run), page, usual, running)
         elif n not in given:
             given.add(n)
-            yield Block(kind="table", text=tables[n].text, page=page, table=tables[n].markdown)
+            yield table_block(tables[n].grid, tables[n].text, page)
 
 
 def _ranges(numbers: Sequence[int]) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from core.sources.files.markdown import markdown_table
+from core.schemas.evidence import Grid
 from core.sources.files.pdf.columns import Columns, Level, column_names, find_columns, header_levels
 from core.sources.files.pdf.lines import Line
 from core.sources.files.pdf.rows import Row
 from core.sources.files.statements import SCALE, statement_of
+from core.sources.files.tables import table_grid
 
 MAX_COLUMNS = 40
 _UNFINISHED = re.compile(r"(?:[,&/–—-]|\b(?:and|or|of|to|for|from|in|on|by|the|with|at|per|before|net of))$")
@@ -37,9 +38,8 @@ class PageTable:
         return "\n".join([*(row.text for row in self.header), *(entry.text for entry in self.entries)])
 
     @property
-    def markdown(self) -> str:
-        names = column_names(self.levels) or [""]
-        return markdown_table([names, *(entry.cells for entry in self.entries)], self.scale)
+    def grid(self) -> Grid:
+        return table_grid(column_names(self.levels), (entry.cells for entry in self.entries), self.scale)
 
     def continuing(self, earlier: "PageTable") -> "PageTable":
         """With the header of the table that it continues, if its columns are the same and unnamed."""
