@@ -1,11 +1,13 @@
 """Compares a claim's quantity with a value, to the precision that the claim itself uses."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Literal
 
 from core.evidence import units
 from core.evidence.quantities import Quantity
+from core.schemas.facts import Fact
 
 Agreement = Literal["agrees", "differs", "unclear"]
 
@@ -112,3 +114,30 @@ def worked_out(value: float, unit: str = "", scale: float | None = None) -> Quan
     digits = f"{number:,.2f}".rstrip("0").rstrip(".") if abs(number) >= 0.1 else f"{number:.2g}"
     suffix = {"%": "%", "pp": " percentage points", "x": " times"}.get(unit, "")
     return Quantity(number, 0, scale, unit, text=f"{digits}{suffix} {units.scale_name(scale)}".strip())
+
+
+def as_quantity(fact: Fact) -> Quantity:
+    scale = fact.scale or 1
+    upper = None if fact.upper is None else fact.upper / scale
+    return Quantity(
+        fact.value / scale, fact.step / scale, fact.scale, fact.unit, upper=upper, text=fact.printed
+    )
+
+
+def unsigned(quantity: Quantity) -> Quantity:
+    return replace(quantity, number=abs(quantity.number))
+
+
+def written_like(claimed: Quantity, value: float) -> str:
+    """A value in whole units, with the currency, scale and decimals of the claimed figure."""
+    number = value / (claimed.scale or 1)
+    places = max(0, -round(math.log10(claimed.step))) if claimed.step else 2
+    # A slip of scale leaves too few digits at the claim's own.
+    while number and abs(number) < 10.0 ** (1 - places) and round(number, places) != round(number, 9):
+        places += 1
+    bare = claimed.text[re.search(r"\S*\d|$", claimed.text).start() :]  # type: ignore[union-attr]
+    before, digits, after = bare.partition(claimed.digits)
+    if not (digits and digits[-1].isdigit()) or claimed.upper is not None:
+        return shown(worked_out(value, claimed.unit, claimed.scale))
+    sign = "-" if number < 0 else ""
+    return f"{sign}{re.sub('[-−–+(]', '', before)}{abs(number):,.{places}f}{after.replace(')', '')}"

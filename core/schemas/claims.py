@@ -31,6 +31,8 @@ class Tie(Record):
     period: str = ""
     formula: str = ""
     """With its inputs as printed: "1,438 / 14,189"."""
+    reference: str = ""
+    """The same over addresses, as `core.checking.references` keeps them, so that it can be used again."""
     source_id: str | None = None
     page: int | None = None
     facts: tuple[Fact, ...] = ()
