@@ -3,13 +3,14 @@
 from typing import Literal
 
 from core.schemas.facts import Fact
-from core.schemas.record import Record
+from core.schemas.record import Record, content_id
 
 Verdict = Literal["verified", "needs_context", "unverified"]
 Confidence = Literal["high", "medium", "low"]
 FigureStatus = Literal["match", "mismatch", "unconfirmed", "none"]
 Outcome = Literal["tied", "doubtful", "wrong", "not_found"]
 Layout = Literal["sentence", "paragraph", "item"]
+Ruling = Literal["upheld", "rejected", "open"]
 
 
 class Tie(Record):
@@ -70,6 +71,14 @@ class Citation(Record):
     """The footnote number, one for each passage, in reading order. Set when the report is assembled."""
 
 
+class Challenge(Record):
+    """A debate's ruling on a claim, with the verdict and reason that the claim had before."""
+
+    ruling: Ruling
+    verdict: Verdict | None
+    reason: str
+
+
 class Claim(Record):
     id: str
     text: str
@@ -85,6 +94,7 @@ class Claim(Record):
     ties: tuple[Tie, ...] = ()
     layout: Layout = "sentence"
     """It goes on from the claim before it, opens a paragraph, or is an item of a list."""
+    challenge: Challenge | None = None
 
 
 class Metric(Record):
@@ -103,6 +113,12 @@ class Metric(Record):
     figures: FigureStatus = "unconfirmed"
     reason: str = ""
     ties: tuple[Tie, ...] = ()
+    challenge: Challenge | None = None
+
+    @property
+    def id(self) -> str:
+        sources = (citation.passage_id for citation in self.citations)
+        return content_id(self.entity, self.name, str(self.value), self.unit, self.period, *sources)
 
 
 class Conflict(Record):

@@ -38,6 +38,8 @@ class Query(Record):
     """The id of a claim in an earlier report of the conversation, to be debated."""
     work: Work | None = None
     """With this, `text` is only the run's title."""
+    use_model: bool = True
+    """False for work that code does alone."""
 
 
 class Task(Record):
