@@ -36,7 +36,7 @@ def caption_above(blocks: Sequence[Block], position: int) -> tuple[list[str], in
         block = blocks[n]
         if block.kind == "table":
             return lines, n
-        if is_furniture(block):
+        if is_furniture(block) or (block.hidden and not blocks[position].hidden):
             continue
         on_earlier_page = block.page != blocks[position].page
         if (under_heading or on_earlier_page) and block.kind == "text" and not _introduces(block.text):

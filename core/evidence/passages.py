@@ -8,12 +8,13 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from core.evidence.captions import caption_above, is_caption, is_furniture, standing_scale
+from core.evidence.grids import markdown_grid, markdown_of
 from core.evidence.sentences import sentence_spans
-from core.evidence.table_parts import split_caption, table_parts
-from core.schemas.evidence import Block, Document, Excerpt, Passage, Reading, Source
+from core.evidence.table_parts import table_parts
+from core.schemas.evidence import Block, Document, Excerpt, Grid, Passage, Reading, Source
 from core.schemas.record import content_id
 from core.sources.files.statements import SCALE
 
@@ -32,7 +33,7 @@ class _Piece:
     end: int
     size: int
     headings: tuple[str, ...]
-    table: str | None = None
+    grid: Grid | None = None
 
 
 def cut(reading: Reading) -> Document:
@@ -52,7 +53,10 @@ def cut(reading: Reading) -> Document:
                 start=start,
                 end=last.end,
                 headings=last.headings,
-                table=last.table,
+                table=last.grid and markdown_of(last.grid),
+                grid=last.grid,
+                hidden=last.block.hidden,
+                ocr=last.block.ocr,
             )
         )
     return Document(source=source, passages=tuple(passages), tables=reading.tables, links=reading.links)
@@ -70,7 +74,7 @@ def headings_over(blocks: Sequence[Block]) -> Iterator[tuple[str, ...]]:
     open_headings: list[Block] = []
     stacked = 0
     for block in blocks:
-        if block.kind == "heading":
+        if block.kind == "heading" and not block.hidden:
             # A PDF's levels are inferred from its type, so the lines of one stacked title all stay.
             kept = len(open_headings) - (stacked if block.page and stacked < 4 else 0)
             outer = [heading for heading in open_headings[:kept] if heading.level < block.level]
@@ -87,17 +91,16 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[_Piece]:
     scale = None
     for n, (block, start, headings) in enumerate(zip(blocks, starts, headings_over(blocks), strict=False)):
         whole = _Piece(block, start, start + len(block.text), _size(block.text), headings)
-        if block.table:
-            own, grid = split_caption(block.table)
-            captions[n] = _caption(blocks, n, own, captions)
-            unscaled = scale and not SCALE.search("\n".join([*captions[n], grid[:1000]]))
-            above = "\n".join([*captions[n], scale] if scale and unscaled else captions[n])
-            for first, last, part in table_parts(block.text, grid):
-                yield replace(
-                    whole, start=start + first, end=start + last, table=f"{above}\n\n{part}".strip()
-                )
+        if grid := block.grid or markdown_grid(block.table or ""):
+            captions[n] = caption = _caption(blocks, n, list(grid.caption), captions)
+            if scale and not any(map(SCALE.search, [*caption, *grid.columns, *chain(*grid.rows[:3])])):
+                caption = [*caption, scale]
+            for first, last, part in table_parts(
+                block.text, grid.model_copy(update={"caption": tuple(caption)})
+            ):
+                yield replace(whole, start=start + first, end=start + last, grid=part)
         else:
-            scale = standing_scale(block.text) or scale
+            scale = scale if block.hidden else standing_scale(block.text) or scale
             for first, last in _prose_parts(block.text):
                 yield replace(
                     whole, start=start + first, end=start + last, size=_size(block.text[first:last])
@@ -154,7 +157,7 @@ def _groups(pieces: Iterator[_Piece]) -> Iterator[list[_Piece]]:
 
 def _has_room(group: Sequence[_Piece], piece: _Piece) -> bool:
     last = group[-1]
-    if last.table or piece.table or piece.block.kind == "heading" or piece.block.page != last.block.page:
+    if last.grid or piece.grid or piece.block.kind == "heading" or not _alike(last.block, piece.block):
         return False
     size = sum(earlier.size + 2 for earlier in group)
     return (size < LONG_ENOUGH or piece.size < 100) and size + piece.size <= LONGEST
@@ -165,13 +168,18 @@ def _leading_into(group: Sequence[_Piece], piece: _Piece) -> int:
     count = 0
     for earlier in group[:-9:-1]:
         block = earlier.block
-        if block.page != piece.block.page or earlier.table:
+        if not _alike(block, piece.block) or earlier.grid:
             break
-        in_caption = piece.table and is_caption(block) and " ".join(block.text.split()) in piece.table
+        in_caption = piece.grid and is_caption(block) and " ".join(block.text.split()) in piece.grid.caption
         if not (in_caption or is_furniture(block) or (block.kind == "heading" and len(group) < 9)):
             break
         count += 1
     return count
+
+
+def _alike(one: Block, other: Block) -> bool:
+    """Whether two blocks may share a passage, which has one page and is hidden or from OCR as a whole."""
+    return (one.page, one.hidden, one.ocr) == (other.page, other.hidden, other.ocr)
 
 
 def _size(text: str) -> int:

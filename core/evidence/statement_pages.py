@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from core.evidence.glossary import STATEMENT_LINES
+from core.evidence.grids import grid_of
 from core.evidence.question import item_term, search_terms
 from core.evidence.terms import terms
-from core.schemas.evidence import Passage
-from core.sources.files.markdown import table_cells
+from core.schemas.evidence import Grid, Passage
 from core.sources.files.statements import statement_of
 
 _LINES = {kind: {item_term(line) for line in lines} for kind, lines in STATEMENT_LINES.items()}
@@ -26,10 +26,13 @@ _NOT_THE_GROUP = (
 def primary_statements(passages: Sequence[Passage]) -> dict[str, dict[int, frozenset[str]]]:
     """For each kind of statement, the positions of its passages and the lines that each holds."""
     sheets: dict[tuple[int | None, tuple[str, ...]], dict[int, frozenset[str]]] = defaultdict(dict)
-    for n, passage in enumerate(passages):
-        if passage.table:
-            sheets[passage.page, passage.headings][n] = _lines_of(passage.table)
-    titles = {key: _titles(passages[next(iter(parts))]) for key, parts in sheets.items()}
+    grids = {n: grid for n, passage in enumerate(passages) if passage.table and (grid := grid_of(passage))}
+    for n, grid in grids.items():
+        sheets[passages[n].page, passages[n].headings][n] = _lines_of(grid)
+    titles = {
+        key: {statement_of(line) for line in (*key[1][-3:], *grids[min(parts)].caption)}
+        for key, parts in sheets.items()
+    }
     found = {}
     anchor = None
     # The cash flow statement is the least often copied, and the others stand within a few pages of it.
@@ -42,10 +45,10 @@ def primary_statements(passages: Sequence[Passage]) -> dict[str, dict[int, froze
         if best is not None and likeness[best] >= 0.5:
             anchor = best[0] if kind == "cash flow statement" else anchor
             found[kind] = dict(sheets[best])
-            header = _header(passages[max(sheets[best])])
+            header = grids[max(sheets[best])].columns[1:]
             for key, parts in sheets.items():
                 if best[0] and key[0] == best[0] + 1 and kind in titles[key]:
-                    found[kind] |= {n: held for n, held in parts.items() if _header(passages[n]) == header}
+                    found[kind] |= {n: held for n, held in parts.items() if grids[n].columns[1:] == header}
     return found
 
 
@@ -59,19 +62,9 @@ def parts_holding(statement: Mapping[int, frozenset[str]], wanted: Collection[st
     return chosen
 
 
-def _header(passage: Passage) -> list[str]:
-    rows = (row for row in passage.content.split("\n") if row.startswith("|"))
-    return table_cells(next(rows, ""))[1:]
-
-
-def _lines_of(table: str) -> frozenset[str]:
-    labels = (row.split("|", 2)[1] for row in table.split("\n") if row.startswith("|"))
+def _lines_of(grid: Grid) -> frozenset[str]:
+    labels = (row[0] for row in (grid.columns, *grid.rows) if row)
     return frozenset(term for label in labels for term in search_terms(terms(label)))
-
-
-def _titles(passage: Passage) -> set[str | None]:
-    caption = passage.content.partition("\n|")[0].split("\n")
-    return {statement_of(line) for line in (*passage.headings[-3:], *caption)}
 
 
 def _likeness(

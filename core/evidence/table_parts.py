@@ -2,23 +2,23 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from core.sources.files.markdown import table_cells
+from core.evidence.grids import is_heading_row, sections
+from core.schemas.evidence import Grid
 
 ROWS_SIZE = 1800
 """Characters of rows in one part: about 30 rows of a financial statement."""
-
-_RULE = re.compile(r"^\|? ?:?-{3,}:? ?(?:\|[ :-]*)+$", re.MULTILINE)
 
 
 class TablePart(NamedTuple):
     start: int
     end: int
     """Offsets in the table's text."""
-    markdown: str
+    grid: Grid
 
 
 def split_caption(markdown: str) -> tuple[list[str], str]:
@@ -28,44 +28,50 @@ def split_caption(markdown: str) -> tuple[list[str], str]:
     return [line for line in lines[:first] if line], "\n".join(lines[first:])
 
 
-def table_parts(text: str, markdown: str) -> Iterator[TablePart]:
+def table_parts(text: str, grid: Grid) -> Iterator[TablePart]:
     """The last lines of `text` are expected to be the rows. Where they are not, the table stays whole."""
-    rule = _RULE.search(markdown)
-    rows = markdown[rule.end() :].strip().split("\n") if rule else []
-    lines = text.split("\n")
+    rows, lines = grid.rows, text.split("\n")
     above = len(lines) - len(rows)
-    if not rule or above < 0 or sum(map(len, rows)) <= ROWS_SIZE:
-        yield TablePart(0, len(text), markdown)
+    cuts = [n for n in _cuts(rows) if _same_row(rows[n], lines[above + n])] if above >= 0 else []
+    if not cuts:
+        yield TablePart(0, len(text), grid)
         return
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    cuts = [n for n in _cuts(rows) if _same_row(rows[n], lines[above + n])]
-    section: list[str] = []
+    over = sections(grid)
+    tags = defaultdict(list)
+    for tag in grid.tags:
+        tags[tag.at[0]].append(tag)
     for first, last in pairwise([0, *cuts, len(rows)]):
-        carried = [] if _is_section(rows[first]) else section
-        part = "\n".join([markdown[: rule.end()], *carried, *rows[first:last]])
-        yield TablePart(starts[above + first] if first else 0, starts[above + last] - 1, part)
-        for row in rows[first:last]:
-            section = [row] if _is_section(row) else [] if row.lower().startswith("| total") else section
+        kept = [*(n for n in over[first] if n < first), *range(first, last)]
+        part = {
+            "rows": tuple(rows[n] for n in kept),
+            "sheet_rows": tuple(grid.sheet_rows[n] for n in kept) if grid.sheet_rows else (),
+            "tags": tuple(
+                tag.model_copy(update={"at": (row, tag.at[1])})
+                for row, n in enumerate(kept)
+                for tag in tags[n]
+            ),
+        }
+        start = starts[above + first] if first else 0
+        yield TablePart(start, starts[above + last] - 1, grid.model_copy(update=part))
 
 
-def _cuts(rows: Sequence[str]) -> Iterator[int]:
+def _cuts(rows: Sequence[Sequence[str]]) -> Iterator[int]:
     """Parts of about equal size, which begin at a section's label where one is near."""
-    total = sum(map(len, rows))
+    sizes = [sum(len(cell) + 3 for cell in row) + 1 for row in rows]
+    total = sum(sizes)
+    if total <= ROWS_SIZE:
+        return
     target = total / math.ceil(total / ROWS_SIZE)
     size = 0
     for n, row in enumerate(rows):
-        enough = size > (0.7 if _is_section(row) else 1.15) * target
-        if enough and total > target / 4 and not _is_section(rows[n - 1]):
+        enough = size > (0.7 if is_heading_row(row) else 1.15) * target
+        if enough and total > target / 4 and not is_heading_row(rows[n - 1]):
             yield n
             size = 0
-        size += len(row)
-        total -= len(row)
+        size += sizes[n]
+        total -= sizes[n]
 
 
-def _is_section(row: str) -> bool:
-    label, *values = table_cells(row)
-    return bool(label and values) and not any(values)
-
-
-def _same_row(row: str, line: str) -> bool:
-    return set(re.findall(r"\w+", line)) <= set(re.findall(r"\w+", row))
+def _same_row(row: Sequence[str], line: str) -> bool:
+    return set(re.findall(r"\w+", line)) <= set(re.findall(r"\w+", " ".join(row)))

@@ -33,6 +33,14 @@ class Source(Record):
     """Whose figures these are, where the document says so: the issuer of a filing."""
     fiscal_year_end: date | None = None
     """The last day of the fiscal year that the document reports on or falls in."""
+    fiscal_year: int | None = None
+    """What the issuer calls that year. One that ends in January 2023 is 2022 to most retailers."""
+    period_end: date | None = None
+    """The last day that the document reports on. In an interim report it is before the year's end."""
+    period_ends: tuple[date, ...] = ()
+    """The days on which its quarters and years end, as far as it prints them."""
+    segments: tuple[str, ...] = ()
+    """The names of the parts that the issuer reports on: segments, products and regions."""
     credibility: Credibility = Credibility()
     caveats: tuple[str, ...] = ()
     """What could not be read, such as scanned pages."""

@@ -1,0 +1,60 @@
+"""An issuer's fiscal calendar: gives a date its fiscal year and quarter, and a year or quarter its date."""
+
+import calendar
+from datetime import date, timedelta
+
+from core.schemas.evidence import Source
+from core.schemas.facts import Period
+
+SLACK = timedelta(days=7)
+"""How far from a month's end a period of whole weeks may end."""
+
+
+def on_calendar(period: Period, source: Source | None) -> Period:
+    """The period, with whatever the source's calendar adds to it."""
+    year_end = source and source.fiscal_year_end
+    if not (source and year_end):
+        named = period.end and period.months in (None, 0, 12) and period.year is None
+        return (
+            period.model_copy(update={"year": (period.end - SLACK).year}) if period.end and named else period
+        )
+    name = source.fiscal_year or (year_end - SLACK).year
+    if period.end:
+        return _named(period, period.end, year_end, name)
+    if period.year is None or period.months is None:
+        return period
+    quarter = period.quarter or (period.months // 3 if period.months in (6, 9) else 4)
+    if period.months == 3 and not period.quarter:
+        return period
+    month = _month(year_end) + 12 * (period.year - name) + 3 * (quarter - 4)
+    return period.model_copy(update={"quarter": quarter, "end": _last_day(month, source, year_end)})
+
+
+def month_end(year: int, month: int) -> date:
+    return date(year, month, calendar.monthrange(year, month)[1])
+
+
+def _month(day: date) -> int:
+    """The month that a period ending on this day closes, counted from year 0."""
+    closed = day - SLACK
+    return 12 * closed.year + closed.month - 1
+
+
+def _named(period: Period, end: date, year_end: date, name: int) -> Period:
+    # A quarter of 12 or 16 weeks ends up to a month from the calendar's.
+    quarters = round((end - year_end).days / 91.31)
+    off = abs((end - year_end).days - 91.31 * quarters)
+    by_weeks = (end - year_end).days % 7 == 0
+    closes = off <= (28 if by_weeks else 8) and period.months != 1
+    if not closes:
+        quarters = (end - year_end).days * 100 // 9131 + 1
+    years, quarter = divmod(quarters + 3, 4)
+    return period.model_copy(update={"year": name + years, "quarter": quarter + 1 if closes else None})
+
+
+def _last_day(month: int, source: Source, year_end: date) -> date | None:
+    """Where years are whole weeks, the day is known only if the document prints it."""
+    last = month_end(month // 12, month % 12 + 1)
+    printed = (year_end, *source.period_ends)
+    by_months = all(day == month_end(day.year, day.month) for day in printed)
+    return last if by_months else next((day for day in printed if abs(day - last).days <= 28), None)

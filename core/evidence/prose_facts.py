@@ -1,0 +1,87 @@
+"""The facts in running text. A number's label is its sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from core.evidence.basis import basis_of_sentence
+from core.evidence.cell_facts import Fields, measured
+from core.evidence.periods import period_spans, periods_in
+from core.evidence.quantities import Quantity, quantities, uses_decimal_comma
+from core.evidence.scope import scope_of
+from core.evidence.sentences import sentence_spans
+from core.schemas.evidence import Excerpt
+from core.schemas.facts import Period
+
+_Dated = Sequence[tuple[int, int, Period]]
+
+_MAY_COUNT = re.compile(
+    r"\d|\b(?:t(?:wo|hree|en|we|hir|wice|ripl)|f(?:our|ive|if|orty)|six|seven|eight|nine|eleven|hal[fv]|doubl"
+    r"|one[ -]|an? (?:quarter|hundred|thousand|[mb]illion|dozen))",
+    re.IGNORECASE,
+)
+_NUMBERING = re.compile(r"\W*(?:\w{1,2}\W+)?\d{1,3}\W*$|\W*\d{1,2}[.)]\s")
+_ATTACHED = re.compile(r"\)?(?: [\w-]+){0,4}? (?:in|for|at|as of|as at|during|on)(?: the)? ")
+_COMPARED = re.compile(r"\b(?:compared|versus|vs|against|from|than)\b", re.IGNORECASE)
+_ANOTHER_TIME = re.compile(r"\b(?:prior|previous|last|earlier|ago|next)\b")
+_LONGEST_LABEL = 1500
+
+
+def prose_facts(excerpt: Excerpt, start: int, end: int) -> Iterator[Fields]:
+    """The fields of a fact for each number between two offsets of the passage's text."""
+    text, source, headings = excerpt.passage.text[start:end], excerpt.source, excerpt.passage.headings
+    decimal_comma = uses_decimal_comma(text)
+    for first, last in sentence_spans(text):
+        sentence = text[first:last]
+        numbers = _numbers(sentence, decimal_comma)
+        dated = periods_in(sentence, source) if numbers else []
+        label = " ".join(sentence[:_LONGEST_LABEL].split())
+        for number, period in zip(numbers, _periods(sentence, numbers, dated), strict=True):
+            lead_in = sentence[max(0, number.start - 300) : number.start]
+            yield measured(number, number.scale, number.unit) | {
+                "label": label,
+                "headings": headings,
+                "period": period,
+                "basis": basis_of_sentence(lead_in, headings[:-3:-1]),
+                "scope": scope_of([lead_in], headings[::-1], source),
+                "span": (start + first + number.start, start + first + number.end),
+            }
+
+
+def _numbers(sentence: str, decimal_comma: bool) -> list[Quantity]:
+    """Dates, page numbers and the numbers of a list's items count nothing."""
+    if not _MAY_COUNT.search(sentence):
+        return []
+    numbering = _NUMBERING.match(sentence)
+    spans = period_spans(sentence)
+    if numbering and not re.search(r"[$€£%]", numbering[0]):
+        spans.append(numbering.span())
+    masked = list(sentence)
+    for start, end in spans:
+        masked[start:end] = "_" * (end - start)
+    rest = "".join(masked)
+    return quantities(rest, decimal_comma) if _MAY_COUNT.search(rest) else []
+
+
+def _periods(sentence: str, numbers: Sequence[Quantity], dated: _Dated) -> list[Period | None]:
+    """Each number's period, where the sentence makes it plain."""
+    dated = [one for one in dated if one[2].year or one[2].end or one[2].quarter]
+    if not dated or len(numbers) > 40:
+        return [None] * len(numbers)
+    if "respectively" in sentence and len(dated) > 1:
+        in_turn = len(numbers) % len(dated) == 0
+        return [dated[n % len(dated)][2] if in_turn else None for n in range(len(numbers))]
+    limits = [after.start for _, after in pairwise(numbers)] + [len(sentence)]
+    return [_period(sentence, number, limit, dated) for number, limit in zip(numbers, limits, strict=True)]
+
+
+def _period(sentence: str, number: Quantity, limit: int, dated: _Dated) -> Period | None:
+    """`limit` is where the next number starts."""
+    for start, _, period in dated:
+        gap = sentence[number.end : start]
+        if number.end <= start < limit and _ATTACHED.fullmatch(gap) and not _COMPARED.search(gap):
+            return period
+    own = [period for start, _, period in dated if not _COMPARED.search(sentence, max(0, start - 32), start)]
+    is_the_comparison = _COMPARED.search(sentence, max(0, number.start - 24), number.start)
+    is_another_time = _ANOTHER_TIME.search(_COMPARED.split(sentence[number.end : limit])[0][:30])
+    return own[0] if len(set(own)) == 1 and not (is_the_comparison or is_another_time) else None
