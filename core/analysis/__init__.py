@@ -1,0 +1,1 @@
+"""Standard measures and spreads: the analysis that needs no model."""
