@@ -16,7 +16,7 @@ app = st.App(
     main,
     lifespan=server.lifespan,
     routes=[Route("/health", server.health)],
-    middleware=[Middleware(server.BrowserIdentity)],
+    middleware=[Middleware(server.BrowserIdentity), Middleware(server.PrivateDownloads)],
     on_script_error=server.explain,
 )
 

@@ -16,6 +16,7 @@ from core.schemas.report import DraftCheck
 from core.schemas.runs import Upload
 from core.service import get_service
 from core.ui.asking import as_uploads
+from core.ui.downloads import download_button
 from core.ui.evidence import Evidence
 from core.ui.gate import Visitor
 from core.ui.markup import tag
@@ -100,12 +101,11 @@ def _show_result(check: DraftCheck) -> None:
     shown = _numbered(check)
     evidence = Evidence("draft", {c.id: c for c in shown.parts}, {e.passage.id: e for e in check.excerpts})
     evidence.show([_tally(check)], "tally")
-    st.download_button(
+    download_button(
         "Download CSV",
         partial(draft_csv, check),
         "draft-check.csv",
         "text/csv",
-        on_click="ignore",
         icon=":material/download:",
     )
     doubts = [

@@ -13,6 +13,7 @@ from core.models.choice import uses_local_model
 from core.schemas.query import Depth
 from core.settings import load_settings
 from core.ui.markup import plain
+from core.ui.secret_settings import export_secrets
 
 COOKIE = "footnote_visitor"
 WRONG_PASSWORD_SECONDS = 1
@@ -55,6 +56,7 @@ def is_allowed(address: str, allowed: Sequence[str]) -> bool:
 
 def enter() -> Visitor:
     """The visitor, once they have passed whatever the deployment asks for. Until then the page stops here."""
+    export_secrets()
     settings = load_settings()
     browser = browser_owner(_identity())
     account = _sign_in(settings.allowed_users)

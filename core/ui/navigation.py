@@ -9,6 +9,7 @@ import streamlit as st
 from core.schemas.errors import FootnoteError
 from core.schemas.runs import Run
 from core.service import get_service
+from core.ui.downloads import only_while
 from core.ui.gate import Visitor, enter
 from core.ui.markup import asset, plain, plain_lines
 from core.ui.wording import shorten
@@ -46,6 +47,7 @@ def open_page(title: str, *, wide: bool = False) -> Visitor:
     st.logo(_LOGO, icon_image=_ICON)
     st.html(f"<style>{_STYLE}</style>")
     visitor = enter()
+    only_while(lambda: None)
     with st.sidebar:
         _show_recent(visitor)
         if visitor.account:

@@ -14,6 +14,7 @@ from core.schemas.report import Debate, Report
 from core.ui import markup, tables
 from core.ui.appendix import show_appendix
 from core.ui.charts import show_charts
+from core.ui.downloads import download_button
 from core.ui.evidence import Evidence, as_claim
 from core.ui.markup import plain, tag
 from core.ui.prose import bullets, headed, paragraphs
@@ -98,12 +99,11 @@ def show_downloads(report: Report, key: str) -> None:
         st.container(gap="xsmall"),
     ):
         for kind in (*FORMATS.values(), *([SITE_TABLE] if report.rows else [])):
-            st.download_button(
+            download_button(
                 kind.label,
                 partial(kind.render, report),
                 file_name=name + kind.suffix,
                 mime=kind.mime,
-                on_click="ignore",
                 width="stretch",
                 key=f"{key}{kind.suffix}",
             )

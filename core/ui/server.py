@@ -1,6 +1,7 @@
-"""What the web server does around the pages: identity cookie, health route, start-up and errors."""
+"""What the web server does around the pages: identity cookie, downloads, health, start-up and errors."""
 
 import asyncio
+import posixpath
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,12 +9,15 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from streamlit import runtime
 
 from core.schemas.errors import FootnoteError
 from core.service import get_service
+from core.ui.downloads import may_fetch
 from core.ui.gate import COOKIE, is_identity
 from core.ui.navigation import show_error
+from core.ui.secret_settings import export_secrets
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
 
@@ -43,6 +47,22 @@ def _is_revisit(request: Request, response: Response) -> bool:
     return response.status_code == 304 and "text/html" in request.headers.get("accept", "")
 
 
+class PrivateDownloads(BaseHTTPMiddleware):
+    """Streamlit's files are served only to the browser that they were made for."""
+
+    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
+        media = posixpath.join("/", (st.get_option("server.baseUrlPath") or "").strip("/"), "media/")
+        path: str = request.scope["path"]
+        if not path.startswith(media):
+            return await call_next(request)
+        file = runtime.get_instance().media_file_mgr.read_file(path.removeprefix(media))
+        if not (file and await asyncio.to_thread(may_fetch, request.cookies.get(COOKIE), file.content)):
+            return PlainTextResponse("This download is not yours, or has ended. Start it from its page.", 403)
+        response = await call_next(request)
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+
 def health(_request: Request) -> Response:
     healthy = get_service().healthy()
     return JSONResponse({"status": "ok" if healthy else "unavailable"}, 200 if healthy else 503)
@@ -51,6 +71,7 @@ def health(_request: Request) -> Response:
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     """Unfinished runs resume at once. Started from a thread, so that they stay off the server's loop."""
+    export_secrets()
     await asyncio.to_thread(lambda: get_service().start())
     yield
     await asyncio.to_thread(get_service().close)

@@ -9,6 +9,7 @@ from core.schemas.runs import Upload
 from core.service import get_service
 from core.teams import PRESETS, Team, mermaid, parse_team
 from core.ui.asking import Request, as_uploads, start
+from core.ui.downloads import download_button
 from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import explained
@@ -57,12 +58,11 @@ def _show_team(team: Team) -> None:
     with st.card(plain(team.name)):
         st.caption(plain(team.description))
         show_graph(team)
-        st.download_button(
+        download_button(
             "Download the graph",
-            mermaid(team),
+            mermaid(team).encode,
             "team.mmd",
             "text/plain",
-            on_click="ignore",
             type="tertiary",
             icon=":material/download:",
         )

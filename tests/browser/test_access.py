@@ -1,3 +1,4 @@
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -6,7 +7,7 @@ from core.service import Service
 from core.settings import Settings
 from core.store.attempts import Ending
 from core.ui.gate import COOKIE, browser_owner
-from tests.browser.steps import LARKSPUR, ask, button, download, expect_reports, go, parameter
+from tests.browser.steps import LARKSPUR, ask, button, expect_reports, go, parameter
 from tests.browser.stored import store_run
 from tests.reports import sample_report
 
@@ -31,13 +32,17 @@ def test_a_share_link_opens_for_a_colleague_until_it_is_revoked(app, page, ident
     expect(button(colleague, "Challenge this claim")).to_have_count(0)
     colleague.keyboard.press("Escape")
     button(colleague, "Download").click()
-    assert report.title in download(colleague, "Markdown")[1].decode()
+    with colleague.expect_download() as started:
+        button(colleague, "Markdown").click()
+    address = started.value.url
+    assert report.title in colleague.request.get(address).text()
+    assert httpx.get(address, trust_env=False).status_code == page.request.get(address).status == 403
     expect(colleague.get_by_text("A private question")).to_have_count(0)
     expect(colleague.get_by_test_id("stChatInput")).to_have_count(0)
 
     button(page, "Revoke the link").click()
     expect(button(page, "Create a link")).to_be_visible()
-    colleague.reload()
+    assert colleague.request.get(address).status == 403
     expect(colleague.get_by_text("This link does not work")).to_be_visible()
 
 

@@ -4,10 +4,15 @@ from pathlib import Path
 
 import pytest
 import streamlit as st
+from streamlit.runtime.secrets import Secrets
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
 
+from core.schemas.errors import FootnoteError
 from core.service import get_service
+from core.settings import load_settings
 from core.ui import gate
+from core.ui.secret_settings import export_secrets
 
 PAGES = sorted((Path(__file__).parents[2] / "pages").glob("*.py"))
 SETTINGS = next(page for page in PAGES if page.stem == "settings")
@@ -73,6 +78,24 @@ def test_with_sign_in_only_listed_addresses_and_domains_enter(user, title, monke
     monkeypatch.setenv("FOOTNOTE_ALLOWED_USERS", "@fund.test, guest@mail.test")
     monkeypatch.setattr(st, "user", {"is_logged_in": bool(user), **user})
     assert titles(visit(SETTINGS, auth=OIDC)) == [title]
+
+
+def test_lists_and_booleans_in_the_secrets_are_obeyed(monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_WEB", "true")
+    monkeypatch.setenv("FOOTNOTE_ALLOWED_USERS", "")
+    monkeypatch.setattr(st, "user", {"is_logged_in": True, "email": "other@mail.test"})
+    page = visit(SETTINGS, auth=OIDC, FOOTNOTE_ALLOWED_USERS=["fund.test", "a@b.test"], FOOTNOTE_WEB=False)
+    assert titles(page) == ["No access"]
+    assert (load_settings().web, load_settings().allowed_users) == (False, ("fund.test", "a@b.test"))
+
+
+def test_secrets_that_cannot_be_read_do_not_leave_the_app_open(monkeypatch, tmp_path):
+    (tmp_path / "secrets.toml").write_text("FOOTNOTE_PASSWORD = no quotes")
+    monkeypatch.setattr(st, "secrets", Secrets())
+    with patch_config_options({"secrets.files": [str(tmp_path / "secrets.toml")]}):
+        assert not visit(SETTINGS).title
+        with pytest.raises(FootnoteError, match="valid TOML"):
+            export_secrets()
 
 
 def test_an_allow_list_without_sign_in_lets_nobody_in(monkeypatch):
