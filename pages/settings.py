@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core.ui.navigation import open_page
-from core.ui.settings import show_house_style, show_own_key, show_status
+from core.ui.own_key import show_own_key
+from core.ui.settings import show_house_style, show_status
 
 visitor = open_page("Settings")
 st.title("Settings", anchor=False)

@@ -13,7 +13,6 @@ if run_id := st.query_params.get("run") or latest_run(visitor):
         run = get_service().run(visitor.owner, run_id)
     except NotFound:
         not_found("run")
-    st.query_params.run = run.id
     show_trace(visitor, run)
 else:
     st.title("Trace", anchor=False)

@@ -17,6 +17,9 @@ from core.ui.navigation import explained, go_to, show_error
 from core.ui.options import first_options, follow_up_options
 from core.ui.wording import moment, shorten, verified
 
+FIRST = "new"
+"""The scope of the box that starts a conversation."""
+
 
 @dataclass(frozen=True)
 class Request:
@@ -28,27 +31,34 @@ def as_uploads(files: Iterable[UploadedFile]) -> list[Upload]:
     return [Upload(name=file.name, content=file.getvalue()) for file in files]
 
 
-def start(visitor: Visitor, request: Request, conversation_id: str | None = None) -> NoReturn:
-    """Ask with the visitor's own key and model, if any, and open the conversation."""
+def submit(visitor: Visitor, request: Request, conversation_id: str | None = None) -> Run:
+    """The new run, asked with the visitor's own key and model, if any."""
     visit = visitor.visit
     query = request.query.model_copy(update={"model": visit.model})
     with st.spinner("Reading your files…" if request.uploads else "Starting…"):
         run = get_service().ask(visitor.owner, query, request.uploads, conversation_id, visit.api_key)
-    go_to(run)
+    visit.runs_on_key.add(run.id)
+    return run
+
+
+def start(visitor: Visitor, request: Request, conversation_id: str | None = None) -> NoReturn:
+    """Ask, and open the conversation."""
+    go_to(submit(visitor, request, conversation_id))
 
 
 def start_or_offer(visitor: Visitor, request: Request) -> None:
     """A question that was answered recently is not paid for twice without asking."""
-    query = request.query
-    recent = (
-        None
-        if query.fresh or query.team
-        else get_service().recent_answer(visitor.owner, query.text, request.uploads)
-    )
-    if recent:
+    if recent := _recent_answer(visitor, request):
         _offer(visitor, request, recent)
     else:
-        start(visitor, request)
+        _leave_box(visitor, FIRST, submit(visitor, request))
+
+
+def _recent_answer(visitor: Visitor, request: Request) -> Run | None:
+    query = request.query
+    if query.fresh or query.team:
+        return None
+    return get_service().recent_answer(visitor.owner, query.text, request.uploads)
 
 
 @st.dialog("You asked this recently")
@@ -59,38 +69,82 @@ def _offer(visitor: Visitor, request: Request, recent: Run) -> None:
         st.caption(f"{tally.badge} {moment(report.created)} · {recent.query.depth}")
     row = st.container(horizontal=True)
     if row.button("Open that report", type="primary"):
-        go_to(recent)
+        _leave_box(visitor, FIRST, recent)
     if row.button("Research again"):
         with explained():
-            start(visitor, Request(request.query.model_copy(update={"fresh": True}), request.uploads))
+            again = Request(request.query.model_copy(update={"fresh": True}), request.uploads)
+            _leave_box(visitor, FIRST, submit(visitor, again))
+
+
+def _leave_box(visitor: Visitor, scope: str, run: Run) -> NoReturn:
+    """Opens the run, and leaves the box empty for the next question."""
+    _unsent_files(scope).clear()
+    visitor.visit.options.pop(scope, None)
+    go_to(run)
 
 
 def entry_box(visitor: Visitor, latest: Run | None = None) -> Query:
     """The chat entry with its options. Returns those options, for questions asked with a click."""
+    scope = latest.id if latest else FIRST
     notices = st.container()
-    if refused := st.session_state.pop("refused", None):
-        st.session_state.question, error = refused
-        with notices:
-            show_error(error)
+    with notices:
+        _show_unsent(visitor, scope)
     # Beside a report the box keeps to one line, to leave room for reading.
     with st.container(horizontal=bool(latest), wrap=not latest, vertical_alignment="center", gap="xsmall"):
         entry = st.chat_input(
             "Ask a follow-up" if latest else "Ask a question, with files if you like",
-            key="question",
+            key=f"question-{scope}",
             accept_file="multiple",
             disabled=bool(latest and (latest.active or latest.status in ("needs_review", "needs_answer"))),
         )
-        options = follow_up_options(visitor, latest) if latest else first_options(visitor)
+        options = follow_up_options(visitor, latest) if latest else first_options(visitor, scope)
     if entry:
-        request = Request(options.model_copy(update={"text": entry.text}), as_uploads(entry.files))
-        try:
-            with notices:
-                if latest:
-                    start(visitor, request, latest.conversation_id)
-                start_or_offer(visitor, request)
-        except FootnoteError as error:
-            # Sending empties the box, and only the next run of the page can put the words back.
-            lost = "\nNothing was sent, so attach your files again." if entry.files else ""
-            st.session_state.refused = entry.text, FootnoteError(f"{error}{lost}")
-            st.rerun()
+        files = _unsent_files(scope)
+        uploads = as_uploads(entry.files)
+        files[:] = [*(file for file in files if file.name not in {new.name for new in uploads}), *uploads]
+        with notices:
+            _send(visitor, Request(options.model_copy(update={"text": entry.text}), tuple(files)), latest)
     return options
+
+
+def _send(visitor: Visitor, request: Request, latest: Run | None) -> NoReturn:
+    obstacle: Run | FootnoteError | None = None if latest else _recent_answer(visitor, request)
+    if obstacle is None:
+        try:
+            run = submit(visitor, request, latest.conversation_id if latest else None)
+            _leave_box(visitor, latest.id if latest else FIRST, run)
+        except FootnoteError as error:
+            obstacle = error
+    # Sending empties the box, and only the next run of the page can put the words back.
+    st.session_state.unsent = request, obstacle
+    st.rerun()
+
+
+def _unsent_files(scope: str) -> list[Upload]:
+    """Those of a question that was not asked after all. The box cannot be given its files back."""
+    files: list[Upload] = st.session_state.setdefault(f"files-{scope}", [])
+    return files
+
+
+def _show_unsent(visitor: Visitor, scope: str) -> None:
+    if unsent := st.session_state.pop("unsent", None):
+        request, obstacle = unsent
+        st.session_state[f"question-{scope}"] = request.query.text
+        if isinstance(obstacle, Run):
+            _offer(visitor, request, obstacle)
+        else:
+            show_error(obstacle)
+    if files := _unsent_files(scope):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.caption("Still attached:", width="content")
+            for place, file in enumerate(files):
+                st.button(
+                    plain(shorten(file.name, 40)),
+                    icon=":material/close:",
+                    icon_position="right",
+                    size="small",
+                    help="Remove this file",
+                    on_click=files.remove,
+                    args=(file,),
+                    key=f"unsent-{place}",
+                )

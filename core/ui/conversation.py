@@ -82,7 +82,8 @@ def _show_sharing(visitor: Visitor, run_id: str) -> None:
     token = service.run(*target).share_token
     with st.popover("Shared" if token else "Share", icon=":material/link:", key=f"{run_id}-sharing"):
         st.caption(
-            "The link shows this report and its cited passages, but not whole files or other turns.",
+            "The link shows this report, the question that it answers and its cited passages. "
+            "It does not show whole files, other turns or the trace.",
             width=340,
         )
         if token:
@@ -103,6 +104,7 @@ def _challenge(visitor: Visitor, run: Run, claim: Claim) -> None:
         text=f"Challenge: {shorten(claim.text, 1000)}",
         depth=run.query.depth,
         web=run.query.web,
+        filters=run.query.filters,
         challenge=claim.id,
     )
     with explained():

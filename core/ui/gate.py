@@ -10,7 +10,7 @@ from typing import NoReturn, TypeGuard
 import streamlit as st
 
 from core.models.choice import uses_local_model
-from core.schemas.query import Depth
+from core.schemas.query import Depth, Query
 from core.settings import load_settings
 from core.ui.markup import plain
 from core.ui.secret_settings import export_secrets
@@ -26,6 +26,16 @@ class Visit:
     unlocked: bool = False
     api_key: str | None = field(default=None, repr=False)
     model: str | None = None
+    runs_on_key: set[str] = field(default_factory=set)
+    """Runs that were given this key and may yet find it refused."""
+    key_refused: bool = False
+    typed: dict[str, str] = field(default_factory=dict, repr=False)
+    """Unsaved text, by the name of its box."""
+    options: dict[str, Query] = field(default_factory=dict, repr=False)
+    """Options chosen for a question that has not been asked yet, by its box."""
+
+    def use_key(self, api_key: str | None, model: str | None) -> None:
+        self.api_key, self.model, self.runs_on_key, self.key_refused = api_key, model, set(), False
 
 
 @dataclass(frozen=True)
@@ -118,7 +128,7 @@ def _sign_in(allowed: Sequence[str]) -> str | None:
 def _ask_for_password(visit: Visit, password: str) -> NoReturn:
     st.title("Welcome to Footnote", anchor=False)
     with st.form("password", width=420):
-        typed = st.text_input("Password", type="password", autocomplete="current-password")
+        typed = st.text_input("Password", type="password", autocomplete="current-password", key="passphrase")
         if st.form_submit_button("Enter", type="primary"):
             if secrets.compare_digest(typed.encode(), password.encode()):
                 visit.unlocked = True

@@ -1,15 +1,18 @@
 """The History page: search, filter, open, rename and delete past conversations."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.schemas.runs import Conversation
 from core.service import get_service
 from core.ui.gate import Visitor
 from core.ui.markup import plain
-from core.ui.navigation import RESEARCH, explained, show_nothing_yet
+from core.ui.navigation import RESEARCH, explained, redraw_on_change, show_nothing_yet
 from core.ui.wording import RUNS, count, dotted, moment, shorten, verified
 
 PAGE_SIZE = 15
+POLL_SECONDS = 2
 
 
 def show_history(visitor: Visitor) -> None:
@@ -40,60 +43,58 @@ def show_history(visitor: Visitor) -> None:
     # A new search starts on its first page.
     page_key = f"page-{search}-{status}"
     page = st.session_state.get(page_key, 1)
-    conversations, total = get_service().history(visitor.owner, search, status, page - 1, PAGE_SIZE)
+    read = partial(get_service().history, visitor.owner, search, status, page - 1, PAGE_SIZE)
+    conversations, total = read()
     if not conversations and page > 1:
         st.session_state[page_key] = page - 1
         st.rerun()
-    if not conversations:
-        st.caption(":material/search_off: Nothing matches. Try fewer words, or any status.")
-        return
-    st.caption(count(total, "conversation"))
+    st.caption(
+        count(total, "conversation")
+        if conversations
+        else ":material/search_off: Nothing matches. Try fewer words, or any status."
+    )
     with st.container(gap="xsmall"):
-        for conversation in conversations:
-            _show_line(visitor, conversation)
+        chosen = [(action, line) for line in conversations if (action := _show_line(line))]
     if total > PAGE_SIZE:
         st.pagination(-(-total // PAGE_SIZE), key=page_key)
+    for action, conversation in chosen[:1]:
+        {"Rename": _rename, "Delete": _delete}[action](visitor, conversation)
+    # A redraw would close a dialog, and lose what was typed in it.
+    if not chosen:
+        redraw_on_change(read, (conversations, total), POLL_SECONDS)
 
 
-def _show_line(visitor: Visitor, conversation: Conversation) -> None:
+def _show_line(conversation: Conversation) -> str | None:
+    """Returns what was just chosen from its menu."""
     key = conversation.id
     with st.container(
         border=True, horizontal=True, wrap=False, vertical_alignment="center", key=f"line-{key}"
     ):
         with st.container(gap="xxsmall"):
-            if st.button(
-                f"**{plain(shorten(conversation.title, 160))}**",
-                type="tertiary",
-                wrap=False,
-                key=f"open-{key}",
-            ):
-                st.switch_page(RESEARCH, query_params={"conversation": key})
+            title = f"**{plain(shorten(conversation.title, 160))}**"
+            st.page_link(RESEARCH, label=title, query_params={"conversation": key})
             labels = [RUNS[conversation.status]] if conversation.status != "completed" else []
             labels += [verified(conversation.verified, conversation.claims)] if conversation.claims else []
             details = dotted(
                 moment(conversation.updated), conversation.turns > 1 and count(conversation.turns, "turn")
             )
             st.markdown(f"{' '.join(label.badge for label in labels)} :small[:gray[{details}]]")
-        action = st.menu_button(
+        return st.menu_button(
             ":material/more_vert:", ["Rename", "Delete"], type="tertiary", key=f"menu-{key}"
         )
-    if action == "Rename":
-        _rename(visitor, conversation)
-    elif action == "Delete":
-        _delete(visitor, conversation)
 
 
-@st.dialog("Rename")
+@st.dialog("Rename", on_dismiss="rerun")
 def _rename(visitor: Visitor, conversation: Conversation) -> None:
     with st.form("rename", border=False):
-        title = st.text_input("Title", conversation.title)
+        title = st.text_input("Title", conversation.title, key=f"title-{conversation.id}")
         if st.form_submit_button("Save", type="primary"):
             with explained():
                 get_service().rename(visitor.owner, conversation.id, title)
                 st.rerun()
 
 
-@st.dialog("Delete this conversation?")
+@st.dialog("Delete this conversation?", on_dismiss="rerun")
 def _delete(visitor: Visitor, conversation: Conversation) -> None:
     st.markdown(f"**{plain(shorten(conversation.title, 160))}**")
     st.write("Its reports, uploaded files and share links go with it. This cannot be undone.")

@@ -1,6 +1,6 @@
 """The pages, the sidebar, and the addresses that lead from one page to another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
@@ -23,29 +23,46 @@ SETTINGS = "pages/settings.py"
 SHARED = "pages/shared.py"
 RECENT = 8
 
-_LOGO, _ICON, _STYLE = asset("logo.svg"), asset("icon.svg"), asset("page.css")
+# Each section's pages, as (script, title, icon).
+MENU = {
+    "": [
+        (RESEARCH, "Research", "search"),
+        (HISTORY, "History", "history"),
+        (TRACE, "Trace", "view_timeline"),
+    ],
+    "Documents": [
+        (CHECK, "Check a draft", "fact_check"),
+    ],
+    "Set up": [
+        (TEAMS, "Teams", "groups"),
+        (SETTINGS, "Settings", "settings"),
+    ],
+}
+
+_LOGO, _ICON = asset("logo.svg"), asset("icon.svg")
+_EXTRAS = f"<style>{asset('page.css')}</style><script>{asset('page.js')}</script>"
 
 
 def navigate() -> None:
     # Without an icon of ours first, the browser would fetch the page's own from Google.
     st.set_page_config(page_icon=_ICON)
-    pages = [
-        st.Page(RESEARCH, title="Research", icon=":material/search:", default=True),
-        st.Page(HISTORY, title="History", icon=":material/history:"),
-        st.Page(TRACE, title="Trace", icon=":material/view_timeline:"),
-        st.Page(CHECK, title="Check a draft", icon=":material/fact_check:"),
-        st.Page(TEAMS, title="Teams", icon=":material/groups:"),
-        st.Page(SETTINGS, title="Settings", icon=":material/settings:"),
-        st.Page(SHARED, title="Shared report", visibility="hidden"),
-    ]
-    st.navigation(pages).run()
+    sections = {
+        section: [
+            st.Page(script, title=title, icon=f":material/{icon}:", default=script == RESEARCH)
+            for script, title, icon in pages
+        ]
+        for section, pages in MENU.items()
+    }
+    sections[""].append(st.Page(SHARED, title="Shared report", visibility="hidden"))
+    st.navigation(sections, expanded=True).run()
 
 
 def open_page(title: str, *, wide: bool = False) -> Visitor:
     """The first line of every page: its frame, and the gate."""
     st.set_page_config(f"{title} · Footnote", _ICON, "wide" if wide else "centered", 260)
     st.logo(_LOGO, icon_image=_ICON)
-    st.html(f"<style>{_STYLE}</style>")
+    with st.container(key="extras"):
+        st.html(_EXTRAS, unsafe_allow_javascript=True)
     visitor = enter()
     only_while(lambda: None)
     with st.sidebar:
@@ -74,6 +91,17 @@ def _show_recent(visitor: Visitor) -> None:
                 width="stretch",
                 query_params={"conversation": conversation.id},
             )
+
+
+def redraw_on_change(read: Callable[[], object], shown: object, seconds: float) -> None:
+    """Runs the page again once `read()` differs from what the page shows."""
+
+    @st.fragment(run_every=seconds)
+    def poll() -> None:
+        if read() != shown:
+            st.rerun()
+
+    poll()
 
 
 def go_to(run: Run) -> NoReturn:

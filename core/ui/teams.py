@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.service import get_service
 from core.teams import PRESETS, Team, mermaid, parse_team
-from core.ui.asking import Request, as_uploads, start
+from core.ui.asking import Request, as_uploads, submit
 from core.ui.downloads import download_button
 from core.ui.gate import Visitor
+from core.ui.kept import discard, forget, kept
 from core.ui.markup import plain
-from core.ui.navigation import explained
+from core.ui.navigation import explained, go_to
+from core.ui.options import first_options
 
 COMPACT = (
     '%%{init: {"layout": "dagre", "flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%\n'
@@ -21,30 +22,39 @@ COMPACT = (
 
 def show_teams(visitor: Visitor) -> None:
     teams = get_service().teams(visitor.owner)
-    wanted = st.query_params.get("team")
-    name = st.pills(
-        "Team",
-        list(teams),
-        default=wanted if wanted in teams else next(iter(teams)),
-        required=True,
-        format_func=plain,
-        label_visibility="collapsed",
-    )
-    st.query_params.team = name
+    name = _choose(list(teams))
     picture, work = st.columns(2, gap="medium")
     running, editing = work.tabs(["Run", "Edit"], key="team-tabs")
     with editing:
-        definition = st.text_area(
-            "Definition, in TOML. The graph follows when you click outside it.",
-            teams[name],
-            height=440,
-            key=f"definition-{name}",
-        )
-        _show_saving(visitor, name, definition)
+        box = kept(visitor.visit, _editor(name), teams[name])
+        definition = st.text_area("Definition, in TOML", height=440, **box)
+        _show_saving(visitor, name, definition, edited=definition != teams[name])
     with running:
+        if definition != teams[name]:
+            st.caption(":orange-badge[Not saved] The team runs with your edits.")
         _show_run_form(visitor, definition)
     with picture, explained():
         _show_team(parse_team(definition))
+
+
+def _choose(names: list[str]) -> str:
+    """The address says which team is open, so a reload and Back both find it."""
+    wanted = st.query_params.get("team")
+    st.session_state.team = wanted if wanted in names else names[0]
+    name: str | None = st.pills(
+        "Team",
+        names,
+        required=True,
+        format_func=plain,
+        label_visibility="collapsed",
+        key="team",
+        on_change=lambda: st.query_params.update(team=st.session_state.team),
+    )
+    return name or names[0]
+
+
+def _editor(name: str) -> str:
+    return f"definition-{name}"
 
 
 def show_graph(team: Team, path: Sequence[str] = ()) -> None:
@@ -68,32 +78,72 @@ def _show_team(team: Team) -> None:
         )
 
 
-def _show_saving(visitor: Visitor, name: str, definition: str) -> None:
-    service = get_service()
+def _show_saving(visitor: Visitor, name: str, definition: str, edited: bool) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     saved = row.button("Save", type="primary")
-    deleted = name not in PRESETS and row.button("Delete")
+    if name not in PRESETS and row.button("Delete"):
+        _confirm_deleting(visitor, name)
+    if edited:
+        row.button("Discard my edits", type="tertiary", on_click=discard, args=(visitor.visit, _editor(name)))
     st.caption("A team is saved under its `name`. Change that to make a copy; presets stay as they are.")
-    with explained():
-        if saved:
-            st.query_params.team = service.save_team(visitor.owner, definition)
-            st.toast("Team saved", icon=":material/check:")
-            st.rerun()
-        if deleted:
-            service.delete_team(visitor.owner, name)
-            st.rerun()
+    if saved:
+        with explained():
+            new_name = parse_team(definition).name
+            if new_name in get_service().teams(visitor.owner).keys() - {name, *PRESETS}:
+                _confirm_replacing(visitor, name, definition)
+            else:
+                _save(visitor, name, definition)
+
+
+def _save(visitor: Visitor, name: str, definition: str) -> None:
+    new_name = st.query_params.team = get_service().save_team(visitor.owner, definition)
+    forget(visitor.visit, _editor(name), _editor(new_name))
+    st.toast("Team saved", icon=":material/check:")
+    st.rerun()
+
+
+@st.dialog("Replace your saved team?")
+def _confirm_replacing(visitor: Visitor, name: str, definition: str) -> None:
+    st.markdown(f"You already have a team called **{plain(parse_team(definition).name)}**.")
+    st.write("To keep both, give this one another `name`.")
+    row = st.container(horizontal=True)
+    if row.button("Replace it", type="primary"):
+        with explained():
+            _save(visitor, name, definition)
+    if row.button("Keep it"):
+        st.rerun()
+
+
+@st.dialog("Delete this team?")
+def _confirm_deleting(visitor: Visitor, name: str) -> None:
+    st.markdown(f"**{plain(name)}**")
+    st.write("The reports that it wrote stay. This cannot be undone.")
+    row = st.container(horizontal=True)
+    if row.button("Delete for good", type="primary"):
+        get_service().delete_team(visitor.owner, name)
+        forget(visitor.visit, _editor(name))
+        st.query_params.clear()
+        st.rerun()
+    if row.button("Keep it"):
+        st.rerun()
 
 
 def _show_run_form(visitor: Visitor, definition: str) -> None:
-    with st.form("run-team", border=False):
-        question = st.text_input("Question for this team")
-        text = st.text_area(
-            "Text to work on (optional)", height=140, placeholder="Pasted text becomes a source"
-        )
-        files = st.file_uploader("Files (optional)", accept_multiple_files=True)
-        if st.form_submit_button("Run this team", type="primary", icon=":material/play_arrow:"):
-            pasted = [Upload(name="Pasted text.md", content=text.encode())] if text.strip() else []
-            query = Query(text=question, depth=visitor.usual_depth, team=definition)
-            with explained():
-                start(visitor, Request(query, [*pasted, *as_uploads(files)]))
+    visit = visitor.visit
+    question = st.text_area("Question for this team", height=68, **kept(visit, "team-question"))
+    text = st.text_area(
+        "Text to work on (optional)",
+        height=140,
+        placeholder="Pasted text becomes a source",
+        **kept(visit, "team-text"),
+    )
+    files = st.file_uploader("Files (optional)", accept_multiple_files=True, key="team-files")
+    options = first_options(visitor, "teams", for_team=True)
+    if st.button("Run this team", type="primary", icon=":material/play_arrow:"):
+        pasted = [Upload(name="Pasted text.md", content=text.encode())] if text.strip() else []
+        query = options.model_copy(update={"text": question, "team": definition})
+        with explained():
+            run = submit(visitor, Request(query, [*pasted, *as_uploads(files)]))
+            forget(visit, "team-question", "team-text")
+            go_to(run)
     st.caption("To run a team on an existing report, open it and choose the team under **Options**.")

@@ -12,7 +12,8 @@ from core.settings import load_settings
 from core.ui.asking import Request, entry_box, start_or_offer
 from core.ui.gate import Visitor
 from core.ui.markup import plain
-from core.ui.navigation import SETTINGS, explained
+from core.ui.navigation import explained
+from core.ui.own_key import offer_key, show_key_refusal
 from core.ui.settings import show_readiness
 
 
@@ -40,13 +41,14 @@ def show_model_notice(visitor: Visitor) -> None:
             f":material/key: Using your own key with {plain(visitor.visit.model or 'its default model')}"
         )
         return
+    show_key_refusal(visitor.visit)
     models = choice.readiness(load_settings())
     remarks = [model for model in models if not model.ready or model.name.startswith("local:")]
     for model in remarks:
         alert = st.info if model.ready else st.warning
         alert(plain(model.detail), title=plain(model.name), icon=":material/memory:")
     if remarks:
-        st.page_link(SETTINGS, label="Paste a key of your own", icon=":material/key:")
+        offer_key(visitor.visit)
     else:
         st.caption(f":material/check_circle: Ready, with {plain(', '.join(model.name for model in models))}")
 

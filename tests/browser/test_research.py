@@ -50,7 +50,7 @@ def test_from_a_question_to_its_report_and_back_through_history(page, hold):
     expect(page.locator(".claim", has_text=CLAIM).first).to_be_visible()
 
     go(page, "History")
-    page.get_by_test_id("stMain").get_by_role("button", name="from $5M to $7M").click()
+    page.get_by_test_id("stMain").get_by_role("link", name="from $5M to $7M").click()
     expect(page.get_by_role("heading", name="from $5M to $7M")).to_be_visible()
 
 
@@ -106,10 +106,11 @@ def test_a_refusal_a_failure_and_a_stop_each_leave_a_way_on(page, model, hold):
     model.script["Routing"] = lambda request: Failing(401)
     page.goto("/")
     ask(page, "hi", LARKSPUR)
-    expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile("characters.*files again", re.S))
+    expect(page.get_by_test_id("stAlert")).to_contain_text("characters")
     expect(page.get_by_test_id("stChatInputTextArea")).to_have_value("hi")
-    ask(page, QUESTION, LARKSPUR)
+    ask(page, QUESTION)
     expect(page.get_by_text("This run failed")).to_be_visible()
+    expect(page.locator(".question")).to_contain_text(LARKSPUR.name)
 
     del model.script["Routing"]
     release = hold("SummaryText")

@@ -1,0 +1,85 @@
+"""Back, Forward, Esc and reload, which only a browser has."""
+
+from playwright.sync_api import expect
+
+from core.store.attempts import Ending
+from core.teams import PRESETS
+from core.ui.gate import browser_owner
+from tests.browser.steps import LARKSPUR, ask, button, expect_idle, expect_reports, go
+from tests.browser.stored import store_run
+from tests.reports import sample_report
+
+
+def test_back_and_forward_take_one_step_each(app, page, identity):
+    report = sample_report()
+    store_run(app.data_dir, browser_owner(identity), "A question", Ending("completed", report=report))
+    headings = ["History", report.title, "Trace", "Teams", "vendor-review"]
+
+    def expect_page(heading):
+        expect(page.get_by_role("group" if heading in PRESETS else "heading", name=heading)).to_be_visible()
+        expect_idle(page)
+
+    page.goto("/history")
+    expect_page("History")
+    entries = page.evaluate("history.length")
+    moves = (
+        page.get_by_test_id("stMain").get_by_role("link", name=report.title).click,
+        button(page, "Trace").click,
+        lambda: go(page, "Teams"),
+        page.get_by_role("radio", name="vendor-review").click,
+    )
+    for move, heading in zip(moves, headings[1:], strict=True):
+        move()
+        expect_page(heading)
+    assert page.evaluate("history.length") == entries + len(moves)
+    for heading in ("market-brief", *reversed(headings[:3])):
+        page.go_back()
+        expect_page(heading)
+    for heading in headings[1:]:
+        page.go_forward()
+        expect_page(heading)
+
+
+def test_esc_on_the_offer_of_a_recent_report_keeps_the_question_and_its_files(page):
+    question = "What was Larkspur's revenue?"
+    page.goto("/")
+    ask(page, question, LARKSPUR)
+    expect_reports(page, 1)
+    button(page, "New question").click()
+    expect(page.get_by_text("What do you need to know?")).to_be_visible()
+    ask(page, question, LARKSPUR)
+    for _ in range(2):
+        expect(page.get_by_text("You asked this recently")).to_be_visible()
+        page.keyboard.press("Escape")
+        expect(page.get_by_test_id("stChatInputTextArea")).to_have_value(question)
+        expect(page.get_by_role("button", name=LARKSPUR.name[:30]).first).to_be_visible()
+        page.get_by_test_id("stChatInputSubmitButton").click()
+    button(page, "Research again").click()
+    expect(page.locator(".question")).to_contain_text(LARKSPUR.name)
+    expect_reports(page, 1)
+
+
+def test_a_team_is_typed_reloaded_saved_replaced_and_deleted(page):
+    def edit(preset):
+        page.get_by_role("radio", name=preset).click()
+        expect(editor).to_have_value(PRESETS[preset])
+        editor.fill(PRESETS[preset].replace(preset, "mine"))
+        expect(page.get_by_role("group", name="mine")).to_be_visible()
+
+    page.goto("/teams")
+    editor, tab = page.get_by_label("Definition"), page.get_by_role("tab", name="Edit")
+    tab.click()
+    edit("vendor-review")
+    page.reload()
+    tab.click()
+    button(page, "Save").click()
+    mine = page.get_by_role("radio", name="mine")
+    expect(mine).to_be_checked()
+    edit("market-brief")
+    button(page, "Save").click()
+    button(page, "Replace it").click()
+    expect(mine).to_be_checked()
+    expect(editor).to_have_value(PRESETS["market-brief"].replace("market-brief", "mine"))
+    button(page, "Delete").click()
+    button(page, "Delete for good").click()
+    expect(mine).to_have_count(0)
