@@ -14,7 +14,6 @@ from core.schemas.query import Query
 from core.schemas.runs import Run, Upload
 from core.service import Service
 from core.settings import load_settings
-from core.teams.definition import is_refusal
 
 OWNER = "command-line"
 INTERRUPTED = 130
@@ -74,6 +73,6 @@ def _conclude(run: Run, as_json: bool) -> int:
     elif run.report:
         show(report_markdown(run.report).decode().rstrip())
     note(f"{run.status.replace('_', ' ').capitalize()} ({spent(run.usage)}). {run.message}".rstrip())
-    if run.status in ("failed", "stopped", "partial") and not is_refusal(run.message):
+    if run.status in ("failed", "stopped", "partial") and run.fault != "team":
         note(f"To go on from here: footnote ask --resume {run.id}")
     return {"completed": 0, "partial": 0, "stopped": INTERRUPTED}.get(run.status, 1)

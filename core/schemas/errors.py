@@ -1,8 +1,15 @@
 """Errors that a user can act on."""
 
+from typing import Literal
+
+Culprit = Literal["team", "key"]
+"""What must be changed before a retry can end differently."""
+
 
 class FootnoteError(Exception):
     """Its message names the cause and the remedy, and is shown as it is, without a traceback."""
+
+    fault: Culprit | None = None
 
 
 class UnreadableFile(FootnoteError):
@@ -15,6 +22,16 @@ class SourceFailed(FootnoteError):
 
 class ModelFailed(FootnoteError):
     """A model gave no usable answer, and retrying will not help."""
+
+
+class KeyRefused(ModelFailed):
+    """The provider does not accept the API key."""
+
+    fault = "key"
+
+
+class StorageFailed(FootnoteError):
+    """The database is out of reach, or its disk is full. The same call may work later."""
 
 
 class NoEvidence(FootnoteError):

@@ -21,6 +21,7 @@ EventKind = Literal[
     "wait",  # text: for what; data: seconds
     "failure",  # text: which service, page or request failed, and why
     "progress",  # text: a download or other slow step; data: fraction, when known
+    "attempt",  # the run begins again; agents and tasks that had not finished are told afresh
 ]
 
 
@@ -53,5 +54,7 @@ class Event(Record):
     """Seconds since the epoch."""
     text: str = ""
     data: dict[str, Any] = {}  # noqa: RUF012 - Pydantic copies defaults
+    attempt: int = 1
+    """Given by the store. It rises with each retry, but not when one worker takes over from another."""
     position: int = 0
     """Its place in the run, given by the store. Readers ask for what follows a position."""

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from core.schemas.errors import Culprit
 from core.schemas.events import Usage
 from core.schemas.query import Plan, Query
 from core.schemas.record import Record
@@ -38,6 +39,7 @@ class Run(Record):
     finished: datetime | None = None
     message: str = ""
     """The error, the clarifying question, or why the run is partial."""
+    fault: Culprit | None = None
     files: tuple[str, ...] = ()
     plan: Plan | None = None
     """While the run needs review, the plan to review; afterwards, the approved one."""
@@ -52,7 +54,7 @@ class Run(Record):
 
 
 class Conversation(Record):
-    """A line of History. Status and counts are those of its latest run."""
+    """A line of History. The status is that of its latest run; the counts are over all of them."""
 
     id: str
     title: str

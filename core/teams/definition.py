@@ -28,11 +28,11 @@ Line = Annotated[str, StringConstraints(max_length=400)]
 Carried = Literal["always", "never", "choice"]
 Ending = Literal["report", "answer", "ruling"]
 
-_REFUSED = "The team cannot run."
-
 
 class FaultyTeam(FootnoteError):
     """A definition that cannot run. The message names the place."""
+
+    fault = "team"
 
 
 class _Part(BaseModel):
@@ -195,9 +195,4 @@ def _advice(name: str, known: Collection[str]) -> str:
 
 
 def refusal(faults: Iterable[str]) -> FaultyTeam:
-    return FaultyTeam(" ".join([_REFUSED, *list(dict.fromkeys(faults))[:8]]))
-
-
-def is_refusal(message: str) -> bool:
-    """Whether a run failed for its team's definition, which a retry would not change."""
-    return message.startswith(_REFUSED)
+    return FaultyTeam(" ".join(["The team cannot run.", *list(dict.fromkeys(faults))[:8]]))

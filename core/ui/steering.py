@@ -5,7 +5,6 @@ import streamlit as st
 from core.schemas.query import Plan
 from core.schemas.runs import Run
 from core.service import get_service
-from core.teams.definition import is_refusal
 from core.ui.activity import unfollow
 from core.ui.gate import Visitor
 from core.ui.markup import plain, plain_lines
@@ -26,7 +25,7 @@ def show_way_on(visitor: Visitor, run: Run) -> None:
         _clarify(visitor, run)
     elif run.status == "needs_key":
         _ask_for_key(visitor, run)
-    elif is_refusal(run.message):
+    elif run.fault == "team":
         st.error(plain_lines(run.message), icon=":material/error:")
         st.page_link(TEAMS, label="Edit or choose a team", icon=":material/groups:")
     else:

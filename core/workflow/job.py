@@ -10,6 +10,7 @@ from core.schemas.evidence import Document, Excerpt
 from core.schemas.journal import Cache, Journal
 from core.schemas.query import Plan, Query
 from core.schemas.report import Report
+from core.schemas.runs import Upload
 from core.settings import Settings
 
 
@@ -22,6 +23,10 @@ class Job:
     """The conversation's uploads."""
     earlier: Sequence[Report] = ()
     """The reports of earlier turns, oldest first."""
+    unanswered: Sequence[str] = ()
+    """Questions asked since the last of those, which got no report. A follow-up may build on them."""
+    first_upload: Upload | None = None
+    """For a check, the draft as it was uploaded."""
     evidence: Sequence[Excerpt] = ()
     """What the conversation's runs have read so far, earlier attempts at this one included."""
     plan: Plan | None = None
