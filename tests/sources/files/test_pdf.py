@@ -10,7 +10,7 @@ from reportlab.lib.utils import ImageReader
 from core.schemas.errors import UnreadableFile
 from core.sources.files import read_file
 from core.sources.files.markdown import table_cells
-from core.sources.files.pdf import lines
+from core.sources.files.pdf import document
 from tests.documents import pdf
 
 YEARS = ("", "2024", "2023", "2022")
@@ -96,7 +96,7 @@ def test_a_cut_off_download_says_so():
 
 
 def test_too_many_pages_are_refused_with_the_limit(monkeypatch):
-    monkeypatch.setattr(lines, "MAX_PAGES", 2)
+    monkeypatch.setattr(document, "MAX_PAGES", 2)
     with pytest.raises(UnreadableFile, match="3 pages, and the limit is 2"):
         read(["One."], ["Two."], ["Three."])
 

@@ -1,38 +1,39 @@
 """PDF files: headings, paragraphs and tables, each with its page."""
 
-from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
-from core.sources.files.pdf.lines import Line, pages
-from core.sources.files.pdf.prose import ordinary_type, prose_blocks
-from core.sources.files.pdf.rows import rows_of
+from core.sources.files.pdf.document import pages
+from core.sources.files.pdf.lines import Page, Rule
+from core.sources.files.pdf.margins import Margins
+from core.sources.files.pdf.order import flows
+from core.sources.files.pdf.outline import Outline
+from core.sources.files.pdf.prose import paragraph_text, paragraphs, usual_setting
+from core.sources.files.pdf.rows import Row, rows_of
 from core.sources.files.pdf.tables import PageTable, find_tables
 from core.sources.files.tables import table_block
 
-_MARGIN_LINES = 4
-"""How many lines a running header or footer may take."""
+_FOOT_ROWS = 4
+"""How many rows of notes and footers may follow a table that runs on to the next page."""
 
 
 def read_pdf(name: str, content: bytes) -> tuple[list[Block], tuple[str, ...]]:
     """The blocks, and a caveat if some pages could not be read."""
+    return read_pages(name, pages(name, content))
+
+
+def read_pages(name: str, found: Iterable[Page]) -> tuple[list[Block], tuple[str, ...]]:
     blocks: list[Block] = []
     unread: list[int] = []
-    tops: deque[set[str]] = deque(maxlen=2)
-    unfinished: PageTable | None = None
+    reader = _PageReader()
     number = 0
-    for number, page in enumerate(pages(name, content), 1):
+    for number, page in enumerate(found, 1):
         if page.unread:
             unread.append(number)
-        running = set().union(*tops)
-        tables = [table for column in _text_columns(page.lines) for table in find_tables(rows_of(column))]
-        if tables and unfinished and _opens_page(tables[0], page.lines, running):
-            tables[0] = tables[0].continuing(unfinished)
-        unfinished = tables[-1] if tables and _closes_page(tables[-1], page.lines) else None
-        blocks += _page_blocks(page.lines, tables, number, running)
-        tops.append({line.text for line in page.lines[:_MARGIN_LINES]})
+        own = reader.blocks(page, number)
+        blocks += (block.model_copy(update={"ocr": True}) for block in own) if page.ocr else own
     if unread and (len(unread) == number or not blocks):
         raise UnreadableFile(
             f"{name} is scanned: its pages are pictures, with no text to read. Run it through text "
@@ -44,45 +45,53 @@ def read_pdf(name: str, content: bytes) -> tuple[list[Block], tuple[str, ...]]:
     return blocks, (caveat,) if unread else ()
 
 
-def _text_columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
-    """Parts a page set in columns, so that a table's rows are not joined to the prose beside them."""
-    start = 0
-    for n in range(1, len(lines)):
-        climbs = lines[n - 1].y - lines[n].y > 12 * lines[n].height
-        if (
-            climbs
-            and sum(sum(word.text.isalpha() for word in line.words) > 3 for line in lines[n : n + 12]) > 3
+class _PageReader:
+    """Holds what one page leaves to the next: its margins, its open headings and its unfinished table."""
+
+    def __init__(self) -> None:
+        self._margins, self._outline = Margins(), Outline()
+        self._unfinished: PageTable | None = None
+
+    def blocks(self, page: Page, number: int) -> Iterator[Block]:
+        faces = [rows_of(face.lines) for face in page.faces]
+        running, idle = self._margins.running(faces[0] if faces else [], number)
+        for rows, face in zip(faces, page.faces, strict=True):
+            for flow in flows([row for row in rows if row not in idle]):
+                yield from self._flow_blocks(flow, face.rules, number, running)
+        if page.stamps:
+            yield Block(text=" ".join(page.stamps), page=number)
+
+    def _flow_blocks(
+        self, rows: Sequence[Row], rules: Sequence[Rule], page: int, running: Collection[Row]
+    ) -> Iterator[Block]:
+        tables = find_tables(rows, rules)
+        body = [row for row in rows if row not in running]
+        if tables and self._unfinished and _opens(tables[0], body):
+            tables[0] = tables[0].continuing(self._unfinished)
+        if body:
+            closes = tables and sum(row.y > tables[-1].rows[-1].y for row in body) < _FOOT_ROWS
+            self._unfinished = tables[-1] if closes else None
+        owner = {row: n for n, table in enumerate(tables) for row in table.rows}
+        usual = usual_setting([row.line for row in rows])
+        # A Part named over a bare "Item 7" is a running header, even where it changes.
+        is_marked = any(row in running and row.text.startswith("Item") for row in rows[:3])
+        for (n, repeats), run in groupby(
+            rows, key=lambda row: (owner.get(row), row in running and row not in owner)
         ):
-            yield lines[start:n]
-            start = n
-    yield lines[start:]
+            if n is not None:
+                yield table_block(tables[n].grid, tables[n].text, page)
+                continue
+            for lines in paragraphs([row.line for row in run], usual):
+                text = paragraph_text(lines)
+                at_top = any(lines[0] is row.line for row in body[:3])
+                is_running = repeats or (is_marked and lines[0] is rows[0].line)
+                level = 0 if is_running else self._outline.level(text, lines, usual, at_top)
+                yield Block(kind="heading" if level else "text", text=text, page=page, level=level)
 
 
-def _opens_page(table: PageTable, lines: Sequence[Line], running: Collection[str]) -> bool:
-    top = min(line.y for line in table.lines)
-    above = [line for line in lines if line.y < top and line.text not in running]
-    return all("continued" in line.text.lower() or not any(map(str.isalpha, line.text)) for line in above)
-
-
-def _closes_page(table: PageTable, lines: Sequence[Line]) -> bool:
-    bottom = max(line.y for line in table.lines)
-    return sum(line.y > bottom for line in lines) < _MARGIN_LINES
-
-
-def _page_blocks(
-    lines: Sequence[Line], tables: Sequence[PageTable], page: int, running: Collection[str]
-) -> Iterator[Block]:
-    if not lines:
-        return
-    usual = ordinary_type(lines)
-    owner = {line: n for n, table in enumerate(tables) for line in table.lines}
-    given: set[int] = set()
-    for n, run in groupby(lines, key=owner.get):
-        if n is None:
-            yield from prose_blocks(list(run), page, usual, running)
-        elif n not in given:
-            given.add(n)
-            yield table_block(tables[n].grid, tables[n].text, page)
+def _opens(table: PageTable, rows: Sequence[Row]) -> bool:
+    above = (row.text for row in rows if row.y < table.rows[0].y)
+    return all("continued" in text.lower() or not any(map(str.isalpha, text)) for text in above)
 
 
 def _ranges(numbers: Sequence[int]) -> str:

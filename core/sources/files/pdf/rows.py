@@ -4,50 +4,48 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
+from operator import attrgetter
+from typing import NamedTuple
 
 from core.sources.files.pdf.lines import Line, Word
+from core.sources.files.pdf.spelling import spelled_out
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
 _SIGN = re.compile(rf"\(?{_CURRENCY}\(?|\(")
 _SUFFIX = re.compile(r"\)?%\)?|\)|pts?\.?|bps|x")
 _NUMBER = re.compile(
-    rf"[(+\-−–~<>]?{_CURRENCY}? ?[(\-−–]?\.?\d(?:[\d.,'’]*\d)?(?: \d{{3}}(?:[.,]\d+)?)*\)? ?"
-    r"(?:%|pts?\.?|bps|pp|x|[kKmMB]|bn|[bm]illion|[€¢])?\)?(?: ?\([a-z\d]\)|\*+)*"
+    rf"[(+\-−–~<>]? ?{_CURRENCY}? ?[(+\-−–]?\.?\d(?:[\d.,'’]*\d)?(?: \d{{3}}(?:[.,]\d+)?)*\)? ?"
+    r"(?:%|pts?\.?|ppts?|bps?|pp|x|[kKmMB]|bn|[bm]illion|[€¢]|: ?1|years?|days)?\)?"
+    r"(?: ?\([a-z\d]\d?\)| ?[*†‡]+)*"
 )
 _NIL = re.compile(rf"{_CURRENCY}? ?(?:[-–—−]+|n/?[am]|n\.[am]\.|\*+) ?%?", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([a-z\d]\)|\*+)*|\d\d?\.\d\d?\.\d{4}")
+_SPACED_SIGN = re.compile(rf"^((?:{_CURRENCY} ?)?[-−–+]) (?={_CURRENCY}? ?\d[\d.,]* ?\S{{0,3}}$)")
 _LEADER = re.compile(r"\.{3,}|…+|_{3,}|={3,}|-{4,}")
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     left: float
     right: float
+    is_figure: bool
+    """A number, or the dash that stands for none. A bare year is taken for a heading."""
 
     @property
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
-    @property
-    def is_figure(self) -> bool:
-        """A number, or the dash that stands for none. A bare year is taken for a heading."""
-        return bool(_NUMBER.fullmatch(self.text) or _NIL.fullmatch(self.text)) and not _YEAR.fullmatch(
-            self.text
-        )
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     lines: tuple[Line, ...]
+    """As the file draws them."""
+    line: Line
+    """The same as one, with its words as they are read."""
+    text: str
     cells: tuple[Cell, ...]
     y: float
     height: float
-
-    @property
-    def text(self) -> str:
-        return " ".join(line.text for line in self.lines)
 
     @cached_property
     def has_figures(self) -> bool:
@@ -58,23 +56,29 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
     """From the top of the page down, whatever the order in which the cells were drawn."""
     groups: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.y):
-        if groups and _level(groups[-1][0], line):
+        if groups and _level(max(groups[-1], key=lambda line: round(line.height)), line):
             groups[-1].append(line)
         else:
             groups.append([line])
     rows = []
     for group in groups:
-        height = max(line.height for line in group)
-        cells = _cells(sorted((word for line in group for word in line.words), key=lambda w: w.left), height)
-        if cells:
-            group.sort(key=lambda line: line.left)
-            rows.append(Row(tuple(group), cells, fmean(line.y for line in group), height))
+        line = _as_one(sorted(group, key=lambda line: line.left))
+        if cells := _cells(line.words, line.height):
+            rows.append(Row(tuple(group), line, line.text, cells, line.y, line.height))
     return rows
 
 
 def _level(upper: Line, lower: Line) -> bool:
     is_superscript = upper.height < 0.85 * lower.height and len(upper.words) < 3
     return lower.y - upper.y < (0.6 if is_superscript else 0.35) * max(upper.height, lower.height)
+
+
+def _as_one(lines: Sequence[Line]) -> Line:
+    main = (
+        max(lines, key=lambda line: sum([len(word.text) for word in line.words])) if lines[1:] else lines[0]
+    )
+    words = sorted((word for line in lines for word in line.words), key=attrgetter("left"))
+    return Line(tuple(spelled_out(words)), main.y, main.height, main.style, main.drawn)
 
 
 def _cells(words: Sequence[Word], height: float) -> tuple[Cell, ...]:
@@ -95,16 +99,20 @@ def _cells(words: Sequence[Word], height: float) -> tuple[Cell, ...]:
 
 def _without_leader(word: Word) -> Word:
     text = word.text.rstrip(".…_=-")
-    return Word(text, word.left, word.left + (word.right - word.left) * len(text) / len(word.text))
+    return word._replace(text=text, right=word.left + (word.right - word.left) * len(text) / len(word.text))
 
 
 def _joins(before: Word, word: Word, height: float) -> bool:
     gap = (word.left - before.right) / height
     if _SIGN.fullmatch(before.text):
-        return bool(_NUMBER.fullmatch(word.text) or _NIL.fullmatch(word.text))
+        return gap < 0.55 or bool(_NUMBER.fullmatch(word.text) or _NIL.fullmatch(word.text))
+    if before.text == "−" and _NUMBER.fullmatch(word.text):
+        return gap < 1.2  # A true minus. A dash this far from a figure may be the nil of the column before.
     ends_a_number = bool(_NUMBER.fullmatch(before.text) or _NIL.fullmatch(before.text))
     if ends_a_number and _SUFFIX.fullmatch(word.text):
         return gap < 1.5
+    if before.text in "-–+" and _NUMBER.fullmatch(word.text):
+        return gap < 0.55
     if _SIGN.fullmatch(word.text) or (ends_a_number and _NUMBER.fullmatch(word.text)):
         return False
     return gap < 0.55
@@ -115,5 +123,7 @@ def _cell(words: list[Word]) -> Cell:
     # A currency sign stands at the far left of its column, and says little about where the column is.
     signed = len(words) > 1 and bool(_SIGN.fullmatch(words[0].text))
     if len(words) < 5:
+        text = _SPACED_SIGN.sub(r"\1", text)
         text = re.sub(r"(?<=[$€£¥₹(]) (?=[\d(.—–-])|(?<=[\d)—–]) (?=\)|%\)?$)", "", text)
-    return Cell(text, words[signed].left, words[-1].right)
+    is_figure = bool(_NUMBER.fullmatch(text) or _NIL.fullmatch(text)) and not _YEAR.fullmatch(text)
+    return Cell(text, words[signed].left, words[-1].right, is_figure)

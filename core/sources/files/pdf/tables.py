@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from core.schemas.evidence import Grid
-from core.sources.files.pdf.columns import Columns, Level, column_names, find_columns, header_levels
-from core.sources.files.pdf.lines import Line
+from core.sources.files.pdf.columns import Columns, find_columns
+from core.sources.files.pdf.header import Level, column_names, header_levels
+from core.sources.files.pdf.lines import Rule
 from core.sources.files.pdf.rows import Row
 from core.sources.files.statements import SCALE, statement_of
 from core.sources.files.tables import table_grid
@@ -31,7 +32,7 @@ class PageTable:
     levels: tuple[Level, ...]
     scale: tuple[str, ...]
     entries: tuple[Entry, ...]
-    lines: frozenset[Line]
+    rows: tuple[Row, ...]
 
     @property
     def text(self) -> str:
@@ -57,7 +58,7 @@ def _names_columns(level: Level) -> bool:
     return len(level) == 2 or len(set(level[1:]) - {""}) > 1
 
 
-def find_tables(rows: Sequence[Row]) -> list[PageTable]:
+def find_tables(rows: Sequence[Row], rules: Sequence[Rule]) -> list[PageTable]:
     tables: list[PageTable] = []
     free = 0
     for first, last in _bodies(rows):
@@ -72,10 +73,10 @@ def find_tables(rows: Sequence[Row]) -> list[PageTable]:
         table = PageTable(
             columns=columns,
             header=tuple(rows[top:body]),
-            levels=tuple(header_levels([row for row in rows[top:body] if row not in scale], columns)),
+            levels=tuple(header_levels([row for row in rows[top:body] if row not in scale], columns, rules)),
             scale=tuple(row.text for row in scale),
             entries=tuple(_entries(rows[body:last], columns)),
-            lines=frozenset(line for row in rows[top:last] for line in row.lines),
+            rows=tuple(rows[top:last]),
         )
         tables.append(table.continuing(tables[-1]) if tables and top == free else table)
         free = last
@@ -205,6 +206,6 @@ def _wraps(above: Row, row: Row, filled: bool, label: str, edge: float) -> bool:
         return False
     if label[0].islower() or _UNFINISHED.search(end.text) or end.text.count("(") > end.text.count(")"):
         return True
-    next_word = row.lines[0].words[0]
+    next_word = row.line.words[0]
     was_full = end.right + next_word.right - next_word.left > edge
-    return not filled and was_full and above.lines[0].bold == row.lines[0].bold
+    return not filled and was_full and above.line.style.bold == row.line.style.bold

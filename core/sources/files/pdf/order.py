@@ -1,0 +1,109 @@
+"""Puts a page in reading order: top to bottom, and one column after another where it is set in columns."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from core.sources.files.pdf.lines import Line
+from core.sources.files.pdf.rows import Cell, Row, rows_of
+
+_MOST_CUTS = 12
+
+
+def flows(rows: Sequence[Row], cuts: int = _MOST_CUTS) -> Iterator[Sequence[Row]]:
+    """Runs of rows that are each read from top to bottom."""
+    for gutter in _gutters(rows) if cuts else ():
+        for start, end in _bands(rows, gutter):
+            left, right = (rows_of(list(_side(rows[start:end], gutter, side))) for side in (False, True))
+            if _stand_apart(left, right):
+                for part in rows[:start], left, right, rows[end:]:
+                    yield from flows(part, cuts - 1)
+                return
+    if rows:
+        yield rows
+
+
+def _gutters(rows: Sequence[Row]) -> list[float]:
+    """Just left of each place where several lines of words begin, away from the margin."""
+    margin = min((row.cells[0].left for row in rows), default=0)
+    starts = Counter(
+        round(cell.left / 3) * 3
+        for row in rows
+        for cell in row.cells
+        if cell.left > margin + 7 * row.height and _has_words(cell)
+    )
+    return [left - 4 for left in sorted(starts) if starts[left] + starts[left + 3] > 2 or starts[left] > 1][
+        :12
+    ]
+
+
+def _has_words(cell: Cell) -> bool:
+    return not cell.is_figure and sum(map(str.isalpha, cell.text[:20])) > 2
+
+
+def _bands(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
+    for crosses, group in groupby(range(len(rows)), key=lambda n: _crosses(rows[n], gutter)):
+        run = list(group)
+        if not crosses and len(run) > 1:
+            yield run[0], run[-1] + 1
+
+
+def _crosses(row: Row, gutter: float) -> bool:
+    """Words lie across the gutter, or a label on its left has its figures on its right."""
+    before = [cell for cell in row.cells if cell.left < gutter]
+    if not before or before[-1].right > gutter:
+        return bool(before)
+    after = row.cells[len(before) :]
+    is_short = before[-1].right < gutter - 6 * row.height or before[-1].is_figure
+    return bool(after) and is_short and not any(map(_has_words, after))
+
+
+def _side(rows: Sequence[Row], gutter: float, right: bool) -> Iterator[Line]:
+    for line in (line for row in rows for line in row.lines):
+        if words := tuple(word for word in line.words if (word.left > gutter) == right):
+            yield line if len(words) == len(line.words) else replace(line, words=words)
+
+
+def _stand_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:
+    """Whether two sides are texts of their own, and not the columns of one table."""
+    if not (_is_labelled(left) and _is_labelled(right)):
+        return False
+    if _is_prose(left) or _is_prose(right):
+        return True
+    first, second = ([line.drawn for row in side for line in row.lines] for side in (left, right))
+    in_turn = max(first) < min(second) or max(second) < min(first)
+    tabular = [sum(row.has_figures for row in side) > 1 for side in (left, right)]
+    if all(tabular):
+        return in_turn or _are_twins(left, right)
+    # Figures on the right alone may belong to the labels on the left, and short lines to a table's header.
+    sentences = sum(row.text.count(" ") > 3 and len(row.cells) < 3 for row in right)
+    return in_turn and not tabular[1] and sentences > 2
+
+
+def _are_twins(left: Sequence[Row], right: Sequence[Row]) -> bool:
+    """Two tables side by side have as many figures in a row as each other."""
+    widths = [
+        Counter(len(row.cells) for row in side if row.has_figures).most_common(1)[0][0]
+        for side in (left, right)
+    ]
+    return widths[0] == widths[1] > 2
+
+
+def _is_labelled(rows: Sequence[Row]) -> bool:
+    worded = sum(any(map(_has_words, row.cells[:2])) and len(row.text) > 8 for row in rows)
+    return worded > max(1, len(rows) / 2)
+
+
+def _is_prose(rows: Sequence[Row]) -> bool:
+    """Most lines run to the margin, and go on with a sentence from the line above."""
+    left, right = min(row.cells[0].left for row in rows), max(row.cells[-1].right for row in rows)
+    full = [
+        n
+        for n, row in enumerate(rows[:-1])
+        if row.cells[-1].right > right - (right - left) / 5
+        and row.text.count(" ") > 2
+        and all(b.left - a.right < 1.5 * row.height for a, b in zip(row.cells, row.cells[1:], strict=False))
+    ]
+    going_on = sum(not rows[n + 1].text[0].isupper() for n in full)
+    return len(full) >= len(rows) / 2 and going_on >= max(2, len(full) / 2)

@@ -1,0 +1,64 @@
+"""Joins the pieces of a row into the words that a reader sees, and sets note marks apart from figures."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from core.sources.files.pdf.lines import Word
+from core.sources.files.superscripts import superscript
+
+_SUFFIX = re.compile(r"st|nd|rd|th|[®™]")
+_PIECE = re.compile(r"[\d.,$€£%()−-]")
+
+
+def spelled_out(words: Sequence[Word]) -> list[Word]:
+    """`words` are in order from the left."""
+    joined = [words[0]]
+    for word, following in zip_longest(words[1:], words[2:]):
+        last = joined[-1]
+        gap = (word.left - last.right) / max(last.height, word.height)
+        if gap < 0.6 and _is_raised(word, last):
+            mark = superscript(last.text, word.text)
+            space = " " if mark == word.text and not _SUFFIX.fullmatch(mark) else ""
+            # A figure's mark hangs outside its column.
+            hangs = last.text[-1].isdecimal() and (
+                not following or following.left - word.right > last.height / 2
+            )
+            joined[-1] = last._replace(
+                text=last.text + space + mark, right=last.right if hangs else word.right
+            )
+        elif gap < 0.3 and _is_raised(last, word):
+            joined[-1] = word._replace(text=f"{superscript('', last.text)} {word.text}", left=last.left)
+        elif -0.3 < gap < 0.08 and _are_one_word(last.text, word.text):
+            joined[-1] = last._replace(text=last.text + word.text, right=word.right)
+        else:
+            joined.append(word)
+    return _closed_up(joined) if sum([len(word.text) == 1 for word in joined]) > 2 else joined
+
+
+def _is_raised(mark: Word, word: Word) -> bool:
+    return mark.height < 0.9 * word.height and word.y - mark.y > 0.12 * word.height and len(mark.text) < 10
+
+
+def _are_one_word(left: str, right: str) -> bool:
+    """Cells that are full to their edges touch too, and an italic f or j leans over the space beside it."""
+    are_figures = right[0] in "$€£(" or all(re.search(r"\d[.,]\d", text) for text in (left, right))
+    return not (are_figures or left[-1] == "f" or right[0] in "fj")
+
+
+def _closed_up(words: Sequence[Word]) -> list[Word]:
+    """A figure set with wide letter-spacing arrives as "4 1 2 . 6"."""
+    runs: list[list[Word]] = []
+    for word in words:
+        last = runs[-1][-1] if runs else None
+        is_close = last is not None and word.left - last.right < 0.4 * word.height
+        if last and is_close and _PIECE.fullmatch(last.text) and _PIECE.fullmatch(word.text):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    closed: list[Word] = []
+    for run in runs:
+        text = "".join(word.text for word in run)
+        is_figure = len(run) > 2 and re.search(r"\d[.,]?\d", text)
+        closed += [run[0]._replace(text=text, right=run[-1].right)] if is_figure else run
+    return closed
