@@ -41,6 +41,8 @@ def _label(entry: Entry) -> Label:
             if event.data.get("passed")
             else Label("Guardrail failed", "red")
         )
+    if event.kind == "correction":
+        return Label("Claim corrected", "orange") if event.data.get("now") else Label("Claim removed", "red")
     if event.kind == "agent_started" and entry.end and entry.end.text:
         return Label("Agent failed", "red")
     return LABELS.get(event.kind, LABELS["agent_started"])
@@ -64,6 +66,9 @@ def _body(entry: Entry) -> list[object]:
             return [event.text, _fold(event, count(len(found), "passage"), "\n\n".join(found))]
         case "finding":
             return [event.text, tag("p.note", data.get("source", ""))]
+        case "correction":
+            now = tag("p", data["now"], dir="auto") if data.get("now") else ""
+            return [tag("del", event.text, dir="auto"), now, tag("p.note", data.get("reason", ""))]
         case "section":
             return [dotted(data["heading"], count(len(data["claims"]), "claim"))]
     return [event.text]
@@ -76,8 +81,9 @@ def _agent_run(entry: Entry) -> list[object]:
         streamed = tag("pre", output[-LIVE_TAIL:]) if output else ""
         return [task, tag("p.note", dotted(event.data.get("model"), "not finished")), streamed]
     usage = Usage.model_validate(entry.end.data)
+    # A fallback may have answered in place of the model that was asked first.
     spent = dotted(
-        event.data.get("model"),
+        entry.end.data.get("model") or event.data.get("model"),
         duration(entry.end.at - event.at),
         f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out",
         usage.cost is not None and cost(usage),

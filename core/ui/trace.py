@@ -28,6 +28,7 @@ KINDS = {
     "Hand-overs": ("handover", "round"),
     "Guardrails": ("guardrail",),
     "Evidence": ("passages", "finding", "section"),
+    "Corrections": ("correction",),
     "Waits and failures": ("wait", "failure", "progress"),
 }
 

@@ -67,7 +67,7 @@ def test_a_team_is_typed_reloaded_saved_replaced_and_deleted(page):
         expect(page.get_by_role("group", name="mine")).to_be_visible()
 
     page.goto("/teams")
-    editor, tab = page.get_by_label("Definition"), page.get_by_role("tab", name="Edit")
+    editor, tab = page.get_by_role("textbox", name="Definition"), page.get_by_role("tab", name="Edit")
     tab.click()
     edit("vendor-review")
     page.reload()

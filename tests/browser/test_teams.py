@@ -10,7 +10,7 @@ def test_a_preset_is_edited_saved_and_run_on_pasted_text_and_a_claim_is_debated(
     edited = PRESETS["market-brief"].replace("market-brief", "my-brief").replace("Risk analyst", "Sceptic")
     page.goto("/teams")
     page.get_by_role("tab", name="Edit").click()
-    editor = page.get_by_label("Definition")
+    editor = page.get_by_role("textbox", name="Definition")
     write(editor, edited.replace("shape =", "shap ="))
     expect(page.get_by_test_id("stAlert")).to_contain_text("shap")
     write(editor, edited)

@@ -55,6 +55,26 @@ def test_work_at_the_same_time_is_stacked_and_failures_and_waits_stand_out():
     ]
 
 
+def test_the_model_that_answered_is_credited():
+    activity = activity_of(
+        event(0, "agent_started", model="openai:main"), event(1, "agent_finished", model="google:fallback")
+    )
+    shown = line(activity.entries[0], activity.first)
+    assert "google:fallback" in shown and "openai:main" not in shown
+
+
+def test_a_corrected_or_removed_claim_is_shown_as_first_written_with_the_reason():
+    activity = activity_of(
+        event(0, "correction", "Sales were <b>$9m", reason="The source gives $7m.", now="Sales were $7m"),
+        event(1, "correction", "Debt was $3m", reason="No source gives it.", now=""),
+    )
+    corrected, removed = (line(entry, activity.first) for entry in activity.entries)
+    assert corrected.striptags().endswith(
+        "Claim correctedSales were <b>$9mSales were $7mThe source gives $7m."
+    )
+    assert removed.striptags().endswith("Claim removedDebt was $3mNo source gives it.")
+
+
 def test_thousands_of_brief_runs_make_a_bounded_timeline():
     kinds = "agent_started", "agent_finished"
     activity = activity_of(*(event(i / 10, kinds[i % 2], step=str(i // 2)) for i in range(5000)))
