@@ -76,7 +76,8 @@ def headings_over(blocks: Sequence[Block]) -> Iterator[tuple[str, ...]]:
     for block in blocks:
         if block.kind == "heading" and not block.hidden:
             # A PDF's levels are inferred from its type, so the lines of one stacked title all stay.
-            kept = len(open_headings) - (stacked if block.page and stacked < 4 else 0)
+            # Levels 1 and 2 are a Part and an Item, which are certain.
+            kept = len(open_headings) - (stacked if block.page and block.level > 2 and stacked < 4 else 0)
             outer = [heading for heading in open_headings[:kept] if heading.level < block.level]
             stacked = len(open_headings) - kept + 1
             open_headings = [*outer, *open_headings[kept:], block]
