@@ -6,24 +6,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core.evidence.basis import basis_of
+from core.evidence.cell_periods import TablePeriods
 from core.evidence.cell_units import scale_and_unit
 from core.evidence.fiscal_calendar import on_calendar
 from core.evidence.grids import is_heading_row, sections
 from core.evidence.notation import Notation, notation
-from core.evidence.periods import Parts, parts_named, period_from, periods_in
+from core.evidence.periods import parts_named
 from core.evidence.quantities import Quantity, cell_quantity, uses_decimal_comma
-from core.evidence.scope import scope_of
+from core.evidence.scope import part_named, parts_listed, scope_of
 from core.evidence.units import CURRENCIES
 from core.schemas.evidence import Excerpt, Grid, Source, Tag
-from core.schemas.facts import Period
-from core.sources.files.statements import statement_of
+from core.sources.files.statements import SCALE
 
 Fields = dict[str, Any]
 _Numbers = dict[tuple[int, int], Quantity]
 
 _NOT_FIGURES = re.compile(r"(?i)(?:notes?|pages?|(?:fiscal )?years?|dates?|exhibit)(?: no\.?| number)?")
-_BALANCE = re.compile(r"(?i)\bbalances?\b(?! sheet)|\b(?:as of|as at|at)\b|\bend of\b|\bending\b(?! \w+ \d)")
-_OPENING = re.compile(r"(?i)\b(?:beginning|opening|start of)\b")
+_DASH = re.compile(r"[$€£¥]?\s*[-–—]{1,2} ?%?")
 
 
 def cell_facts(grid: Grid, excerpt: Excerpt) -> Iterator[Fields]:
@@ -32,8 +31,10 @@ def cell_facts(grid: Grid, excerpt: Excerpt) -> Iterator[Fields]:
     titles = tuple(dict.fromkeys((*excerpt.passage.headings, *grid.caption)))
     corner = grid.columns[0] if grid.columns else ""
     table = _table_notation([corner, *reversed(titles)], grid, numbers)
-    table_period = _table_period([corner, *reversed(grid.caption), *excerpt.passage.headings[-1:]])
-    is_balance_sheet = "balance sheet" in map(statement_of, titles[-5:])
+    periods = TablePeriods.of(grid, excerpt.passage.headings, source)
+    scope_titles = _scope_titles(grid, [corner, *reversed(titles)], source)
+    rows_listed = parts_listed([row[0] if any(row[1:]) else "" for row in grid.rows], source.segments)
+    columns_listed = parts_listed(["", *grid.columns[1:]], source.segments)
     over, tags = sections(grid), {tag.at: tag for tag in grid.tags}
     signs = _signs_above(numbers, over)
     for (r, c), number in numbers.items():
@@ -41,14 +42,17 @@ def cell_facts(grid: Grid, excerpt: Excerpt) -> Iterator[Fields]:
         label, column = _label(grid, r, c, inner), _header(grid, over[r], c)
         near = (label, column, *reversed(inner))
         scale, unit = scale_and_unit(number, near, table, signs[r, c])
+        listed = rows_listed.get(r) or columns_listed.get(c)
         fields = {
             **measured(number, scale, unit),
             "label": label,
             "column": column,
             "headings": (*titles, *inner),
-            "period": _period(near, table_period, is_balance_sheet, source),
+            "period": periods.at(r, c, near),
             "basis": basis_of(near, [corner, *reversed(titles)]),
-            "scope": scope_of(near, [corner, *reversed(titles)], source),
+            "scope": scope_of(near, scope_titles, source)
+            if listed is None or part_named(listed, source.segments)
+            else listed,
             "at": (r, c),
             "cell": f"{grid.sheet_columns[c]}{grid.sheet_rows[r]}"
             if grid.sheet_rows and grid.sheet_columns
@@ -75,13 +79,22 @@ def _numbers(grid: Grid) -> _Numbers:
     skipped = {c for c, name in enumerate(grid.columns) if _NOT_FIGURES.fullmatch(name)}
     # The first column holds labels, unless the table is a single row or column of results.
     first = 0 if len(grid.columns) == 1 or (len(grid.rows) == 1 and grid.columns[0]) else 1
-    return {
+    numbers = {
         (r, c): number
         for r, row in enumerate(grid.rows)
         if not is_heading_row(row)
         for c, cell in enumerate(row[: len(grid.columns)])
         if cell and c >= first and c not in skipped and (number := cell_quantity(cell, decimal_comma))
     }
+    # In accounts a dash is nil. Elsewhere it may mean that nothing is known.
+    if any(number.unit in CURRENCIES for number in numbers.values()) or any(map(SCALE.search, grid.caption)):
+        numbers |= {
+            (r, c): Quantity(0, unit="%" * ("%" in cell), text=cell)
+            for r, row in enumerate(grid.rows)
+            for c, cell in enumerate(row[: len(grid.columns)])
+            if c and _DASH.fullmatch(cell)
+        }
+    return dict(sorted(numbers.items()))
 
 
 def _label(grid: Grid, r: int, c: int, inner: Sequence[str]) -> str:
@@ -131,32 +144,13 @@ def _signs_above(numbers: _Numbers, over: Sequence[tuple[int, ...]]) -> dict[tup
     return signs
 
 
-def _table_period(titles: Sequence[str]) -> list[Parts]:
-    """A title that lists several years gives its columns their day and length, but no year."""
-    layers = []
-    for title in titles:
-        several = len({period.year for _, _, period in periods_in(title)} - {None}) > 1
-        layers.append({key: n for key, n in parts_named(title).items() if key != "year" or not several})
-    return layers
-
-
-def _period(
-    near: Sequence[str], table: Sequence[Parts], is_balance_sheet: bool, source: Source
-) -> Period | None:
-    label, column, *inner = near
-    in_row, in_column = parts_named(label), parts_named(column)
-    is_balance = bool(_BALANCE.search(label))
-    # "Notes due 2030" names a year that is not the figure's.
-    row_first = "year" not in in_column or (is_balance and "month" in in_row)
-    layers = [in_row if row_first else {}, in_column, *map(parts_named, inner), *table]
-    period = period_from(layers, source)
-    if period is None:
-        return None
-    if _OPENING.search(label) and "month" not in in_row:
-        return None
-    if is_balance_sheet or (period.end and period.months is None) or (is_balance and "months" not in in_row):
-        return period.model_copy(update={"months": 0})
-    return period
+def _scope_titles(grid: Grid, titles: Sequence[str], source: Source) -> Sequence[str]:
+    """A table that sets several parts side by side is not the part's whose heading happens to be above it."""
+    inside = {
+        part_named(text, source.segments) for text in (*grid.columns, *(row[0] for row in grid.rows if row))
+    }
+    over = next(filter(None, (part_named(title, source.segments) for title in titles)), None)
+    return () if over in inside and len(inside - {None}) > 2 else titles
 
 
 def _tagged(tag: Tag, number: Quantity, read: Fields, source: Source) -> Fields:
@@ -166,10 +160,11 @@ def _tagged(tag: Tag, number: Quantity, read: Fields, source: Source) -> Fields:
         times = abs(tag.value / number.number) if number.number and tag.value else read["scale"] or 1
         scale = 10.0 ** round(math.log10(times))
         known |= {"value": tag.value, "step": number.step * scale, "scale": None if scale == 1 else scale}
-    if tag.unit is not None:
+    if tag.unit is not None and (read["unit"], tag.unit) != ("$", "USD"):
         known["unit"] = tag.unit
     if tag.period:
         known["period"] = on_calendar(tag.period, source)
-    if tag.scope is not None:
+    # The page has the part's name as its readers know it.
+    if tag.scope is not None and not (tag.scope and read["scope"]):
         known["scope"] = tag.scope
     return known

@@ -8,18 +8,18 @@ from core.evidence.notation import Notation, notation, without_exceptions
 from core.evidence.quantities import Quantity
 from core.evidence.units import CURRENCIES
 
+# The first that fits is what a label means: "Shares used in earnings per share" are shares.
 _KINDS = {
-    "per share": r"\bper[\s-]+(?:[\w-]+\s+){0,3}?(?:share|unit|ads)\b|\b[ed]ps\b"
-    r"|(?:exercise|share|stock|average) price"
-    r"|price paid|grant[\s-]date fair value|average fair value",
-    "shares": r"\bshares\b|\bshare count|\b(?:options|units|awards|rsus)\b",
-    "count": r"\bnumber of\b|\b(?:employees|headcount|stores|ratio|days)\b(?! \w)"
+    "shares": r"^(?:\W*(?:weighted|average|basic|diluted|common|total|and)\b)*\W*shares\b"
+    r"|\bshares (?:used|outst)"
+    r"|\bnumber of (?:\w+ ){0,2}(?:shares|units|options|awards)\b|\banti-?dilutive"
+    r"|\bexcluded from.* per share",
+    "per share": r"\bper[\s-]+(?:[\w-]+\s+){0,3}?(?:share|unit|ads)\b|\b[ed]ps\b|price paid"
+    r"|(?:exercise|share|stock|average) price|(?:grant[\s-]date|average) fair value",
+    "count": r"\bnumber of\b|^(?:total )?(?:employees|headcount|stores)\b|\bratio\b|^days\b"
     r"|\((?:in )?(?:years|days)\)|\bin years\b",
 }
 _KIND = {kind: re.compile(words, re.IGNORECASE) for kind, words in _KINDS.items()}
-_COUNTS_SHARES = re.compile(
-    r"(?i)^(?:\W*(?:weighted|average|basic|diluted|common|total|number|of|and)\b)*\W*shares\b"
-)
 _ASIDE = re.compile(r"(?i)[,(:;—–-][^,(]*?[$€£]\s?\.?\d.*|\bpar value.*")
 
 
@@ -63,6 +63,4 @@ def _kind(number: Quantity, near: Sequence[str]) -> str:
 @lru_cache(maxsize=8192)
 def _kind_named(text: str) -> str:
     words = _ASIDE.sub("", without_exceptions(text))
-    if _COUNTS_SHARES.match(words):
-        return "shares"
-    return next((kind for kind in ("per share", "count") if _KIND[kind].search(words)), "")
+    return next((kind for kind, pattern in _KIND.items() if pattern.search(words)), "")

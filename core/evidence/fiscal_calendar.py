@@ -19,6 +19,9 @@ def on_calendar(period: Period, source: Source | None) -> Period:
             period.model_copy(update={"year": (period.end - SLACK).year}) if period.end and named else period
         )
     name = source.fiscal_year or (year_end - SLACK).year
+    if period.end and period.months == 0 and _opens(period.end, source, year_end):
+        # A period opens with the balance that closed the one before.
+        period = period.model_copy(update={"end": period.end - timedelta(days=1)})
     if period.end:
         return _named(period, period.end, year_end, name)
     if period.year is None or period.months is None:
@@ -30,6 +33,14 @@ def on_calendar(period: Period, source: Source | None) -> Period:
     return period.model_copy(update={"quarter": quarter, "end": _last_day(month, source, year_end)})
 
 
+def months_before(period: Period, months: int, source: Source) -> Period | None:
+    """The instant so many months before the period's end."""
+    if not period.end:
+        return Period(year=period.year - months // 12, months=0) if period.year and not months % 12 else None
+    day = _last_day(_month(period.end) - months, source, period.end)
+    return on_calendar(Period(end=day, months=0), source) if day else None
+
+
 def month_end(year: int, month: int) -> date:
     return date(year, month, calendar.monthrange(year, month)[1])
 
@@ -38,6 +49,11 @@ def _month(day: date) -> int:
     """The month that a period ending on this day closes, counted from year 0."""
     closed = day - SLACK
     return 12 * closed.year + closed.month - 1
+
+
+def _opens(day: date, source: Source, year_end: date) -> bool:
+    eve = day - timedelta(days=1)
+    return (_month(eve) - _month(year_end)) % 3 == 0 and eve == _last_day(_month(eve), source, year_end)
 
 
 def _named(period: Period, end: date, year_end: date, name: int) -> Period:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from core.evidence.periods import parts_named
 from core.evidence.quantities import cell_quantity
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Grid, Passage
-from core.sources.files.markdown import markdown_blocks, markdown_table, table_cells
+from core.sources.files.markdown import markdown_blocks, table_cells
 from core.sources.files.statements import SCALE
 
 Row = Sequence[str]
@@ -57,10 +58,6 @@ def tables_in(text: str) -> Iterator[tuple[int, int, Grid]]:
         after = found.end()
 
 
-def markdown_of(grid: Grid) -> str:
-    return markdown_table([grid.columns, *grid.rows], grid.caption)
-
-
 def is_heading_row(row: Row) -> bool:
     """A row that holds no figure and speaks for those below it: a section's label, or a new header."""
     if len(row) < 2 or not any(row):
@@ -73,21 +70,22 @@ def is_heading_row(row: Row) -> bool:
 
 def sections(grid: Grid) -> list[tuple[int, ...]]:
     """For each row, the heading rows that it stands under, outermost first."""
-    found = []
+    found: list[tuple[int, ...]] = []
     dated: list[int] = []
     named: list[int] = []
-    run = 0
-    for n, row in enumerate(grid.rows):
-        if not is_heading_row(row):
-            run = 0
-        elif any(row[1:]) or "year" in parts_named(row[0]):
+    depth = 0
+    for is_heading, group in groupby(range(len(grid.rows)), key=lambda n: is_heading_row(grid.rows[n])):
+        run = list(group)
+        if is_heading:
             # A period, or a new header, holds until the next one, whatever totals come between.
-            dated, named, run = [*(dated[-3:] if dated[-1:] == [n - 1] else []), n], [], 0
-        else:
-            named, run = [*(named[-run:][-3:] if run else []), n], run + 1
-        found.append((*dated, *named))
-        if named and not run and _closes(row[0], grid.rows[named[-1]][0]):
-            named = named[:-1]
+            new = [n for n in run if any(grid.rows[n][1:]) or "year" in parts_named(grid.rows[n][0])]
+            inner = [n for n in run if n not in new][-3:]
+            dated, depth = new[-3:] or dated, max(depth, len(inner))
+            named = [*([] if new else named[: depth - len(inner)]), *inner]
+        for n in run:
+            found.append((*dated, *named))
+            if named and not is_heading and _closes("".join(grid.rows[n][:1]), grid.rows[named[-1]][0]):
+                named = named[:-1]
     return found
 
 

@@ -11,12 +11,15 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
 from core.evidence.captions import caption_above, is_caption, is_furniture, standing_scale
-from core.evidence.grids import markdown_grid, markdown_of
+from core.evidence.grids import markdown_grid
+from core.evidence.issuer_periods import with_calendar
+from core.evidence.segments import with_segments
 from core.evidence.sentences import sentence_spans
 from core.evidence.table_parts import table_parts
 from core.schemas.evidence import Block, Document, Excerpt, Grid, Passage, Reading, Source
 from core.schemas.record import content_id
 from core.sources.files.statements import SCALE
+from core.sources.files.tables import grid_markdown
 
 # Sizes are in UTF-8 bytes, which follow a model's tokens across scripts better than words or characters do.
 LONGEST = 1300
@@ -53,12 +56,13 @@ def cut(reading: Reading) -> Document:
                 start=start,
                 end=last.end,
                 headings=last.headings,
-                table=last.grid and markdown_of(last.grid),
+                table=last.grid and grid_markdown(last.grid),
                 grid=last.grid,
                 hidden=last.block.hidden,
                 ocr=last.block.ocr,
             )
         )
+    source = with_segments(with_calendar(source, passages), passages)
     return Document(source=source, passages=tuple(passages), tables=reading.tables, links=reading.links)
 
 

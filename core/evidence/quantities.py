@@ -128,7 +128,10 @@ def quantities(text: str, decimal_comma: bool = False) -> list[Quantity]:
 @lru_cache(maxsize=4096)
 def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
     """The number in a table's cell, if a number is all that the cell holds."""
-    plain = re.sub(r"(?<=[\d%)])\s*(?:\(\w\)|\[\w+\]|[*†‡]+)$|\*\*|(?<=[($€£−-])\s+", "", cell.strip())
+    plain = re.sub(
+        r"(?<=[\d%)])(?:\s*(?:\(\w\d?\),?|\[\w+\]|[*†‡]))+$|\*\*|(?<=[($€£−-])\s+", "", cell.strip()
+    )
+    plain = re.sub(r"(?<=[\d%]) (?=[-–][\d$])", "", plain)
     # After a large number, "p" marks it as provisional.
     plain = re.sub(r"\s+(?=[)%])|(?<=,\d{3})p$", "", plain)
     if re.fullmatch(r"-?\d(?:\.\d+)?[eE][-+]?\d{1,2}", plain):

@@ -38,7 +38,8 @@ spend spent pay paid earn make made generate large big high low versus vs compar
 _MEASURING = frozenset(terms(_MEASURING_WORDS))
 # Causes, breakdowns and forecasts are in a filing's discussion and notes, and not in its statements.
 _BEYOND_STATEMENTS = re.compile(
-    r"\b(?:why|dr[io]ve[ns]?|drivers?|caused?|reasons?|factors?|segments?|divisions?|regions?|categor(?:y|ies)"
+    r"\b(?:why|dr[io]ve[ns]?|drivers?|caused?|reasons?|factors?|segments?|divisions?|regions?"
+    r"|categor(?:y|ies)"
     r"|expect\w*|forecast\w*|guidance|outlook)\b",
     re.IGNORECASE,
 )

@@ -1,16 +1,80 @@
 """Whether a figure is the whole company's, or a segment's, product's or region's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
 
+from core.evidence.periods import period_spans
 from core.schemas.evidence import Source
 
-_SEGMENT = re.compile(r"(?i)(?!.*\b(?:by|reportable|business|operating)\b)((?:[\w&-]+ ){1,4})segment")
+_NO_PART_OF_A_NAME = re.compile(
+    r"(?i)\([^()]*\)|[:*]|\b(?:total|net|(?:operating )?revenues?|sales$|(?<=net )sales|reportable"
+    r"|segments?)\b"
+)
+_TITLED = re.compile(
+    r"(?i)(?!.*\b(?:by|each|our|reportable|business|operating|total)\b)((?:[\w&-]+ ){1,4})segment"
+)
+_OUTSIDE_SEGMENTS = re.compile(
+    r"(?i)corporate(?: (?:and|&) other| unallocated)?|all other|unallocated|(?:inter\w+ )?eliminations?"
+)
+_SUM_OF_SEGMENTS = re.compile(r"(?i)^(?:\w+ \w+ ended .{0,20})?total (?:reportable |operating )?segments?\b")
+_TOTAL = re.compile(r"(?i)\b(?:sub)?total\b|\bconsolidated\b|^$")
+_WHOLE = re.compile(r"(?i)(?<!un)(?<!non-)\bconsolidated\b|\btotal company\b")
 
 
-def scope_of(own: Sequence[str], titles: Sequence[str], source: Source) -> str | None:
+@lru_cache(maxsize=8192)
+def bare_name(text: str) -> str:
+    """A label, header or heading without its period and such words as "Total" and "revenues"."""
+    for start, end in reversed(period_spans(text)):
+        text = f"{text[:start]} {text[end:]}"
+    words = " ".join(_NO_PART_OF_A_NAME.sub(" ", text).split()).strip(" ,-–—")
+    words = re.sub(r"(?i)^(?:for the|as of|at)\b ?", "", words)
+    return words[:1].upper() + words[1:]
+
+
+def scope_of(own: Iterable[str], titles: Sequence[str], source: Source) -> str | None:
     """The part that a figure's own words name, or else the nearest title. Empty for the whole company."""
-    for text in (*own, *titles):
-        if named := _SEGMENT.fullmatch(text):
-            return named[1].strip()
-    return "" if source.entity else None
+    named = [name for text in own if (name := part_named(text, source.segments)) is not None]
+    if named:
+        return ", ".join(dict.fromkeys(filter(None, named)))
+    over = (name for title in titles if (name := part_named(title, source.segments)) is not None)
+    return next(over, "" if source.entity else None)
+
+
+@lru_cache(maxsize=8192)
+def part_named(text: str, segments: tuple[str, ...]) -> str | None:
+    """Empty if the text speaks of the whole company; None if it says nothing, or names several parts."""
+    if _SUM_OF_SEGMENTS.search(text):
+        return "Reportable segments"
+    if len(text) < 120:
+        name = bare_name(text)
+        if same := next((known for known in segments if known.lower() == name.lower()), None):
+            return same
+        if segments and _OUTSIDE_SEGMENTS.fullmatch(name):
+            return name
+    if titled := _TITLED.fullmatch(text):
+        return titled[1].strip()
+    mentioned = set(_mention(segments).findall(text)) if segments and not text.startswith("Item") else set()
+    if len(mentioned) == 1:
+        return str(mentioned.pop())
+    return "" if _WHOLE.search(text) else None
+
+
+def parts_listed(texts: Sequence[str], segments: tuple[str, ...]) -> dict[int, str]:
+    """The parts that labels or headers name. Among known ones, "Other" and "Israel" are parts too."""
+    found: dict[int, str] = {}
+    for is_total, group in groupby(enumerate(texts), key=lambda line: bool(_TOTAL.search(line[1]))):
+        names = {n: bare_name(text) for n, text in group}
+        known = sum(name in segments for name in names.values())
+        if not is_total and known > 1 and 2 * known >= len(names):
+            found |= {n: name for n, name in names.items() if name and "%" not in name}
+    return found
+
+
+@lru_cache(maxsize=64)
+def _mention(segments: tuple[str, ...]) -> re.Pattern[str]:
+    """A name that is part of a longer one, as "Business" is of "Business Combinations", is another thing."""
+    names = "|".join(re.escape(name) for name in sorted((*segments, "All Other"), key=len, reverse=True))
+    goes_on = r"(?! (?!Segment|Group|Division|Net|Revenue|Sales|Operating|Results)[A-Z][a-z])"
+    return re.compile(rf"(?<![\w-])(?:{names})(?![\w-]){goes_on}")

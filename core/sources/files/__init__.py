@@ -9,7 +9,7 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
 from core.sources.files.formats import binary_format, decoded, text_format, unpacked
-from core.sources.files.issuer import fiscal_year_end, issuer
+from core.sources.files.issuer import with_issuer
 
 READER_VERSION = 2
 """Raise it whenever a reader would read the same file differently: stored parses are keyed by it."""
@@ -38,8 +38,7 @@ def read_file(name: str, content: bytes) -> Reading:
         case "html":
             from core.sources.html import read_html
 
-            page = read_html(content, None, name)
-            return page.model_copy(update={"source": _with_issuer(page.source, page.blocks)})
+            return read_html(content, None, name)
         case "workbook" | "delimited":
             from core.sources.sheets import read_sheets
 
@@ -53,10 +52,4 @@ def _reading(name: str, content: bytes, blocks: Sequence[Block], caveats: tuple[
     source = Source(
         id=content_id(name, content), title=name, kind="file", credibility=supplied, caveats=caveats
     )
-    return Reading(source=_with_issuer(source, blocks), blocks=tuple(blocks))
-
-
-def _with_issuer(source: Source, blocks: Sequence[Block]) -> Source:
-    entity = issuer(blocks)
-    # A document about several companies has no one fiscal year.
-    return source.model_copy(update={"entity": entity, "fiscal_year_end": entity and fiscal_year_end(blocks)})
+    return Reading(source=with_issuer(source, blocks), blocks=tuple(blocks))

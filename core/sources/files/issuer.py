@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from core.schemas.evidence import Block
+from core.schemas.evidence import Block, Source
 
 _OPENING = 6000
 """Characters in which a cover page or a headline is looked for."""
@@ -51,6 +51,12 @@ _NOT_A_NAME = re.compile(
     r"|q[1-4]|fy\d*|\d+)\b[ -]?)+",
     re.IGNORECASE,
 )
+
+
+def with_issuer(source: Source, blocks: Sequence[Block]) -> Source:
+    entity = issuer(blocks)
+    # A document about several companies has no one fiscal year.
+    return source.model_copy(update={"entity": entity, "fiscal_year_end": entity and fiscal_year_end(blocks)})
 
 
 def issuer(blocks: Sequence[Block]) -> str | None:

@@ -13,12 +13,16 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Reading, Source, Table
 from core.schemas.record import content_id
 from core.sources.credibility import rated
-from core.sources.files.superscripts import superscript
-from core.sources.html import facts
+from core.sources.files.issuer import with_issuer
+from core.sources.files.statements import SCALE
+from core.sources.files.tables import table_block
+from core.sources.html import metadata, xbrl
 from core.sources.html.blocks import Part
 from core.sources.html.content import all_parts, main_parts
 from core.sources.html.notices import notice
-from core.sources.html.tables import SCALE, Grid
+from core.sources.html.outline import outlined
+from core.sources.html.styles import apply_styles
+from core.sources.html.tables import data_table
 
 Scope = Literal["main", "content", "everything"]
 """The article if there is one; all but the site's menus and footer; or those too."""
@@ -26,7 +30,7 @@ Scope = Literal["main", "content", "everything"]
 LEAD_IN = 250
 SHELL = 200
 BRIEF = 1600
-UNSEEN = ("iframe", "style", "svg", "select", "ix:header")
+UNSEEN = ("iframe", "svg", "select", "ix:header")
 PLACEHOLDER = re.compile(r"^loading\b.{0,30}$|(enable|requires?|turn on|needs?) javascript", re.I | re.M)
 
 
@@ -68,28 +72,38 @@ def read_page(
     content_type: str | None = None,
 ) -> Page:
     tree = _parse(content if isinstance(content, str) else html_to_unicode(content_type, content)[1])
-    base, title = facts.base_address(tree, url), facts.title(tree)
-    source = facts.source(tree, url) if url else Source(id="", title=name or title, kind="file")
-    links, moved_to = facts.links(tree, base), facts.refresh_target(tree, base)
-    scripted, article, filing = facts.is_scripted(tree), facts.is_article(tree), facts.is_filing(tree)
+    base, title = metadata.base_address(tree, url), metadata.title(tree)
+    source = metadata.source(tree, url) if url else Source(id="", title=name or title, kind="file")
+    links, moved_to = metadata.links(tree, base), metadata.refresh_target(tree, base)
+    scripted, article, filing = (
+        metadata.is_scripted(tree),
+        metadata.is_article(tree),
+        metadata.is_filing(tree),
+    )
 
+    tags = xbrl.tagged_numbers(tree)
     strip_elements(tree, *UNSEEN, with_tail=False)
-    _set_superscripts_apart(tree)
-    if scope == "main" and not filing:
-        blocks, tables = _assemble(main_parts(tree, article))
+    apply_styles(tree)
+    strip_elements(tree, "style", with_tail=False)
+    if filing:
+        parts = outlined(all_parts(tree, furniture=True, tags=tags))
+    elif scope == "main" and not metadata.has_accounts(tree):
+        parts = main_parts(tree, article)
     else:
-        blocks, tables = _assemble(all_parts(tree, furniture=scope == "everything"))
+        parts = all_parts(tree, furniture=scope == "everything")
+    blocks, tables = _assemble(parts, paged=filing and any(part.page > 1 for part in parts))
+    source = with_issuer(source, blocks) if filing or not url else source
 
     text = "\n".join(block.text for block in blocks)
     kind = "filing" if filing else source.kind
     source = source.model_copy(update={"id": content_id(url or name, text), "kind": kind})
     brief = len(text) < BRIEF
     gaps = brief and (
-        len(text) < SHELL or PLACEHOLDER.search(text) or (not article and facts.has_empty_mount(tree))
+        len(text) < SHELL or PLACEHOLDER.search(text) or (not article and metadata.has_empty_mount(tree))
     )
     return Page(
         Reading(source=rated(source) if url else source, blocks=blocks, tables=tables, links=links),
-        notice=notice(title, text, asks_password=brief and facts.asks_password(tree)),
+        notice=notice(title, text, asks_password=brief and metadata.asks_password(tree)),
         scripted=scripted,
         unfinished=scripted and bool(gaps),
         moved_to=moved_to if brief else None,
@@ -102,32 +116,26 @@ def _parse(markup: str) -> HtmlElement:
     return Element("html") if tree is None else tree
 
 
-def _set_superscripts_apart(tree: HtmlElement) -> None:
-    for raised in tree.xpath("//sup[string-length() < 20]"):
-        before = raised.xpath("string(preceding::text()[1])")
-        if (apart := superscript(before, text := raised.text_content())) != text:
-            raised.clear(keep_tail=True)
-            raised.text = apart
-            raised.drop_tag()
-
-
-def _assemble(parts: list[Part]) -> tuple[tuple[Block, ...], tuple[Table, ...]]:
+def _assemble(parts: list[Part], *, paged: bool) -> tuple[tuple[Block, ...], tuple[Table, ...]]:
     blocks: list[Block] = []
     tables: list[Table] = []
     for part in parts:
-        if isinstance(part, Grid):
-            lead_in = _lead_in(blocks, titled=bool(part.caption))
-            tables.append(part.table(f"table_{len(tables) + 1}", lead_in))
-            blocks.append(part.block(lead_in))
+        place = {"page": part.page if paged else None, "hidden": part.hidden}
+        if part.grid:
+            caption = (*_lead_in(blocks, titled=bool(part.grid.caption)), *part.grid.caption)
+            grid = part.grid.model_copy(update={"caption": caption})
+            tables += [] if part.hidden else [data_table(grid, f"table_{len(tables) + 1}")]
+            block = table_block(grid, part.text)
         else:
-            blocks.append(part)
+            block = Block(kind="heading" if part.level else "text", text=part.text, level=part.level)
+        blocks.append(block.model_copy(update=place))
     return tuple(blocks), tuple(tables)
 
 
 def _lead_in(blocks: list[Block], *, titled: bool) -> tuple[str, ...]:
     """The lines above a table that name it and give its scale."""
     lines: list[str] = []
-    for block in reversed(blocks[-3:]):
+    for block in (block for block in reversed(blocks[-3:]) if not block.hidden):
         last = block.text[-2 * LEAD_IN :].rsplit(". ", 1)[-1]
         scale = SCALE.search(last)
         if block.kind == "table" or len(last) > LEAD_IN or (not scale and (titled or last.endswith("."))):

@@ -1,6 +1,7 @@
 """Which part of a page is its content: the article, without menus, teasers and comments, or all of it."""
 
 import re
+from collections.abc import Mapping
 from copy import deepcopy
 
 import trafilatura
@@ -8,9 +9,9 @@ from lxml.etree import strip_elements  # type: ignore[import-untyped]
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
-from core.schemas.evidence import Block
+from core.schemas.evidence import Grid, Tag
 from core.sources.html.blocks import Part, read_parts, text_of
-from core.sources.html.tables import Grid, read_grid
+from core.sources.html.tables import grid_text, has_figures, read_grid
 
 PARAGRAPH = 150
 ARTICLE_PROSE = 400
@@ -33,7 +34,7 @@ OWN_LINKS = "//a[starts-with(@href, '/') or ($home and contains(@href, $home))]"
 def main_parts(tree: HtmlElement, is_article: bool) -> list[Part]:
     """Article extraction drops cards and short lists, which on a page that is no article are the content."""
     article = _article(deepcopy(tree))
-    prose = sum(len(p.text) for p in article if isinstance(p, Block) and len(p.text) >= PARAGRAPH)
+    prose = sum(len(p.text) for p in article if not p.grid and len(p.text) >= PARAGRAPH)
     if is_article or tree.xpath("count(//body//*)") > SMALL_PAGE_ELEMENTS:
         found = prose > 0 or len(text_of(article)) >= ARTICLE_PROSE
     else:
@@ -41,16 +42,18 @@ def main_parts(tree: HtmlElement, is_article: bool) -> list[Part]:
     return article if found else all_parts(tree, furniture=False) or article
 
 
-def all_parts(tree: HtmlElement, *, furniture: bool) -> list[Part]:
-    """Prunes the tree. Hidden elements stay, because tabs and accordions hold content."""
+def all_parts(
+    tree: HtmlElement, *, furniture: bool, tags: Mapping[HtmlElement, Tag] | None = None
+) -> list[Part]:
+    """Prunes the tree. Hidden panels stay, marked, because tabs and accordions hold content."""
     strip_elements(tree, "head", "title", "noscript", "script", "template", "textarea", with_tail=False)
     for element in [] if furniture else tree.xpath(FURNITURE):
         element.clear(keep_tail=True)
-    return read_parts(tree, _grids(tree))
+    return read_parts(tree, _grids(tree, tags or {}))
 
 
-def _grids(tree: HtmlElement) -> dict[HtmlElement, Grid]:
-    return {table: grid for table in list(tree.iter("table")) if (grid := read_grid(table))}
+def _grids(tree: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> dict[HtmlElement, Grid]:
+    return {table: grid for table in list(tree.iter("table")) if (grid := read_grid(table, tags))}
 
 
 def _article(tree: HtmlElement) -> list[Part]:
@@ -58,13 +61,15 @@ def _article(tree: HtmlElement) -> list[Part]:
     headlines = {
         " ".join(a.text_content().split()) for a in tree.xpath(OWN_LINKS, home=home[1] if home else "")
     }
-    grids = _grids(tree)
-    waiting = dict(enumerate(grids.values()))
+    for panel in tree.xpath("//*[@data-unseen]"):
+        panel.clear(keep_tail=True)
+    grids = _grids(tree, {})
+    waiting = {number: Part(grid_text(grid), grid=grid) for number, grid in enumerate(grids.values())}
     # Figures in the main column are wanted even where trafilatura passes over them.
     wanted = {
         number
         for number, (table, grid) in enumerate(grids.items())
-        if grid.has_figures and table.xpath("(ancestor::main|ancestor::article) and not(ancestor::aside)")
+        if has_figures(grid) and table.xpath("(ancestor::main|ancestor::article) and not(ancestor::aside)")
     }
     # trafilatura flattens spanning cells, so each table waits behind a mark of about its weight.
     for number, table in enumerate(grids):
@@ -78,15 +83,15 @@ def _article(tree: HtmlElement) -> list[Part]:
     return _without_teasers(parts, headlines) + [grid for number, grid in waiting.items() if number in wanted]
 
 
-def _with_tables(part: Part, waiting: dict[int, Grid]) -> list[Part]:
-    if not isinstance(part, Block) or not MARK.search(part.text):
+def _with_tables(part: Part, waiting: dict[int, Part]) -> list[Part]:
+    if not MARK.search(part.text):
         return [part]
     parts: list[Part] = []
     for at, piece in enumerate(MARK.split(part.text)):
         if at % 2 and int(piece) in waiting:
             parts.append(waiting.pop(int(piece)))
         elif not at % 2 and piece.strip():
-            parts.append(Block(text=piece.strip()))
+            parts.append(Part(piece.strip()))
     return parts
 
 
@@ -94,13 +99,13 @@ def _without_teasers(parts: list[Part], headlines: set[str]) -> list[Part]:
     """Other articles' headlines, set among the paragraphs, would be cited as if this page said them."""
 
     def teases(part: Part) -> bool:
-        forms = (part.text, POINTER.sub("", part.text)) if isinstance(part, Block) else ()
+        forms = () if part.grid else (part.text, POINTER.sub("", part.text))
         return any(len(form) >= SHORTEST_TEASER and form in headlines for form in forms)
 
     kept = [part for part in parts if not teases(part)]
     # Where links are much of the text, they are the article: a list of reports, say.
     if len(text_of(kept)) < (1 - MOST_TEASERS) * len(text_of(parts)):
         return parts
-    while len(kept) > 1 and isinstance(last := kept[-1], Block) and last.kind == "heading":
+    while len(kept) > 1 and kept[-1].level:
         kept.pop()
     return kept

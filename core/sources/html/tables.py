@@ -1,24 +1,35 @@
 """HTML tables as plain grids, including those of filings, which spread one figure over several cells."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
-from core.schemas.evidence import Block, Cell, Table
-from core.sources.files.markdown import markdown_table
+from core.schemas.evidence import Cell, Grid, Table, Tag
+from core.sources.files.statements import SCALE
+from core.sources.html import xbrl
 
 MAX_COLUMNS = 200
 MAX_HEADER_ROWS = 4
 PROSE_CELL = 600
-CURRENCY = re.compile(r"(US|[AC])?[$€£¥]\s*\(?|\(")
-CLOSING = re.compile(r"\)?\s*%?\s*\)?")
-FIGURE = re.compile(r"[^\w]{0,4}\d[\d.,\s]*(?:[^\w]{0,3}|[a-zA-Z]{1,2})")
+CURRENCY = re.compile(r"\(?(?:US|[AC])?[$€£¥]\s*\(?|\(")
+CLOSING = re.compile(r"\)?\s*(?:%|pts?|bps|x)?\s*\)?(?:\s*\([a-z]\)|\*+)?")
+MARKS = re.compile(r"(?:\(\w{1,2}\),? ?)+|\d")
+FIGURE = re.compile(r"[^\w]{0,4}\d[\d.,\s]*(?:[^\w]{0,3}|[a-zA-Z]{1,2})(?: ?\(\w\))*")
 YEAR = re.compile(r"(19|20)\d\d\s*(\(\w\)|\*|[AEF])?")
 NUMBER = re.compile(r"([-−(]?)[$€£¥]?([-−(]?)((?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?)\)?%?\)?")
 MISSING = {"", "-", "–", "—", "n/a", "na", "…", "$—"}
-SCALE = re.compile(r"\bin (thousands|millions|billions)\b", re.I)
+
+
+# Old filings write dashes and quotes by their Windows codes, and the Symbol font has a minus of its own.
+_CHARACTERS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)} | {
+    0xF02D: "−",
+    0x200B: "",
+    0xFEFF: "",
+    0xAD: "",
+}
 
 
 @dataclass(eq=False)
@@ -27,37 +38,38 @@ class Box:
 
     text: str
     heads: bool = False
+    tag: Tag | None = None
+    is_mark: bool = False
 
 
-@dataclass(frozen=True)
-class Grid:
-    caption: tuple[str, ...]
-    header: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-
-    def block(self, lead_in: tuple[str, ...] = ()) -> Block:
-        rows = (self.header, *self.rows)
-        lines = (*self.caption, *(" | ".join(filter(None, row)) for row in rows if any(row)))
-        return Block(kind="table", text="\n".join(lines), table=markdown_table(rows, lead_in + self.caption))
-
-    def table(self, name: str, lead_in: tuple[str, ...] = ()) -> Table:
-        names: dict[str, None] = {}
-        for number, title in enumerate(self.header, 1):
-            names[f"{title} ({number})" if title in names else title or f"Column {number}"] = None
-        columns = [_typed(column) for column in zip(*self.rows, strict=True)]
-        rows = tuple(zip(*columns, strict=True))
-        return Table(name=name, title=" ".join(lead_in + self.caption), columns=tuple(names), rows=rows)
-
-    @property
-    def has_figures(self) -> bool:
-        return sum(any(map(_is_figure, row[1:])) for row in self.rows) >= max(2, len(self.rows) / 2)
+def tidy(text: str) -> str:
+    return " ".join((text if text.isascii() else text.translate(_CHARACTERS)).split())
 
 
-def read_grid(table: HtmlElement) -> Grid | None:
+def grid_text(grid: Grid) -> str:
+    rows = (grid.columns, *grid.rows)
+    return "\n".join((*grid.caption, *(" | ".join(filter(None, row)) for row in rows if any(row))))
+
+
+def data_table(grid: Grid, name: str) -> Table:
+    """The grid as SQL can query it."""
+    names: dict[str, None] = {}
+    for number, title in enumerate(grid.columns, 1):
+        names[f"{title} ({number})" if title in names else title or f"Column {number}"] = None
+    columns = [_typed(column) for column in zip(*grid.rows, strict=True)]
+    rows = tuple(zip(*columns, strict=True))
+    return Table(name=name, title=" ".join(grid.caption), columns=tuple(names), rows=rows)
+
+
+def has_figures(grid: Grid) -> bool:
+    return sum(any(map(_is_figure, row[1:])) for row in grid.rows) >= max(2, len(grid.rows) / 2)
+
+
+def read_grid(table: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> Grid | None:
     """The table's data, or None for a table that only lays out a page."""
     if table.get("role") == "presentation" or table.xpath(".//table|.//td//h1|.//td//h2"):
         return None
-    boxes = _fold(_boxes(table))
+    boxes = _fold(_boxes(table, tags))
     if len(boxes) < 2 or len(boxes[0]) < 2:
         return None
     if not any(box.heads for row in boxes for box in row if box) and _is_prose(boxes):
@@ -70,27 +82,50 @@ def read_grid(table: HtmlElement) -> Grid | None:
         " ".join(box.text for box in dict.fromkeys(row[column] for row in boxes[:depth]) if box)
         for column in range(len(boxes[0]))
     ]
-    # A body cell that spans columns is said once.
-    rows = [
-        tuple(box.text if box and (not at or row[at - 1] is not box) else "" for at, box in enumerate(row))
-        for row in boxes[depth:]
-    ]
-    return Grid(tuple(filter(None, caption)), tuple(header), tuple(rows))
+    rows = [_said_once(row) for row in boxes[depth:]]
+    return Grid(
+        caption=tuple(filter(None, caption)),
+        columns=tuple(header),
+        rows=tuple(tuple(box.text if box else "" for box in row) for row in rows),
+        tags=tuple(
+            _placed(box.tag, box.text, (r, c))
+            for r, row in enumerate(rows)
+            for c, box in enumerate(row)
+            if box and box.tag
+        ),
+    )
+
+
+def _said_once(row: list[Box | None]) -> list[Box | None]:
+    """A cell that spans columns stands in the first, unless the row is a header inside the table."""
+    if row[0] is None and not any(box and _is_figure(box.text) for box in row):
+        return row
+    return [None if at and row[at - 1] is box else box for at, box in enumerate(row)]
+
+
+def _placed(tag: Tag, printed: str, at: tuple[int, int]) -> Tag:
+    value = -tag.value if tag.value and re.match(r"[^\w(]*[A-Z$]*[-−–(]", printed) else tag.value
+    return tag.model_copy(update={"at": at, "value": value})
 
 
 def _text(cell: HtmlElement) -> str:
-    if len(cell):
-        for inner in cell.iter("br", "p", "div", "li"):
+    if not len(cell):
+        return tidy(cell.text or "")
+    for inner in list(cell.iterdescendants("br", "p", "div", "li")):
+        if inner.get("data-unseen") is not None:
+            inner.drop_tree()
+        else:
             inner.text, inner.tail = f" {inner.text or ''}", f" {inner.tail or ''}"
-    return " ".join(cell.text_content().replace("\u200b", "").split())
+    return tidy(cell.text_content())
 
 
 def _span(cell: HtmlElement, name: str) -> int:
-    value = cell.get(name, "").strip()
-    return max(1, min(int(value[:4]), MAX_COLUMNS)) if value.isdecimal() else 1
+    """As browsers read it: the digits that it starts with."""
+    digits = re.match(r"\s*\+?([0-9]{1,4})", cell.get(name, ""))
+    return max(1, min(int(digits[1]), MAX_COLUMNS)) if digits else 1
 
 
-def _boxes(table: HtmlElement) -> list[list[Box | None]]:
+def _boxes(table: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> list[list[Box | None]]:
     rows = []
     hanging: dict[int, tuple[Box | None, int]] = {}
     for number, line in enumerate(table.iter("tr")):
@@ -100,7 +135,7 @@ def _boxes(table: HtmlElement) -> list[list[Box | None]]:
         for cell in line.iterchildren("td", "th"):
             while column in row:
                 column += 1
-            box = Box(text, in_head or cell.tag == "th") if (text := _text(cell)) else None
+            box = _box(cell, in_head, tags)
             width, height = _span(cell, "colspan") if column < MAX_COLUMNS else 1, _span(cell, "rowspan")
             for covered in range(column, column + width):
                 row[covered] = box
@@ -112,6 +147,16 @@ def _boxes(table: HtmlElement) -> list[list[Box | None]]:
     return rows
 
 
+def _box(cell: HtmlElement, in_head: bool, tags: Mapping[HtmlElement, Tag]) -> Box | None:
+    if not (text := _text(cell)):
+        return None
+    tag = next((tags.get(number) for number in cell.iter(xbrl.NUMBER)), None) if tags else None
+    is_mark = MARKS.fullmatch(text) and any(
+        tidy(one.text_content()) == text for one in cell.xpath(".//*[@data-raised]")
+    )
+    return Box(text, in_head or cell.tag == "th", tag, bool(is_mark))
+
+
 def _glued(row: list[Box | None]) -> list[Box | None]:
     """Join "$", "(1,200" and ")" into one cell that covers all three."""
     boxes = [box for box in dict.fromkeys(row) if box]
@@ -119,8 +164,14 @@ def _glued(row: list[Box | None]) -> list[Box | None]:
     for before, box in pairwise(boxes):
         first = joined.get(before, before)
         opens = CURRENCY.fullmatch(first.text) and (FIGURE.fullmatch(box.text) or box.text in MISSING)
-        if not box.heads and (opens or (CLOSING.fullmatch(box.text) and FIGURE.fullmatch(first.text))):
+        if box.is_mark:
+            first.text += f" {box.text}" if "(" in box.text else f" ({box.text})"
+            joined[box] = first
+        elif not box.heads and (
+            opens or (CLOSING.fullmatch(box.text) and (FIGURE.fullmatch(first.text) or first.text in MISSING))
+        ):
             first.text += box.text
+            first.tag = first.tag or box.tag
             joined[box] = first
     return [joined.get(box, box) for box in row]
 

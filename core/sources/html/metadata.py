@@ -8,14 +8,16 @@ import trafilatura
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from core.schemas.evidence import Link, Source
+from core.sources.files.statements import SCALE
 from core.sources.http.addresses import absolute, site_of, within
 
 MAX_LINKS = 1000
 DRAWS = re.compile(
     r"innerHTML|innerText|textContent|insertAdjacent|createElement|\.append|document\.write|fetch\(|"
-    r"XMLHttpRequest|\.html\(|\.render\(|\.mount\(|\bimport\b|location(\.href)?\s*=|location\.(replace|assign)"
+    r"XMLHttpRequest|\.html\(|\.render\(|\.mount\(|\bimport\b|location(\.href)?\s*="
+    r"|location\.(replace|assign)"
 )
-FILING = re.compile(r"securities and exchange commission washington", re.I)
+FILING = re.compile(r"securities and exchange commission washington|^(?:\S+ ){0,12}exhibit \d+\.\d+ ", re.I)
 ARTICLE = (
     "//meta[@property='og:type' and @content='article' or @property='article:published_time']"
     "|//script[@type='application/ld+json'][contains(., 'Article\"') or contains(., 'BlogPosting')]"
@@ -79,7 +81,15 @@ def is_article(tree: HtmlElement) -> bool:
 
 def is_filing(tree: HtmlElement) -> bool:
     opening = " ".join(islice(tree.itertext(), 100))[:20_000]
-    return "xmlns:ix" in tree.attrib or bool(FILING.search(" ".join(opening.split())))
+    # EDGAR wraps each document of a filing in tags of its own.
+    wrapped = tree.find(".//document/type") is not None
+    return wrapped or "xmlns:ix" in tree.attrib or bool(FILING.search(" ".join(opening.split())))
+
+
+def has_accounts(tree: HtmlElement) -> bool:
+    """Whether the page has tables and states their scale, in a line that an article would lose."""
+    lines = tree.xpath("//body[.//table]//text()[contains(., '(')][string-length() < 120]")
+    return any(SCALE.search(line) for line in lines)
 
 
 def has_empty_mount(tree: HtmlElement) -> bool:

@@ -1,0 +1,116 @@
+"""Learns the names of an issuer's segments, products and regions from its own report.
+
+They are the names that it calls segments, the lines that add up to its revenue, and the headings over a
+revenue that is not the company's.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from core.evidence.grids import sections
+from core.evidence.periods import parts_named
+from core.evidence.quantities import cell_quantity
+from core.evidence.scope import bare_name
+from core.schemas.evidence import Grid, Passage, Source
+from core.sources.files.statements import statement_of
+
+_Line = tuple[str, float]
+
+_NAME = r"[A-Z][\w&.’'-]*(?:,? (?:[A-Z][\w&’'-]*|&|and(?= [A-Z]))){0,5}"
+_CALLED = re.compile(
+    rf"\b(?:[Tt]he|[Oo]ur|its) ({_NAME})[”\"]? (?:reportable |business |operating )?segment\b"
+)
+_SHORT_FORM = re.compile(r"\b((?:[A-Z][\w&’'-]* (?:and |& )?){1,6})\([“\"]?([A-Z][\w&]{1,15})[”\"]?\)")
+_REVENUE = re.compile(
+    r"(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|turnover)(?:, net)?\W*(?:\(\w\))?", re.I
+)
+_SUM = re.compile(r"(?:total|consolidated)\b|$", re.IGNORECASE)
+_A_TOPIC = re.compile(
+    r"(?i)\b(?:revenues?|sales|results?|operat\w+|financial|summary|overview|information|data|note"
+    r"|item|part|pro"
+    r"|forma|acqui\w+|discontinued|consolidated|statements?|segments?|highlights|analysis"
+    r"|quarter\w*|income|other"
+    r"|accounting|reconciliations?|measures|guarantors?|\d+)\b"
+)
+_MOST = 80
+
+
+def with_segments(source: Source, passages: Sequence[Passage]) -> Source:
+    grids = [(passage.headings, passage.grid) for passage in passages if passage.grid and not passage.hidden]
+    if not source.entity or not grids:
+        return source
+    prose = [passage.text for passage in passages if not passage.grid]
+    company = {
+        value
+        for headings, grid in grids
+        if "income statement" in map(statement_of, (*headings[-3:], *grid.caption))
+        for value in _revenues(grid)
+    }
+    called = Counter(name for text in prose if "segment" in text for name in _CALLED.findall(text))
+    found = [name for name, count in called.items() if count > 1 and not _A_TOPIC.fullmatch(name)]
+    for headings, grid in grids:
+        found += _adding_up(grid, company)
+        if company and (own := _revenues(grid)) and company.isdisjoint(own) and max(own) < max(company):
+            found += _subject(headings, source.entity)
+    names = {bare_name(name) for name in found}
+    for text in prose:
+        names |= {form for forms in _short_forms(text) if not names.isdisjoint(forms) for form in forms}
+    kept = sorted(name for name in names if name[:1].isupper() and len(name) < 70 and name != "Other")
+    return source.model_copy(update={"segments": tuple(kept[:_MOST])})
+
+
+def _short_forms(text: str) -> list[tuple[str, str]]:
+    """Such as "Amazon Web Services (AWS)"."""
+    pairs = _SHORT_FORM.findall(text) if "segment" in text else []
+    return [(name.strip(" ,"), short) for name, short in pairs]
+
+
+def _value(cell: str) -> float | None:
+    number = cell_quantity(cell) if cell else None
+    return number.number if number and number.unit != "%" else None
+
+
+def _revenues(grid: Grid) -> list[float]:
+    rows = (row for row in grid.rows if row and _REVENUE.fullmatch(row[0]))
+    return [value for row in rows for cell in row[1:] if (value := _value(cell)) and value > 100]
+
+
+def _subject(headings: Sequence[str], entity: str) -> list[str]:
+    """The nearest heading that is a name and no topic of every report."""
+    names = (heading for heading in headings[:-4:-1] if not _A_TOPIC.search(heading))
+    company = entity.lower().split()[:2]
+    return [name for name in names if len(name.split()) <= 6 and name.lower().split()[:2] != company][:1]
+
+
+def _adding_up(grid: Grid, revenues: set[float]) -> Iterator[str]:
+    """The rows, sections or columns whose figures add up to the company's revenue."""
+    over = sections(grid)
+    for c in range(1, len(grid.columns)):
+        cells = [(r, value) for r, row in enumerate(grid.rows) if (value := _value("".join(row[c : c + 1])))]
+        yield from _parts([(grid.rows[r][0], value) for r, value in cells], revenues)
+        by_section = [(r, value) for r, value in cells if over[r] and _REVENUE.fullmatch(grid.rows[r][0])]
+        yield from _parts([(grid.rows[over[r][0]][0], value) for r, value in by_section], revenues)
+    for row in grid.rows:
+        lines = zip(grid.columns[1:], map(_value, row[1:]), strict=False)
+        across = [(name, value) for name, value in lines if value]
+        if len({tuple(parts_named(name).items()) for name, _ in across}) == 1:
+            yield from _parts(across, revenues)
+
+
+def _parts(lines: Sequence[_Line], revenues: set[float]) -> Iterator[str]:
+    for end, (_, total) in enumerate(lines):
+        if total not in revenues:
+            continue
+        left, names, subtotal = total, [], 0.0
+        for name, value in reversed(lines[:end]):
+            names.append(name)
+            # The lines above a subtotal are parts too, but are counted in it.
+            if subtotal > 2:
+                subtotal -= value
+            else:
+                left -= value
+                subtotal = value if _SUM.match(name) else 0
+            if abs(left) <= 2 and subtotal <= 2:
+                break
+        yield from names if abs(left) <= 2 and len(names) > 1 else ()
