@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.export.csv import claims_csv, metrics_csv, sources_csv, table_csv
+from core.export.csv import claims_csv, metrics_csv, sources_csv, table_csv, tables_csv
 from core.export.json import report_json
 from core.export.markdown import report_markdown
 from core.export.word import report_word
@@ -30,5 +30,10 @@ FORMATS = {
     "json": Format("JSON", ".json", "application/json", report_json),
 }
 
+_TABLES = Format("Tables (CSV)", "-tables.csv", "text/csv", tables_csv)
 SITE_TABLE = Format("Table (CSV)", "-table.csv", "text/csv", table_csv)
-"""Worth offering only for a report that has rows."""
+
+
+def formats_for(report: Report) -> list[Format]:
+    """The downloads worth offering for this report."""
+    return [*FORMATS.values(), *[_TABLES] * bool(report.tables), *[SITE_TABLE] * bool(report.rows)]

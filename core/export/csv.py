@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-from core.export.outline import all_citations, placed_claims, site_table
-from core.export.wording import number, one_line, verdict
+from core.export.amounts import amount
+from core.export.contents import all_citations, all_metrics, placed_claims, site_table
+from core.export.wording import number, one_line, standing, verdict
 from core.schemas.claims import Citation, Claim, Metric
 from core.schemas.evidence import Cell, Source
 from core.schemas.report import DraftCheck, Report
 
 _EVIDENCE = ("source", "page", "url", "quote")
 _CHECK = ("verdict", "confidence", "figures", "reason")
-_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?%?")
+_NEGATIVE_NUMBER = re.compile(r"-[$€£]?\d[\d,]*(\.\d+)?%?")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 # Where Excel splits lines at semicolons, it sees the start of a cell after each one.
 _FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[ "]*[=+@-])')
@@ -38,10 +39,9 @@ def metrics_csv(report: Report) -> bytes:
         conflict = "sources disagree" if m in disputed else ""
         check = verdict(m), m.figures, m.reason, m.formula
         evidence = _evidence(m.citations, report.sources)
-        return m.entity, m.name, m.value, m.unit, m.period, m.basis, *check, conflict, *evidence
+        return m.entity, m.name, m.value, m.unit, m.period, m.basis, *check, conflict, *evidence, amount(m)
 
-    metrics = [*report.metrics, *(side for side in disputed if side not in report.metrics)]
-    return _write((*header, "conflict", *_EVIDENCE), map(row, metrics))
+    return _write((*header, "conflict", *_EVIDENCE, "as_written"), map(row, all_metrics(report)))
 
 
 def claims_csv(report: Report) -> bytes:
@@ -84,6 +84,25 @@ def table_csv(report: Report) -> bytes:
         for cells, row in zip(table, report.rows, strict=True)
     )
     return _write((*header, "verdict", *_EVIDENCE), rows)
+
+
+def tables_csv(report: Report) -> bytes:
+    """The report's tables as they are shown, one under another, each below its title."""
+    rows: list[Sequence[Cell]] = []
+    for table in report.tables:
+        doubts = {
+            c.at: f" ({standing(c.claim)})" for c in table.cells if c.claim.verdict not in ("verified", None)
+        }
+        shown = [
+            [text + doubts.get((r, c), "") for c, text in enumerate(row)] for r, row in enumerate(table.rows)
+        ]
+        rows += [
+            (),
+            (table.title,),
+            table.columns,
+            *([cell.replace("−", "-") for cell in row] for row in shown),
+        ]
+    return _write(rows[1] if rows else (), rows[2:])
 
 
 def draft_csv(check: DraftCheck) -> bytes:

@@ -1,7 +1,9 @@
-"""The parts of a written document, before they become Markdown or Word. All text in them is plain."""
+"""The parts of a written document, before they become Markdown, Word or PDF. All text in them is plain."""
 
 from dataclasses import dataclass
 from typing import Literal
+
+from core.export.series import Chart
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,19 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabulation:
     header: tuple[str, ...]
     rows: tuple[tuple[Line, ...], ...]
     numeric: tuple[int, ...] = ()
     """The columns to align right."""
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Only a PDF draws them."""
+
+    charts: tuple[Chart, ...]
 
 
 @dataclass(frozen=True)
@@ -44,4 +54,4 @@ class Footnotes:
     notes: tuple[tuple[int, Line], ...]
 
 
-Part = Heading | Paragraph | Bullets | Grid | Footnotes
+Part = Heading | Paragraph | Bullets | Tabulation | Charts | Footnotes

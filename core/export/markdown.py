@@ -2,7 +2,7 @@
 
 import re
 
-from core.export.layout import Bullets, Footnotes, Grid, Heading, Line, Paragraph, Part, Span
+from core.export.layout import Bullets, Charts, Footnotes, Heading, Line, Paragraph, Part, Span, Tabulation
 from core.export.outline import outline
 from core.export.wording import printable
 from core.schemas.report import Report
@@ -19,7 +19,7 @@ _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[#>+=:-]))")
 
 
 def report_markdown(report: Report) -> bytes:
-    return ("\n\n".join(map(_part, outline(report))) + "\n").encode()
+    return ("\n\n".join(filter(None, map(_part, outline(report)))) + "\n").encode()
 
 
 def _part(part: Part) -> str:
@@ -30,10 +30,13 @@ def _part(part: Part) -> str:
             return ("> " if warning else "") + _block(line)
         case Bullets(lines):
             return "\n".join(f"- {_block(line)}" for line in lines)
-        case Grid(header, rows, numeric):
+        case Tabulation(header, rows, numeric, title):
             rule = ["---:" if index in numeric else "---" for index in range(len(header))]
             table = [list(map(_escape, header)), rule, *(list(map(_inline, row)) for row in rows)]
-            return "\n".join(f"| {' | '.join(row)} |" for row in table)
+            caption = [_inline((Span(title, "strong"),)), ""] if title else []
+            return "\n".join([*caption, *(f"| {' | '.join(row)} |" for row in table)])
+        case Charts():
+            return ""
         case Footnotes(notes):
             return "\n\n".join(f"[^{number}]: {_block(line)}" for number, line in notes)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.export.wording import amount
 from core.schemas.claims import Metric
 from core.schemas.report import Report
 
@@ -21,8 +20,8 @@ class Matrix:
 
 
 def comparison(report: Report) -> Matrix | None:
-    """The verified metrics as a matrix, or None if the report compares nothing."""
-    if report.plan.route == "site":
+    """The verified metrics as a matrix. None if the report compares nothing or has tables of its own."""
+    if report.plan.route == "site" or report.tables:
         return None
     disputed = [side for conflict in report.conflicts for side in conflict.sides]
     checked = [metric for metric in (*report.metrics, *disputed) if metric.verdict == "verified"]
@@ -39,12 +38,6 @@ def comparison(report: Report) -> Matrix | None:
     if not any(cell for column in columns for cell in column):
         return None
     return Matrix(entities, measures, tuple(zip(*columns, strict=True)))
-
-
-def cell_text(metric: Metric) -> str:
-    """A figure with what it takes to compare it: "412.6 USD million (2024, adjusted)"."""
-    context = ", ".join(filter(None, (metric.period, metric.basis)))
-    return f"{amount(metric)} ({context})" if context else amount(metric)
 
 
 def _words(name: str) -> frozenset[str]:

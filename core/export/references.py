@@ -1,13 +1,13 @@
 """What a report cites: its footnotes and its list of sources."""
 
-from collections.abc import Sequence
-
+from core.evidence.facts import grid_of
+from core.export.contents import all_citations, placed_claims
 from core.export.layout import Line, Span
 from core.export.wording import one_line, web_address
 from core.schemas.claims import Citation
-from core.schemas.evidence import Source
+from core.schemas.evidence import Passage, Source
+from core.schemas.facts import Fact
 from core.schemas.report import Report
-from core.sources.files.markdown import table_cells
 
 
 def _reference(source: Source, page: int | None = None) -> Line:
@@ -30,19 +30,27 @@ def rated_source(source: Source) -> Line:
     return *_reference(source), Span(f" ({rating.rating} credibility{why}{read}){caveats}")
 
 
-def _table_context(table: str) -> list[str]:
+def place(fact: Fact, source: Source) -> str:
+    """Where a fact is printed: "annual-report.pdf, page 41", or "costs.xlsx, cell B7"."""
+    parts = source.title, fact.page and f"page {fact.page}", fact.cell and f"cell {fact.cell}"
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _table_context(passage: Passage | None) -> list[str]:
     """A quoted row means little without its table's title, scale, notes or query, and its header."""
-    caption, _, grid = table.rpartition("\n\n")
-    names = list(filter(None, table_cells(grid.partition("\n")[0])))
-    return [*caption.splitlines(), f"Columns: {'; '.join(names)}" if len(names) > 1 else ""]
+    if not (grid := passage and grid_of(passage)):
+        return []
+    names = list(filter(None, grid.columns))
+    return [*grid.caption, f"Columns: {'; '.join(names)}" if len(names) > 1 else ""]
 
 
-def footnotes(report: Report, every_citation: Sequence[Citation]) -> tuple[tuple[int, Line], ...]:
+def footnotes(report: Report) -> tuple[tuple[int, Line], ...]:
     """One note for each passage, with every quotation that was taken from it."""
     sources = {source.id: source for source in report.sources}
-    tables = {passage.id: passage.table for passage in report.passages}
+    passages = {passage.id: passage for passage in report.passages}
+    facts = [fact for _, claim in placed_claims(report) for tie in claim.ties for fact in tie.facts]
     cited: dict[int, list[Citation]] = {}
-    for citation in every_citation:
+    for citation in all_citations(report):
         if citation.number:
             cited.setdefault(citation.number, []).append(citation)
 
@@ -53,7 +61,9 @@ def footnotes(report: Report, every_citation: Sequence[Citation]) -> tuple[tuple
         first = citations[0]
         if (source := sources.get(first.source_id)) is None:
             return (said,)
-        lines = _table_context(tables.get(first.passage_id) or "")
+        lines = _table_context(passages.get(first.passage_id))
+        if cells := dict.fromkeys(f.cell for f in facts if f.cell and f.passage_id == first.passage_id):
+            lines.append(f"{'Cells' if len(cells) > 1 else 'Cell'} {', '.join(cells)}")
         context = "".join(f" {line.rstrip('.:')}." for line in lines if line and line != source.title)
         return said, *_reference(source, first.page), Span(context)
 

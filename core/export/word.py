@@ -12,7 +12,7 @@ from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run
 
-from core.export.layout import Bullets, Footnotes, Grid, Heading, Line, Paragraph, Part
+from core.export.layout import Bullets, Footnotes, Heading, Line, Paragraph, Part, Tabulation
 from core.export.outline import outline
 from core.export.wording import one_line, printable
 from core.schemas.report import Report
@@ -46,14 +46,16 @@ def _add(document: Document, part: Part) -> None:
         case Bullets(lines):
             for line in lines:
                 _write(document.add_paragraph(style="List Bullet"), line)
-        case Grid():
+        case Tabulation():
             _add_table(document, part)
         case Footnotes(notes):
             for number, line in notes:
                 _add_note(document.add_paragraph(), number, line)
 
 
-def _add_table(document: Document, grid: Grid) -> None:
+def _add_table(document: Document, grid: Tabulation) -> None:
+    if grid.title:
+        document.add_paragraph(one_line(grid.title), style="Caption").paragraph_format.keep_with_next = True
     table = document.add_table(rows=1, cols=len(grid.header), style="Light List Accent 1")
     header = table.rows[0]
     header._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # Repeats it on each page.
@@ -73,7 +75,7 @@ def _add_table(document: Document, grid: Grid) -> None:
     document.add_paragraph().paragraph_format.space_after = Pt(0)
 
 
-def _shares(grid: Grid) -> list[float]:
+def _shares(grid: Tabulation) -> list[float]:
     """Of the page's width, by each column's longest cell."""
     lengths = [
         min(40, max([len(name), *(sum(len(span.text) for span in line) for line in lines)])) + 4

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
+from core.export.contents import as_first_written
 from core.schemas.claims import Claim
 from core.schemas.evidence import Source
 from core.schemas.query import Task
-from core.schemas.report import Report, Round
+from core.schemas.report import Correction, Report, Round
 from core.ui import markup
 from core.ui.evidence import Evidence, provenance
 from core.ui.markup import link, tag
-from core.ui.prose import marks
+from core.ui.prose import figures, marks
 from core.ui.wording import TASKS, cost, count, dotted
 
 
@@ -20,6 +21,7 @@ def show_appendix(report: Report, evidence: Evidence) -> None:
     lists = {
         f"Sources ({len(report.sources)})": [_source(source, report) for source in report.sources],
         f"Removed claims ({len(report.removed)})": _removed(report.removed),
+        f"Corrected claims ({len(report.corrections)})": list(map(_corrected, report.corrections)),
         f"Revisions ({len(report.rounds)})": [_round(revision) for revision in report.rounds],
         "Plan": task_list(report.plan.tasks),
     }
@@ -50,8 +52,16 @@ def _source(source: Source, report: Report) -> Markup:
 
 
 def _removed(claims: Sequence[Claim]) -> list[Markup]:
-    items = [tag("div.ruled", tag("del", c.text), marks(c), tag("p.note", c.reason)) for c in claims]
+    items = [tag("div.ruled", tag("del", figures(c)), marks(c), tag("p.note", c.reason)) for c in claims]
     return [tag("p", "These failed the check and are not part of the report."), *items] if items else []
+
+
+def _corrected(correction: Correction) -> Markup:
+    first = as_first_written(correction)
+    was = tag("del", figures(first)), marks(first), tag("p.note", first.reason)
+    return tag(
+        "div.ruled", *was, tag("div.item", tag("span.chip.green", "Now"), tag("span", correction.text))
+    )
 
 
 def _round(revision: Round) -> Markup:
@@ -76,7 +86,7 @@ def _round(revision: Round) -> Markup:
 
 def _show_quality(report: Report, key: str) -> None:
     quality, usage = report.quality, report.usage
-    figures: dict[str, int | str] = {
+    counts: dict[str, int | str] = {
         "Verification rate": f"{quality.verification_rate:.0%}",
         "Verified": quality.verified,
         "Needs context": quality.needs_context,
@@ -87,9 +97,9 @@ def _show_quality(report: Report, key: str) -> None:
         "Sub-questions": quality.sub_questions,
     }
     if scores := report.scores:
-        figures |= {name.capitalize(): f"{mark:g}/10" for name, mark in scores if name != "weak_areas"}
+        counts |= {name.capitalize(): f"{mark:g}/10" for name, mark in scores if name != "weak_areas"}
     with st.grid(4, min_column_width=110):
-        for name, value in figures.items():
+        for name, value in counts.items():
             st.metric(name, value)
     notes = [
         dotted(

@@ -10,6 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.export.csv import draft_csv
+from core.export.untied import with_ties
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError
 from core.schemas.report import DraftCheck
@@ -87,13 +88,13 @@ def _check(visitor: Visitor, memo: Upload, sources: Sequence[Upload], use_model:
 def _numbered(check: DraftCheck) -> DraftCheck:
     """One number for each passage in reading order, and one id for each place in the draft."""
     numbers: dict[str, int] = {}
-    parts = []
+    parts, excerpts = [], {excerpt.passage.id: excerpt for excerpt in check.excerpts}
     for place, claim in enumerate(check.parts):
         citations = tuple(
             c.model_copy(update={"number": numbers.setdefault(c.passage_id, len(numbers) + 1)})
             for c in claim.citations
         )
-        parts.append(claim.model_copy(update={"id": str(place), "citations": citations}))
+        parts.append(with_ties(claim, excerpts).model_copy(update={"id": str(place), "citations": citations}))
     return check.model_copy(update={"parts": tuple(parts)})
 
 

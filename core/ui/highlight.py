@@ -1,4 +1,4 @@
-"""A passage, with the words or table cells that support a claim highlighted."""
+"""A passage as it was read, with the cells or words that a claim rests on highlighted."""
 
 import re
 from collections.abc import Sequence
@@ -6,37 +6,42 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from core.schemas.claims import Figure
-from core.schemas.evidence import Passage
-from core.sources.files.markdown import table_cells
-from core.ui.markup import table, tag
+from core.evidence.facts import grid_of
+from core.evidence.grids import is_heading_row
+from core.export.contents import numeric_columns
+from core.schemas.evidence import Excerpt, Grid
+from core.schemas.facts import Fact
+from core.ui.markup import scrolling, tag
 
-_RULE = re.compile(r"[|:\s-]+")
 _QUOTED, _FIGURE = 1, 2
 
 
-def highlighted(passage: Passage, quotes: Sequence[str], figures: Sequence[Figure]) -> Markup:
-    figures = [figure for figure in figures if figure.passage_id == passage.id and figure.support]
-    parts = []
-    for is_table, lines in groupby(passage.content.split("\n"), lambda line: line.lstrip().startswith("|")):
-        if is_table:
-            parts.append(_table(list(lines), quotes, figures))
-        elif text := "\n".join(lines).strip():
-            parts.append(
-                tag("p.note.typed" if passage.table else "p.prose", _text(text, quotes, figures), dir="auto")
-            )
-    return tag("div.passage", *parts)
+def highlighted(excerpt: Excerpt, quotes: Sequence[str], facts: Sequence[Fact]) -> Markup:
+    """Facts name their places exactly. A quotation is only the nearest text, so it yields to them."""
+    passage = excerpt.passage
+    grid = grid_of(passage)
+    if grid is None or not (passage.table or passage.grid or any(fact.at for fact in facts)):
+        return tag("div.passage", tag("p.prose", _text(passage.text, quotes, facts), dir="auto"))
+    named = {excerpt.source.title, *passage.headings}
+    caption = (tag("p.note", line, dir="auto") for line in grid.caption if line not in named)
+    cells = {fact.at for fact in facts if fact.at}
+    rows = {row for row, _ in cells} or quoted_rows(grid, quotes)
+    return tag("div.passage", *caption, _table(grid, rows, cells))
 
 
-def _text(text: str, quotes: Sequence[str], figures: Sequence[Figure]) -> Markup:
+def quoted_rows(grid: Grid, quotes: Sequence[str]) -> set[int]:
+    quoted = " ".join(" ".join(quotes).split())
+    return {n for n, row in enumerate(grid.rows) if any(row[1:]) and all(cell in quoted for cell in row)}
+
+
+def _text(text: str, quotes: Sequence[str], facts: Sequence[Fact]) -> Markup:
     levels = [0] * len(text)
-    for words in (*quotes, *(figure.support for figure in figures)):
-        start, end = _find(words, text)
-        levels[start:end] = [_QUOTED] * (end - start)
-    for figure in figures:
-        start, end = _find(figure.support, text)
-        if found := _printed(figure, text[start:end]):
-            levels[start + found.start() : start + found.end()] = [_FIGURE] * len(found[0])
+    spans = [fact.span for fact in facts if fact.span]
+    for words in [fact.label for fact in facts if fact.span] or quotes:
+        for found in re.finditer(r"\s+".join(map(re.escape, words.split())), text):
+            levels[found.start() : found.end()] = [_QUOTED] * len(found[0])
+    for start, end in spans:
+        levels[start:end] = [_FIGURE] * len(text[start:end])
     pieces: list[str] = []
     for level, run in groupby(zip(levels, text, strict=True), lambda pair: pair[0]):
         piece = "".join(character for _, character in run)
@@ -44,28 +49,32 @@ def _text(text: str, quotes: Sequence[str], figures: Sequence[Figure]) -> Markup
     return Markup().join(pieces)
 
 
-def _find(words: str, text: str) -> tuple[int, int]:
-    """Where the words stand, however their lines were broken."""
-    found = re.search(r"\s+".join(map(re.escape, words.split())), text)
-    return found.span() if found else (0, 0)
+def _table(grid: Grid, rows: set[int], cells: set[tuple[int, int]]) -> Markup:
+    numeric, columns = numeric_columns(grid.rows), {column for _, column in cells}
+
+    def name(column: int, header: str) -> Markup:
+        style = ".number" * (column in numeric) + ".supports" * (column in columns)
+        return tag(f"th{style}", _address(grid.sheet_columns, column), header, scope="col")
+
+    def cell(row: int, column: int, text: str) -> Markup:
+        shown = tag("mark.figure", text) if (row, column) in cells else text
+        return tag(
+            "td.number" if column in numeric else "td",
+            "" if column else _address(grid.sheet_rows, row),
+            shown,
+        )
+
+    body = (
+        tag(
+            "tr.supports" if r in rows else "tr.heading" if is_heading_row(row) else "tr",
+            *(cell(r, c, text) for c, text in enumerate(row)),
+        )
+        for r, row in enumerate(grid.rows)
+    )
+    head = tag("tr", *(name(column, header) for column, header in enumerate(grid.columns)))
+    return scrolling(tag("table", tag("thead", head), tag("tbody", *body)))
 
 
-def _printed(figure: Figure, text: str) -> re.Match[str] | None:
-    """The figure as a whole number: 5 is not found in 2015, nor in 5.2."""
-    if not figure.printed:
-        return None
-    return re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(figure.printed)}(?![.,]?\d)", text)
-
-
-def _table(lines: list[str], quotes: Sequence[str], figures: Sequence[Figure]) -> Markup:
-    header, *body = [line for line in lines if not _RULE.fullmatch(line)] or lines
-    quoted = " ".join(" ".join(quotes).split())
-    rows = []
-    for line in body:
-        cells = table_cells(line)
-        bound = [f for f in figures if line.strip() in f.support or f.support.strip() in line]
-        # A bound figure names its row exactly; the quotation is only the nearest text.
-        supports = bool(bound) if figures else any(cells) and all(cell in quoted for cell in cells)
-        marked = (tag("mark.figure", c) if any(_printed(f, c) for f in bound) else c for c in cells)
-        rows.append(tag("tr.supports" if supports else "tr", *(tag("td", cell) for cell in marked)))
-    return tag("div.figures", table(table_cells(header), rows))
+def _address(names: Sequence[str | int], index: int) -> str:
+    """A spreadsheet's own letter or number for a column or row."""
+    return tag("span.address", names[index]) if index < len(names) else ""

@@ -61,7 +61,13 @@ def link(text: str, url: str | None) -> Markup:
 
 def table(header: Iterable[object], rows: Iterable[Markup]) -> Markup:
     head = tag("tr", *(tag("th", cell, scope="col") for cell in header))
-    return tag("div.scrolls", tag("table", tag("thead", head), tag("tbody", *rows)))
+    return scrolling(tag("table", tag("thead", head), tag("tbody", *rows)))
+
+
+def scrolling(wide: Markup, style: str = "rows") -> Markup:
+    """A frame that scrolls to what is highlighted in it, and says so when there is more to its right."""
+    hint = tag("p.note.hint", "Scroll sideways for more →", aria_hidden="true")
+    return tag(f"div.frame.{style}", tag("div.scrolls", wide), hint)
 
 
 def show(blocks: Iterable[Markup], *, key: str) -> str | None:

@@ -7,24 +7,21 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from core.export import FORMATS, SITE_TABLE
-from core.export.outline import placed_claims
-from core.schemas.claims import Claim, Metric
-from core.schemas.report import Debate, Report
+from core.export import contents, formats_for
+from core.export.untied import metric_claim, with_ties
+from core.export.wording import RULED, for_others, rulings
+from core.schemas.claims import Claim
+from core.schemas.report import Debate, Report, ReportTable
 from core.ui import markup, tables
 from core.ui.appendix import show_appendix
 from core.ui.charts import show_charts
 from core.ui.downloads import download_button
-from core.ui.evidence import Evidence, as_claim
+from core.ui.evidence import Evidence
 from core.ui.markup import plain, tag
-from core.ui.prose import bullets, headed, paragraphs
-from core.ui.wording import VERDICTS, Label, dotted, moment, verified
+from core.ui.original import Originals
+from core.ui.prose import bullets, headed, paragraphs, stretch
+from core.ui.wording import RULINGS, VERDICTS, Label, dotted, moment, verified
 
-RULINGS = {
-    "upheld": Label("Upheld", "green"),
-    "rejected": Label("Rejected", "red"),
-    "open": Label("Stays open", "orange"),
-}
 HEADLINES = {
     "upheld": "The claim is upheld",
     "rejected": "The claim is rejected",
@@ -32,14 +29,18 @@ HEADLINES = {
 }
 
 
-def evidence_of(report: Report, key: str, challenge: Callable[[Claim], None] | None = None) -> Evidence:
-    return Evidence(
-        key,
-        claims={claim.id: claim for _, claim in reversed(placed_claims(report))},
-        excerpts=report.excerpts,
-        metrics={as_claim(metric).id: metric for metric in _all_metrics(report)},
-        challenge=challenge,
-    )
+def evidence_of(
+    report: Report,
+    key: str,
+    challenge: Callable[[Claim], None] | None = None,
+    originals: Originals | None = None,
+) -> Evidence:
+    excerpts = report.excerpts
+    claims = [
+        *(with_ties(claim, excerpts) for _, claim in reversed(contents.placed_claims(report))),
+        *(metric_claim(metric, excerpts) for metric in contents.all_metrics(report)),
+    ]
+    return Evidence(key, {claim.id: claim for claim in claims}, excerpts, challenge, originals)
 
 
 def show_answer(report: Report, evidence: Evidence) -> None:
@@ -52,38 +53,47 @@ def show_answer(report: Report, evidence: Evidence) -> None:
         report.models and f"Written by {report.models[0]}",
         moment(report.created),
     )
-    facts = [tag("p.byline", tally.chip, tag("span.note", byline))]
+    debated = (
+        Label(f"{number} {RULED[ruling]}", RULINGS[ruling].colour).chip
+        for ruling, number in rulings(report).items()
+    )
+    facts = [tag("p.byline", tally.chip, *debated, tag("span.note", byline))]
     if report.path:
         facts.append(path_line(report.path))
     markup.show(facts, key=f"{evidence.key}-byline")
     if report.warnings:
         st.warning("\n\n".join(map(plain, report.warnings)), icon=":material/warning:")
-    evidence.show([*paragraphs(report.summary, "prose.lead"), *_unchecked(report)], "summary")
+    evidence.show([*paragraphs(_tied(report.summary, report), "prose.lead"), *_unchecked(report)], "summary")
 
 
 def show_body(report: Report, evidence: Evidence) -> None:
-    debates = headed("Debate", map(_debate, report.debates))
+    debates = headed("Debate", (_debate(debate, report) for debate in report.debates))
     asked_for_debate = report.plan.route == "debate"
     evidence.show(
         [
             *(debates if asked_for_debate else ()),
+            *_section((), None, report),
             *headed("Comparison", tables.matrix(report)),
             *headed("Found on the site", tables.site_rows(report)),
-            *(block for part in report.sections for block in headed(part.heading, paragraphs(part.claims))),
+            *(
+                block
+                for s in report.sections
+                for block in headed(s.heading, _section(s.claims, s.heading, report))
+            ),
             *headed("Where sources disagree", (tables.conflict_panel(c, report) for c in report.conflicts)),
             *(() if asked_for_debate else debates),
         ],
         "sections",
     )
-    if report.metrics:
+    if metrics := tables.metrics_table(report):
         st.subheader("Metrics", anchor=False)
-        show_charts(_all_metrics(report))
-        tables.show_metrics(report.metrics, evidence)
+    show_charts(contents.all_metrics(report))
     evidence.show(
         [
-            *headed("Insights", bullets(report.insights)),
-            *headed("Recommendations", bullets(report.recommendations)),
-            *headed("Conclusion", paragraphs(report.conclusion)),
+            *metrics,
+            *headed("Insights", bullets(_tied(report.insights, report))),
+            *headed("Recommendations", bullets(_tied(report.recommendations, report))),
+            *headed("Conclusion", paragraphs(_tied(report.conclusion, report))),
             *headed("Gaps", _list(report.gaps)),
             *headed("Sources that failed", _list(f"{f.name}: {f.reason}" for f in report.failures)),
         ],
@@ -98,10 +108,10 @@ def show_downloads(report: Report, key: str) -> None:
         st.popover("Download", icon=":material/download:", key=f"{key}-downloads"),
         st.container(gap="xsmall"),
     ):
-        for kind in (*FORMATS.values(), *([SITE_TABLE] if report.rows else [])):
+        for kind in formats_for(report):
             download_button(
                 kind.label,
-                partial(kind.render, report),
+                partial(kind.render, for_others(report)),
                 file_name=name + kind.suffix,
                 mime=kind.mime,
                 width="stretch",
@@ -120,8 +130,18 @@ def _headline(report: Report) -> str:
     return report.title or report.plan.question
 
 
-def _all_metrics(report: Report) -> list[Metric]:
-    return [*report.metrics, *(side for conflict in report.conflicts for side in conflict.sides)]
+def _tied(claims: Iterable[Claim], report: Report) -> list[Claim]:
+    excerpts = report.excerpts
+    return [with_ties(claim, excerpts) for claim in claims]
+
+
+def _section(claims: Iterable[Claim], heading: str | None, report: Report) -> list[Markup]:
+    return [
+        tables.figure_table(part, excerpts=report.excerpts)
+        if isinstance(part, ReportTable)
+        else stretch(part)
+        for part in contents.with_tables(_tied(claims, report), contents.tables_under(report, heading))
+    ]
 
 
 def _unchecked(report: Report) -> list[Markup]:
@@ -138,9 +158,13 @@ def _list(lines: Iterable[str]) -> list[Markup]:
     return [tag("ul.prose", *items)] if items else []
 
 
-def _debate(debate: Debate) -> Markup:
+def _debate(debate: Debate, report: Report) -> Markup:
     sides = (
-        tag("div", tag("strong", name), *(paragraphs(claims) or [tag("p.note", "Found no evidence.")]))
+        tag(
+            "div",
+            tag("strong", name),
+            *(paragraphs(_tied(claims, report)) or [tag("p.note", "Found no evidence.")]),
+        )
         for name, claims in (("For", debate.case_for), ("Against", debate.case_against))
     )
     ruling = tag(

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 import streamlit as st
 from markupsafe import Markup
 
-from core.schemas.claims import FigureStatus, Verdict
+from core.export import wording
+from core.schemas.claims import Claim, Outcome, Ruling, Verdict
 from core.schemas.events import Usage
 from core.schemas.query import TaskStatus
 from core.schemas.runs import RunStatus
@@ -35,11 +36,16 @@ VERDICTS: dict[Verdict | None, Label] = {
     "unverified": Label("Unverified", "red"),
     None: Label("Judgement", "violet"),
 }
-FIGURES: dict[FigureStatus, Label] = {
-    "match": Label("Matches", "green"),
-    "mismatch": Label("Mismatch", "red"),
-    "unconfirmed": Label("Unconfirmed", "orange"),
-    "none": Label("No figure", "gray"),
+OUTCOMES: dict[Outcome, Label] = {
+    "tied": Label("Matches", "green"),
+    "doubtful": Label("Doubtful", "orange"),
+    "wrong": Label("Wrong", "red"),
+    "not_found": Label("Not found", "gray"),
+}
+RULINGS: dict[Ruling, Label] = {
+    "upheld": Label("Upheld", "green"),
+    "rejected": Label("Rejected", "red"),
+    "open": Label("Stays open", "orange"),
 }
 TASKS: dict[TaskStatus, Label] = {
     "waiting": Label("Waiting", "gray"),
@@ -60,6 +66,11 @@ RUNS: dict[RunStatus, Label] = {
     "no_evidence": Label("No evidence", "orange"),
     "failed": Label("Failed", "red"),
 }
+
+
+def standing(claim: Claim) -> Label:
+    """The verdict, or the ruling of a debate that decided it."""
+    return Label(wording.standing(claim).capitalize(), VERDICTS[claim.verdict].colour)
 
 
 def count(number: int, noun: str) -> str:

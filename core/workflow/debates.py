@@ -7,6 +7,8 @@ from core.agents.crew import Crew
 from core.agents.statements import Cited, distinct, repeats
 from core.checking.formulas import statement
 from core.evidence.sentences import sentences
+from core.export.amounts import as_claim
+from core.export.contents import all_metrics, placed_claims
 from core.schemas.claims import Claim, Conflict, Metric
 from core.schemas.errors import NotFound
 from core.schemas.report import Debate, Report
@@ -25,7 +27,7 @@ DEBATING_TEAM = parse_team(DEBATE)
 
 def challenged(claim_id: str, earlier: Sequence[Report]) -> Claim:
     for report in reversed(earlier):
-        for claim in (*report.claims, *report.recommendations, *report.removed):
+        for claim in (*(claim for _, claim in placed_claims(report)), *map(as_claim, all_metrics(report))):
             if claim.id == claim_id:
                 return claim
     raise NotFound("The challenged claim is in no report of this conversation.")

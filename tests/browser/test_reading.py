@@ -62,9 +62,9 @@ def test_a_report_shows_its_doubts_and_history_renames_and_deletes_it(app, page,
     lines.get_by_text(report.title).click()
 
     expect(page.locator(".claim.unverified + .marks").first).to_contain_text("Unverified")
-    expect(page.locator(".amount")).to_have_text(["298 USD million", "305 USD million"])
+    expect(page.locator(".amount")).to_have_text(["$298 million", "$305 million"])
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(1)
-    page.locator("button.chip", has_text="Judgement").click()
+    page.locator("button.opinion").click()
     expect(page.get_by_role("dialog")).to_contain_text(re.compile("It rests on.*Verified"))
     page.keyboard.press("Escape")
 
@@ -92,7 +92,7 @@ def test_a_draft_is_marked_up_downloaded_and_corrected_with_no_model(page, model
     expect(page.locator(".claim.verified", has_text="$482.6 million")).to_be_visible()
     wrong_year = page.locator(".claim.unverified", has_text="$30.2 million in 2024")
     wrong_year.locator("+ .marks .chip").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Mismatch")
+    expect(page.get_by_role("dialog")).to_contain_text("Wrong")
     page.keyboard.press("Escape")
     assert "mismatch" in download(page, "Download CSV")[1].decode("utf-8-sig")
 

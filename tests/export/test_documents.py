@@ -77,7 +77,11 @@ def test_word_has_real_headings_tables_and_links_to_its_notes():
     assert "Profitability" in [p.text for p in document.paragraphs if p.style.name == "Heading 1"]
     comparison, metrics = document.tables
     assert comparison.cell(2, 2).text == ""
-    assert [cell.text for cell in metrics.rows[3].cells][1:4] == ["Operating income", "2024", "-18.2"]
+    assert [cell.text for cell in metrics.rows[3].cells][1:4] == [
+        "Operating income",
+        "2024",
+        "−$18.2 million",
+    ]
     body = document.element
     assert set(body.xpath("//w:hyperlink/@w:anchor")) == set(body.xpath("//w:bookmarkStart/@w:name")) != set()
 

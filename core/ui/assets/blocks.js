@@ -29,6 +29,26 @@ export default function ({ data, parentElement, setTriggerValue }) {
   nodes.forEach((node, place) => {
     if (root.children[place] === node) return;
     root.insertBefore(node, root.children[place] ?? null);
+    for (const frame of [node, ...node.querySelectorAll(".frame")]) if (frame.matches(".frame")) watch(frame);
     if (node.matches(".arrive")) setTimeout(() => node.scrollIntoView({ block: "start" }), 300);
   });
+}
+
+// Brings what is highlighted in a frame into view once it has a size, and tells the styles where there is more.
+function watch(frame) {
+  const box = frame.firstElementChild;
+  let sought = box.querySelector("mark.figure") ?? box.querySelector("tr.supports > *, mark");
+  const update = () => {
+    if (sought && box.clientWidth) {
+      const [inner, outer] = [sought.getBoundingClientRect(), box.getBoundingClientRect()];
+      box.scrollLeft += Math.max(0, inner.right + 24 - outer.right) * (inner.width < outer.width - 24);
+      box.scrollTop += inner.top - outer.top - outer.height / 2;
+      sought = null;
+    }
+    frame.classList.toggle("wide", box.scrollWidth > box.clientWidth + 1);
+    frame.classList.toggle("more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
+    frame.classList.toggle("moved", box.scrollLeft > 0);
+  };
+  box.onscroll = update;
+  new ResizeObserver(update).observe(box);
 }

@@ -17,11 +17,11 @@ MAX_PAGES = 5000
 MAX_CHARACTERS_ON_A_PAGE = 500_000
 
 # PDFium is not thread-safe, even across documents.
-_LOCK = threading.RLock()
+PDFIUM_LOCK = threading.RLock()
 
 
 def pages(name: str, content: bytes) -> Iterator[Page]:
-    with _LOCK:
+    with PDFIUM_LOCK:
         pdf = _open(name, content)
         count = len(pdf)
     try:
@@ -29,11 +29,11 @@ def pages(name: str, content: bytes) -> Iterator[Page]:
             raise UnreadableFile(f"{name} has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
         for number in range(count):
             # Held for one page at a time, so that a long filing does not keep a short one waiting.
-            with _LOCK:
+            with PDFIUM_LOCK:
                 page = _read_page(pdf, number)
             yield page
     finally:
-        with _LOCK:
+        with PDFIUM_LOCK:
             pdf.close()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from core.export.series import chartable
 from core.schemas.claims import Metric
-from core.ui.charts import chartable
 
 
 def revenue(period, value=1, **changes):
