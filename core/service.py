@@ -9,27 +9,24 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from sqlalchemy.exc import SQLAlchemyError
-
-from core.runs import intake
+from core.runs import housekeeping, intake
+from core.runs.submission import Submission
 from core.runs.telemetry import start_telemetry
-from core.schemas.errors import FootnoteError
+from core.schemas.errors import FootnoteError, StorageFailed
 from core.schemas.events import Event, Usage
 from core.schemas.query import Query
 from core.schemas.report import DraftCheck, Report
 from core.schemas.runs import Conversation, Readiness, Run, RunStatus, Upload
 from core.settings import Settings, load_settings
-from core.store import attempts, conversations, links, owners, progress, runs, spending
+from core.store import attempts, conversations, links, owners, progress, quota, runs, spending
 from core.store import uploads as stored_uploads
 from core.store.database import open_database
-from core.store.progress import EventRow
 from core.store.redaction import Redactor
 
 if TYPE_CHECKING:
     from core.runs.workers import Worker
 
 RECENT = timedelta(days=7)
-RETRIABLE: tuple[RunStatus, ...] = ("failed", "stopped", "partial", "no_evidence", "needs_key")
 
 
 class Service:
@@ -39,6 +36,9 @@ class Service:
         self.closed = False
         self._shares_queue = shares_queue
         self._database = open_database(settings)
+        # The quota is for visitors. Whoever runs a command has the disk anyway, and no page to delete from.
+        self._megabytes = settings.visitor_megabytes if shares_queue else None
+        self._submission = Submission(self._database, settings, self.start, self._megabytes)
         self._worker: Worker | None = None
         self._starting = threading.Lock()
 
@@ -70,9 +70,14 @@ class Service:
         try:
             with self._database.read() as db:
                 owners.house_style(db, "")
-        except SQLAlchemyError:
+        except StorageFailed:
             return False
         return self._worker is None or self._worker.healthy
+
+    @property
+    def trouble(self) -> str:
+        """Why runs are waiting for the database, if they are."""
+        return self._database.trouble
 
     def readiness(self) -> list[Readiness]:
         from core.models import choice
@@ -90,27 +95,10 @@ class Service:
         conversation_id: str | None = None,
         api_key: str | None = None,
     ) -> Run:
-        intake.check_request(query)
-        api_key = intake.checked_key(self.settings, api_key, query.model)
+        """A follow-up that lacks the visitor's key, where the turn before had it, is kept and asks for it."""
         if query.team:
             _team_name(query.team)
-        with self._database.read() as db:
-            if conversation_id:
-                conversations.require(db, owner, conversation_id)
-            style = query.house_style or owners.house_style(db, owner)
-        changes = {"text": query.text.strip(), "house_style": style, "web": query.web and self.settings.web}
-        query = intake.without_keys(query.model_copy(update=changes), self.settings, api_key)
-        files = intake.read_uploads(self._database, owner, uploads)
-        fingerprint = intake.fingerprint(query.text, uploads)
-        worker = self.start()
-        with self._database.write() as db:
-            spending.admit(db, self.settings, owner, own_key=bool(api_key))
-            conversation_id = conversation_id or conversations.start(db, owner, query.text)
-            attempt = runs.add(db, conversation_id, query, fingerprint, worker.placement(api_key))
-            stored_uploads.add(db, attempt.run_id, files)
-            progress.append(db, attempt, [EventRow.of(intake.accepted("question", "input"))])
-        worker.submit(attempt, api_key)
-        return self.run(owner, attempt.run_id)
+        return self.run(owner, self._submission.ask(owner, query, uploads, conversation_id, api_key))
 
     def run(self, owner: str, run_id: str) -> Run:
         with self._database.read() as db:
@@ -122,29 +110,42 @@ class Service:
             return progress.events_after(db, run_id, after)
 
     def recent_answer(self, owner: str, text: str, uploads: Sequence[Upload] = ()) -> Run | None:
+        fingerprint = intake.fingerprint(Query(text=text), uploads)
         with self._database.read() as db:
-            return runs.answered(db, owner, intake.fingerprint(text, uploads), datetime.now(UTC) - RECENT)
+            return runs.answered(db, owner, fingerprint, datetime.now(UTC) - RECENT)
 
     def stop(self, owner: str, run_id: str) -> None:
         with self._database.write() as db:
             runs.require(db, owner, run_id)
             attempts.request_stop(db, run_id)
 
-    def retry(self, owner: str, run_id: str, api_key: str | None = None) -> Run:
-        """Goes on from the last finished agent run."""
+    def retry(
+        self, owner: str, run_id: str, api_key: str | None = None, *, operators_key: bool = False
+    ) -> Run:
+        """Goes on from the last finished agent run. A plan that was cancelled comes back for review."""
         run = self.run(owner, run_id)
-        if run.status in ("completed", "needs_review", "needs_answer"):
+        with self._database.write() as db:
+            reopened = attempts.reopen_review(db, run_id)
+        if run.status in ("completed", *attempts.PAUSED):
             raise FootnoteError("This run has not failed or been stopped, so there is nothing to retry.")
-        return self._resume(owner, run, RETRIABLE, api_key)
+        if not (run.active or reopened):
+            self._submission.resume(owner, run, api_key, operators_key=operators_key)
+        return self.run(owner, run_id)
+
+    def save_plan(self, owner: str, run_id: str, questions: list[str]) -> None:
+        """Keeps edits to a plan that is under review."""
+        plan = intake.edited_plan(self.run(owner, run_id).plan, questions)
+        with self._database.write() as db:
+            attempts.save_plan(db, run_id, plan)
 
     def approve_plan(self, owner: str, run_id: str, questions: list[str], api_key: str | None = None) -> Run:
         run = self.run(owner, run_id)
-        if run.plan is None:
-            raise FootnoteError("This run has no plan to approve.")
-        approved = run.model_copy(update={"plan": intake.edited_plan(run.plan, questions)})
-        return self._resume(
-            owner, approved, ("needs_review",), api_key, intake.accepted("plan", "input-plan")
-        )
+        plan = intake.edited_plan(run.plan, questions)
+        intake.check_plan(plan)
+        approved = run.model_copy(update={"plan": plan})
+        if run.status == "needs_review":
+            self._submission.resume(owner, approved, api_key, intake.accepted("plan", "input-plan"))
+        return self.run(owner, run_id)
 
     def clarify(self, owner: str, run_id: str, text: str, api_key: str | None = None) -> Run:
         """With no text, the run goes on as best it can."""
@@ -152,31 +153,9 @@ class Service:
         intake.check_phrase("answer", text)
         query = run.query.model_copy(update={"clarification": text.strip(), "may_clarify": False})
         answered = run.model_copy(update={"query": intake.without_keys(query, self.settings, api_key)})
-        return self._resume(
-            owner, answered, ("needs_answer",), api_key, intake.accepted("answer", "input-answer")
-        )
-
-    def _resume(
-        self, owner: str, run: Run, statuses: Sequence[RunStatus], api_key: str | None, *events: Event
-    ) -> Run:
-        """Does nothing if the run has moved on, as after a double click."""
-        if run.status not in statuses:
-            return self.run(owner, run.id)
-        if api_key:
-            api_key = intake.checked_key(self.settings, api_key, run.query.model)
-        worker = self.start()
-        with self._database.write() as db:
-            # A run that began on the visitor's key never moves to the operator's: it asks for the key again.
-            own_key = bool(api_key) or attempts.uses_own_key(db, run.id)
-            if own_key and not api_key and run.status in RETRIABLE:
-                raise FootnoteError(attempts.NEEDS_KEY.message)
-            if attempt := attempts.requeue(db, run, worker.placement(api_key)._replace(own_key=own_key)):
-                if run.status not in attempts.WAITING:
-                    spending.admit(db, self.settings, owner, own_key=own_key)
-                progress.append(db, attempt, [EventRow.of(event) for event in events])
-        if attempt:
-            worker.submit(attempt, api_key)
-        return self.run(owner, run.id)
+        if run.status == "needs_answer":
+            self._submission.resume(owner, answered, api_key, intake.accepted("answer", "input-answer"))
+        return self.run(owner, run_id)
 
     # History and sharing
 
@@ -203,9 +182,17 @@ class Service:
 
     def delete(self, owner: str, conversation_id: str) -> None:
         """A worker drops a run that has vanished."""
-        with self._database.write() as db:
-            conversations.require(db, owner, conversation_id)
-            conversations.delete(db, conversation_id)
+        housekeeping.delete_conversation(self._database, owner, conversation_id)
+
+    def storage(self, owner: str) -> tuple[int, int | None]:
+        """The bytes that the owner has stored, and how many they may."""
+        with self._database.read() as db:
+            return quota.used(db, owner), int(self._megabytes * quota.MEGABYTE) if self._megabytes else None
+
+    def original(self, owner: str, source_id: str) -> Upload:
+        """The file that a source was read from."""
+        with self._database.read() as db:
+            return stored_uploads.original(db, owner, source_id)
 
     def share(self, owner: str, run_id: str) -> str:
         with self._database.write() as db:
@@ -220,6 +207,11 @@ class Service:
     def shared(self, token: str) -> Report:
         with self._database.read() as db:
             return links.shared_report(db, token)
+
+    def shared_original(self, token: str, source_id: str, page: int) -> Upload:
+        """The whole file, if the report cites this page of it. Show that page, and nothing else."""
+        with self._database.read() as db:
+            return links.shared_original(db, token, source_id, page)
 
     # Drafts, house style and teams
 

@@ -1,9 +1,11 @@
 """Every setting, read from FOOTNOTE_* environment variables. docs/settings.md describes them."""
 
+import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.schemas.errors import FootnoteError
@@ -16,6 +18,8 @@ def _split(value: object) -> object:
 
 
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+# No shell expands "~" in a service file, a container's settings or Streamlit's secrets.
+Location = Annotated[str, AfterValidator(os.path.expanduser)]
 
 
 class Settings(BaseSettings):
@@ -24,8 +28,13 @@ class Settings(BaseSettings):
     )
 
     # Storage
-    data_dir: Path = Field(default_factory=lambda: Path.home() / ".footnote")
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=lambda: Path.home() / ".footnote"
+    )
     database_url: SecretStr | None = None
+    visitor_megabytes: float = Field(default=2000, ge=0)
+    retention_days: float | None = Field(default=None, gt=0, le=36_500)
+    cache_megabytes: float = Field(default=500, ge=0)
 
     # Models
     model: str | None = None
@@ -37,7 +46,7 @@ class Settings(BaseSettings):
     critic_model: str | None = None
     fallback_model: str | None = None
     team_models: Names = ()
-    local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    local_model: Location = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     context_tokens: int | None = Field(default=None, ge=1024)
     model_tools: bool | None = None
     requests_per_minute: float | None = Field(default=None, gt=0)
@@ -71,7 +80,7 @@ class Settings(BaseSettings):
     fetch_seconds: float = Field(default=20, gt=0)
     crawl_pages: int = Field(default=50, gt=0)
     crawl_seconds: float = Field(default=60, gt=0)
-    chromium: str | None = None
+    chromium: Location | None = None
     searxng_url: str | None = None
     tavily_api_key: SecretStr | None = Field(default=None, validation_alias="TAVILY_API_KEY")
     brave_api_key: SecretStr | None = Field(default=None, validation_alias="BRAVE_API_KEY")
@@ -91,6 +100,20 @@ class Settings(BaseSettings):
     # Access
     password: SecretStr | None = None
     allowed_users: Names = ()
+
+
+def unknown_names() -> list[str]:
+    """A warning for each FOOTNOTE_ variable that is no setting. It is no error: hosts set such names too."""
+    known = [*(name.upper() for name in Settings.model_fields), "TRACEBACK"]
+    warnings = []
+    for variable in sorted(os.environ):
+        prefix, _, name = variable.upper().partition("_")
+        if prefix == "FOOTNOTE" and name not in known and not name.startswith("TEST_"):
+            (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
+            warnings.append(
+                f"{variable} is not a setting, and is ignored. The nearest is FOOTNOTE_{nearest}."
+            )
+    return warnings
 
 
 def load_settings() -> Settings:

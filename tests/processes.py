@@ -44,5 +44,5 @@ def store_question(database, company="Brindle", depth="quick"):
         conversation_id = conversations.start(db, OWNER, question)
         query = Query(text=question, depth=depth, web=False)
         run_id = runs.add(db, conversation_id, query, question, Placement()).run_id
-        uploads.add(db, run_id, files)
+        uploads.add(db, OWNER, run_id, files)
     return run_id

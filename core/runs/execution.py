@@ -5,13 +5,13 @@ import logging
 import time
 import traceback
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from sqlalchemy.exc import OperationalError
-
+from core.runs import intake
 from core.runs.journal import Batch, StoredJournal
 from core.runs.telemetry import start_telemetry
-from core.schemas.errors import FootnoteError, LimitReached, NoEvidence
+from core.schemas.errors import FootnoteError, KeyRefused, LimitReached, NoEvidence, StorageFailed
 from core.schemas.query import Plan
 from core.schemas.report import Report
 from core.settings import Settings
@@ -30,6 +30,7 @@ Answer = Callable[[Job], Coroutine[Any, Any, Outcome]]
 
 GRACE_SECONDS = 20.0
 """How long the pipeline may take to wind up after a stop, or past its time limit."""
+_RETRY_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
 
@@ -51,20 +52,26 @@ class Execution:
         start_telemetry(self._redact)
 
     async def run(self, answer: Answer) -> None:
-        """If the database is out of reach this raises, and the run is taken over once it is back."""
+        with suppress(Superseded):
+            await self._with_store(self._end, await self._ending(answer))
+
+    async def _ending(self, answer: Answer) -> Ending:
         try:
-            assignment = await self._with_store(self._begin)
-            ending = await self._work(answer, assignment)
+            return await self._work(answer, await self._with_store(self._begin))
         except Superseded:
-            return
-        except OperationalError:
             raise
         except Exception as error:  # noqa: BLE001 - whatever went wrong, the run must end and say so
-            ending = self._ending_for(error)
-        await self._with_store(self._end, ending)
+            return self._ending_for(error)
 
     async def _with_store(self, work: Callable[..., T], *arguments: object) -> T:
-        return await in_thread(work, *arguments, remote=not self._database.is_sqlite)
+        """Waits out a database that is away or full, so that what the run has done is not lost."""
+        while True:
+            try:
+                return await in_thread(work, *arguments, remote=not self._database.is_sqlite)
+            except StorageFailed:
+                if self.abandon.is_set():
+                    raise Superseded from None
+                await asyncio.sleep(_RETRY_SECONDS)
 
     def _begin(self) -> Assignment:
         with self._database.write() as db:
@@ -101,21 +108,25 @@ class Execution:
 
     def _load(self, assignment: Assignment) -> tuple[Job, StoredJournal]:
         conversation_id, turn = assignment.conversation_id, assignment.turn
+        owner, run_id, query = assignment.owner, self._attempt.run_id, assignment.query
+        intake.read_again(self._database, owner, run_id)
         with self._database.read() as db:
-            if not assignment.own_key:
-                spending.check_cost(db, self._settings, assignment.owner)
-            finished = progress.finished_steps(db, self._attempt.run_id)
+            if query.use_model and not assignment.own_key:
+                spending.check_cost(db, self._settings, owner)
+            finished = progress.finished_steps(db, run_id)
             journal = StoredJournal(finished, lambda batch: self._with_store(self._write, batch, assignment))
             job = Job(
-                query=assignment.query,
+                query=query,
                 settings=self._settings,
                 journal=journal,
                 documents=uploads.documents(db, conversation_id, turn),
                 earlier=runs.earlier_reports(db, conversation_id, turn),
+                unanswered=runs.unanswered(db, conversation_id, turn),
+                first_upload=uploads.first(db, owner, run_id) if query.work == "check" else None,
                 evidence=progress.evidence(db, conversation_id),
                 plan=assignment.plan,
                 api_key=self._api_key,
-                cache=StoredCache(self._database, self._redact),
+                cache=StoredCache(self._database, self._redact, conversation_id),
                 stop=self.stop,
             )
         return job, journal
@@ -167,8 +178,10 @@ class Execution:
                 return Ending("failed", self._overspent) if self._overspent else Ending("stopped", str(error))
             case NoEvidence():
                 return Ending("no_evidence", str(error))
+            case KeyRefused() if self._api_key:
+                return Ending("needs_key", str(error), fault=error.fault)
             case FootnoteError():
-                return Ending("failed", str(error))
+                return Ending("failed", str(error), fault=error.fault)
         run_id = self._attempt.run_id
         logger.error("Run %s failed.\n%s", run_id, self._redact("".join(traceback.format_exception(error))))
         return Ending(
@@ -184,6 +197,7 @@ class Execution:
             redact(ending.message),
             report and Report.model_validate_json(storable(redact(as_json(report)))),
             plan and Plan.model_validate_json(storable(redact(as_json(plan)))),
+            ending.fault,
         )
         with self._database.write() as db:
             attempts.end(db, self._attempt, clean)

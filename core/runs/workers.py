@@ -8,22 +8,24 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 from core import crowding
 from core.models.choice import Models, uses_local_model
+from core.runs import housekeeping
 from core.runs.execution import Answer, Execution
 from core.runs.presence import Presence
-from core.runs.queue import RunQueue
+from core.runs.queue import RunQueue, Slots
 from core.runs.recovery import Recovery
-from core.schemas.errors import FootnoteError
+from core.schemas.errors import FootnoteError, StorageFailed
 from core.settings import Settings
-from core.store import attempts, cache
-from core.store.attempts import Attempt, Placement
+from core.store import attempts
+from core.store.attempts import Attempt, Placement, Ticket
 from core.store.database import Database
 
 _STOP_POLL_SECONDS = 0.2
 _BEAT_SECONDS = 2.0
-_PURGE_SECONDS = 3600.0
+_TIDY_SECONDS = 60.0
 _WIND_UP_SECONDS = 3.0
 # At Python's usual 700, busy runs set off full collections, each of which pauses them all.
 _ALLOCATIONS_A_COLLECTION = 100_000
@@ -36,7 +38,8 @@ logger = logging.getLogger(__name__)
 class Worker:
     def __init__(self, database: Database, settings: Settings, answer: Answer, shares_queue: bool) -> None:
         """Without `shares_queue`, it executes only the runs submitted to it."""
-        queue_slots = 1 if uses_local_model(settings) else settings.concurrent_runs
+        most = settings.concurrent_runs
+        slots = Slots(1 if uses_local_model(settings) else most, most) if shares_queue else None
         # A provider's SDK takes a second to import, which in a run would hold up all the others.
         with suppress(FootnoteError):
             Models(settings).for_role("orchestrator")
@@ -46,8 +49,9 @@ class Worker:
         self._settings = settings
         self._answer = answer
         self._shares = shares_queue
-        self._slots = asyncio.Semaphore(settings.concurrent_runs)
-        self._keys: dict[Attempt, str] = {}
+        self._slots = asyncio.Semaphore(most)
+        self._shares_of_slots = WeakValueDictionary[str, asyncio.Semaphore]()
+        self._pinned: dict[Attempt, tuple[str, str | None]] = {}
         self._executions: dict[Attempt, Execution] = {}
         self._closing = threading.Event()
         self._presence = Presence(database, settings)
@@ -55,11 +59,10 @@ class Worker:
         # Launched beside a running event loop, DBOS would put the runs on that loop.
         with ThreadPoolExecutor(1) as thread:
             url, worker_id = database.engine.url, self._presence.worker_id
-            slots = queue_slots if shares_queue else 0
             self._queue = thread.submit(RunQueue, url, worker_id, slots, self._execute).result()
         self._recovery = Recovery(database, self._queue, self._presence, takes_runs=self._shares)
         beat = min(_BEAT_SECONDS, settings.worker_timeout_seconds / 4)
-        duties = {self._relay_stops: _STOP_POLL_SECONDS, self._beat: beat, self._purge: _PURGE_SECONDS}
+        duties = {self._relay_stops: _STOP_POLL_SECONDS, self._beat: beat, self._tidy: _TIDY_SECONDS}
         self._threads = [threading.Thread(target=self._repeat, args=d, daemon=True) for d in duties.items()]
         for duty in self._threads:
             duty.start()
@@ -74,14 +77,13 @@ class Worker:
         pinned = api_key or not self._shares
         return Placement(self._presence.worker_id if pinned else None, own_key=bool(api_key))
 
-    def submit(self, attempt: Attempt, api_key: str | None) -> None:
+    def submit(self, run: Ticket, api_key: str | None) -> None:
         """Call once the run is stored with `placement(api_key)`."""
-        if api_key:
-            self._keys[attempt] = api_key
-        if self.placement(api_key).pinned_to:
-            self._queue.start_here(attempt)
+        if run.placement.pinned_to:
+            self._pinned[run.attempt] = run.owner, api_key
+            self._queue.start_here(run)
         else:
-            self._queue.enqueue(attempt)
+            self._queue.enqueue(run)
 
     def close(self) -> None:
         """Leaves unfinished runs for the next worker, which need not wait for a missed heartbeat."""
@@ -94,12 +96,15 @@ class Worker:
         for duty in self._threads:
             duty.join(_WIND_UP_SECONDS)
         self._queue.close()
-        self._presence.leave()
+        with suppress(StorageFailed):
+            self._presence.leave()
         gc.unfreeze()
 
     async def _execute(self, attempt: Attempt) -> None:
-        api_key = self._keys.pop(attempt, None)
-        async with self._slots:
+        owner, api_key = self._pinned.pop(attempt, ("", None))
+        # Pinned runs do not pass through the queue. An owner's surplus waits here, behind everyone else's.
+        share = self._shares_of_slots.setdefault(owner, asyncio.Semaphore(self._settings.concurrent_runs))
+        async with share, self._slots:
             execution = self._executions[attempt] = Execution(
                 self._database, self._settings, attempt, api_key
             )
@@ -115,7 +120,9 @@ class Worker:
             try:
                 duty()
             except Exception as error:  # noqa: BLE001 - a worker outlasts an outage of its database
-                logger.warning("The worker will try again after: %s", str(error).partition("\n")[0])
+                # A command tells its user itself, once.
+                level = logging.WARNING if self._shares else logging.INFO
+                logger.log(level, "The worker will try again after: %s", str(error).partition("\n")[0])
                 self._closing.wait(_BEAT_SECONDS)
             self._closing.wait(seconds)
 
@@ -135,6 +142,5 @@ class Worker:
         self._recovery.sweep()
         self._beaten = time.monotonic()
 
-    def _purge(self) -> None:
-        with self._database.write() as db:
-            cache.purge(db)
+    def _tidy(self) -> None:
+        housekeeping.tidy(self._database, self._settings)

@@ -40,6 +40,8 @@ class Run(Record):
     message: str = ""
     """The error, the clarifying question, or why the run is partial."""
     fault: Culprit | None = None
+    own_key: bool = False
+    """It runs on the visitor's key."""
     files: tuple[str, ...] = ()
     plan: Plan | None = None
     """While the run needs review, the plan to review; afterwards, the approved one."""

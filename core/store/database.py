@@ -1,5 +1,7 @@
 """Connecting, transactions and migrations."""
 
+import errno
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,11 +17,12 @@ from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
 
-from core.schemas.errors import FootnoteError
+from core.schemas.errors import FootnoteError, StorageFailed
 from core.settings import Settings
 
 _MIGRATION_LOCK = 0x466F6F74
 _WAIT_SECONDS = 30
+_LEAST_FREE_BYTES = 2**20
 
 
 class Database:
@@ -28,16 +31,38 @@ class Database:
         self.is_sqlite = engine.dialect.name == "sqlite"
         # SQLite has one writer and makes the others sleep and try again; a lock hands over at once.
         self._turn: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+        self.trouble = ""
+        """Why a call has failed, until a write succeeds."""
 
-    def read(self) -> sa.Connection:
-        return self.engine.connect()
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        with self._explained(), self.engine.connect() as db:
+            yield db
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
-        with self._turn, self.engine.begin() as db:
+        with self._explained(), self._turn, self.engine.begin() as db:
             if self.is_sqlite:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
+        self.trouble = ""
+
+    def empty_log(self) -> None:
+        """SQLite's write-ahead log holds copies of deleted rows until it is cut back."""
+        if self.is_sqlite:
+            with self._turn, self.read() as db:
+                db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
+            url = self.engine.url
+            self.trouble = (
+                full_disk(url, error) or f"Cannot reach the database {_place(url)}: {_cause(error)}."
+            )
+            raise StorageFailed(self.trouble) from error
 
     def close(self) -> None:
         self.engine.dispose()
@@ -46,25 +71,46 @@ class Database:
 def open_database(settings: Settings) -> Database:
     """Connect, and bring the tables up to date. Several processes may do so at once."""
     url = database_url(settings)
-    place = url.database if url.drivername == "sqlite" else url.set(query={}).render_as_string()
     try:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         database = Database(connect(url))
         _migrate(database)
     except OSError as error:
-        raise FootnoteError(
-            f"Cannot write to {error.filename}: {error.strerror}. Set FOOTNOTE_DATA_DIR to a writable folder."
-        ) from None
-    except (sa.exc.DBAPIError, sqlite3.Error) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
-        raise FootnoteError(
-            f"Cannot open the database {place}: {cause}. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
-        ) from None
+        remedy = (
+            "Free some space" if error.errno == errno.ENOSPC else "Set FOOTNOTE_DATA_DIR to a writable folder"
+        )
+        raise FootnoteError(f"Cannot write to {error.filename}: {error.strerror}. {remedy}.") from None
+    except (StorageFailed, sa.exc.DBAPIError, sqlite3.Error) as error:
+        first = error.__cause__ if isinstance(error, StorageFailed) else error
+        advice = "Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
+        unopened = f"Cannot open the database {_place(url)}: {_cause(first)}. {advice}"
+        raise FootnoteError(full_disk(url, first) or unopened) from None
     except CommandError:
         raise FootnoteError(
-            f"The database {place} was written by a newer Footnote. Upgrade, or restore an earlier backup."
+            f"The database {_place(url)} was written by a newer Footnote. "
+            "Upgrade, or restore an earlier backup."
         ) from None
     return database
+
+
+def full_disk(url: sa.URL, error: BaseException | None) -> str:
+    """The message for an error that comes of a full disk, and none for any other."""
+    cause = getattr(error, "orig", error)
+    name = getattr(cause, "sqlite_errorname", "")
+    folder = Path(str(url.database)).parent
+    # SQLite calls it an I/O error when it is its shared-memory file or its log that cannot grow.
+    no_room = name.startswith("SQLITE_IOERR") and shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
+    if no_room or name == "SQLITE_FULL" or getattr(cause, "sqlstate", None) == "53100":
+        return f"The disk that holds {_place(url)} is full. Free some space."
+    return ""
+
+
+def _place(url: sa.URL) -> str | None:
+    return url.database if url.drivername == "sqlite" else url.set(query={}).render_as_string()
+
+
+def _cause(error: BaseException | None) -> str:
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
 def database_url(settings: Settings) -> sa.URL:
@@ -80,7 +126,7 @@ def database_url(settings: Settings) -> sa.URL:
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
-        return sa.URL.create("sqlite", database=str(Path(url.database).resolve()))
+        return sa.URL.create("sqlite", database=str(Path(url.database).expanduser().resolve()))
     raise wrong
 
 
@@ -88,7 +134,9 @@ def connect(url: sa.URL) -> sa.Engine:
     # Parameters hold questions and documents, which do not belong in an error log.
     options: dict[str, Any] = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10}
     if url.drivername != "sqlite":
-        engine = sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10}, **options)
+        # A prepared statement would not survive a pooler that hands each transaction another connection.
+        arguments = {"connect_timeout": 10, "prepare_threshold": None}
+        engine = sa.create_engine(url, pool_pre_ping=True, connect_args=arguments, **options)
         sa.event.listen(engine, "connect", _prepare_postgresql)
         return engine
     # Changing the journal mode fails at once, without waiting, while another process does the same.

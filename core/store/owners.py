@@ -10,6 +10,12 @@ def register(db: sa.Connection, owner: str) -> None:
     db.execute(upsert(db, owners).values(id=owner).on_conflict_do_nothing())
 
 
+def lock(db: sa.Connection, owner: str) -> None:
+    """Until the transaction ends, no other adds or deletes this owner's files."""
+    register(db, owner)
+    db.execute(sa.select(owners.c.id).where(owners.c.id == owner).with_for_update(key_share=True))
+
+
 def house_style(db: sa.Connection, owner: str) -> str:
     return db.scalar(sa.select(owners.c.house_style).where(owners.c.id == owner)) or ""
 

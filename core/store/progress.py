@@ -1,5 +1,6 @@
 """What a run writes as it works: events, ledger and finished steps."""
 
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from core.schemas.events import Event, Usage
 from core.schemas.evidence import Excerpt
 from core.schemas.record import content_id
-from core.store.attempts import ACTIVE, Attempt
+from core.store.attempts import ACTIVE, CHECKPOINT_VERSION, Attempt
 from core.store.columns import as_json
 from core.store.database import put
 from core.store.tables import events, ledger, runs, steps
@@ -17,7 +18,7 @@ _KEYS_PER_QUERY = 5000
 _OUTPUT = ("agent_text", "tool_call", "tool_result")
 # Built once, because every batch runs them and building takes longer than running.
 _LOCK_RUN = (
-    sa.select(runs.c.last_position, runs.c.usage)
+    sa.select(*runs.c["last_position", "usage", "retries", "size"])
     .where(runs.c.id == sa.bindparam("run"), runs.c.attempt == sa.bindparam("number"), ACTIVE)
     .with_for_update()
 )
@@ -64,6 +65,7 @@ def append(
     if unseen:
         rows = [
             {"run_id": run_id, "position": position, "key": event.key, "event": event.json}
+            | {"attempt": run.retries + 1}
             for position, event in enumerate(unseen, run.last_position + 1)
         ]
         db.execute(_ADD_EVENTS, rows)
@@ -78,7 +80,9 @@ def append(
         rows = [{"run_id": run_id, "name": name, "result": result} for name, result in dict(results).items()]
         put(db, steps, rows, replace=True)
     added = sum((event.usage for event in unseen if event.usage), Usage())
+    written = [*(event.json for event in unseen), *(json for _, json in (*excerpts, *results))]
     totals = {
+        "size": run.size + sum(map(len, written)),
         "last_position": run.last_position + len(unseen),
         "usage": as_json(Usage.model_validate_json(run.usage) + added),
         **({"crashes": 0} if results else {}),
@@ -99,11 +103,13 @@ def _unseen(db: sa.Connection, run_id: str, batch: Sequence[EventRow]) -> list[E
 
 
 def events_after(db: sa.Connection, run_id: str, position: int) -> list[Event]:
-    later = sa.select(events.c.position, events.c.event).where(
+    later = sa.select(*events.c["position", "attempt", "event"]).where(
         events.c.run_id == run_id, events.c.position > position
     )
     return [
-        Event.model_validate_json(row.event).model_copy(update={"position": row.position})
+        Event.model_validate_json(row.event).model_copy(
+            update={"position": row.position, "attempt": row.attempt}
+        )
         for row in db.execute(later.order_by(events.c.position))
     ]
 
@@ -111,11 +117,55 @@ def events_after(db: sa.Connection, run_id: str, position: int) -> list[Event]:
 def forget_cut_output(db: sa.Connection, run_id: str) -> None:
     """Drop what unfinished agents had said, or the trace would join it to the end of their next answer."""
     told = events_after(db, run_id, 0)
-    started = {event.step for event in told if event.kind == "agent_started"}
-    cut = started - {event.step for event in told if event.kind == "agent_finished" and not event.text}
-    if stale := [{"at": event.position} for event in told if event.step in cut and event.kind in _OUTPUT]:
+    cut = _cut_steps(told)
+    stale = [e for e in told if e.step in cut and e.kind in _OUTPUT and e.attempt == told[-1].attempt]
+    _change_events(db, events.delete(), run_id, stale)
+
+
+def is_outdated(db: sa.Connection, run_id: str) -> bool:
+    """Whether its steps were stored by a release whose pipeline had others."""
+    version = db.scalar(sa.select(runs.c.checkpoint_version).where(runs.c.id == run_id))
+    return bool(version != CHECKPOINT_VERSION)
+
+
+def begin_again(db: sa.Connection, attempt: Attempt, *, afresh: bool) -> None:
+    """Open a new attempt in the trace. What failed stays, and what is done again is told again."""
+    run_id = attempt.run_id
+    told = events_after(db, run_id, 0)
+    if afresh:
+        db.execute(steps.delete().where(steps.c.run_id == run_id))
+        db.execute(ledger.delete().where(ledger.c.run_id == run_id))
+    done = {event.step for event in told if event.kind == "task" and event.data["status"] == "done"}
+    again = _cut_steps(told) | ({event.step for event in told if event.kind in ("task", "failure")} - done)
+    # An event is stored once for each key, so these give theirs up.
+    retired = events.update().values(key=sa.cast(events.c.position, sa.Text) + "/retired")
+    _change_events(db, retired, run_id, [event for event in told if afresh or event.step in again])
+    counted = runs.update().values(retries=runs.c.retries + 1, checkpoint_version=CHECKPOINT_VERSION)
+    number = db.execute(counted.where(runs.c.id == run_id).returning(runs.c.retries)).scalar_one() + 1
+    text = f"Attempt {number} starts {'afresh' if afresh else 'from the last finished step'}."
+    opening = Event(
+        key=f"attempt/{number}",
+        kind="attempt",
+        agent="Orchestrator",
+        step="input-attempt",
+        at=time.time(),
+        text=text,
+    )
+    append(db, attempt, [EventRow.of(opening)])
+
+
+def _cut_steps(told: Sequence[Event]) -> set[str]:
+    """Those whose agent was last heard of at work, or failing."""
+    last = {event.step: event for event in told if event.kind in ("agent_started", "agent_finished")}
+    return {step for step, event in last.items() if event.kind == "agent_started" or event.text}
+
+
+def _change_events(
+    db: sa.Connection, change: sa.Update | sa.Delete, run_id: str, which: Sequence[Event]
+) -> None:
+    if which:
         one = (events.c.run_id == run_id) & (events.c.position == sa.bindparam("at"))
-        db.execute(events.delete().where(one), stale)
+        db.execute(change.where(one), [{"at": event.position} for event in which])
 
 
 def finished_steps(db: sa.Connection, run_id: str) -> dict[str, str]:

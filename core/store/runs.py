@@ -12,7 +12,7 @@ from core.schemas.query import Plan, Query
 from core.schemas.report import Report
 from core.schemas.runs import Run
 from core.store import conversations
-from core.store.attempts import ACTIVE, CHECKPOINT_VERSION, Attempt, Placement
+from core.store.attempts import ACTIVE, CHECKPOINT_VERSION, Attempt, Placement, next_round
 from core.store.columns import as_json
 from core.store.tables import conversations as conversation_table
 from core.store.tables import links, reports, runs, uploads
@@ -45,6 +45,8 @@ def add(
         "created": now,
         "queued": now,
         "query": as_json(query),
+        "round": next_round(db, conversation_id),
+        "needs_model": query.use_model,
         "fingerprint": fingerprint,
         "checkpoint_version": CHECKPOINT_VERSION,
         **placement._asdict(),
@@ -77,6 +79,24 @@ def earlier_reports(db: sa.Connection, conversation_id: str, turn: int) -> tuple
     return tuple(map(Report.model_validate_json, found))
 
 
+def unanswered(db: sa.Connection, conversation_id: str, turn: int) -> tuple[str, ...]:
+    """The questions before this turn that were asked since the last report."""
+    before = (runs.c.conversation_id == conversation_id) & (runs.c.turn < turn)
+    reported = db.scalar(sa.select(sa.func.max(runs.c.turn)).join(reports).where(before)) or 0
+    since = db.scalars(sa.select(runs.c.query).where(before, runs.c.turn > reported).order_by(runs.c.turn))
+    queries = map(Query.model_validate_json, since)
+    return tuple(query.text for query in queries if not (query.work or query.challenge))
+
+
+def last_on_own_key(db: sa.Connection, conversation_id: str) -> Query | None:
+    """The query of the last turn that needed a model, if it had the visitor's own key."""
+    asked = sa.select(runs.c.query, runs.c.own_key).where(
+        runs.c.conversation_id == conversation_id, runs.c.needs_model
+    )
+    last = db.execute(asked.order_by(runs.c.turn.desc()).limit(1)).first()
+    return Query.model_validate_json(last.query) if last and last.own_key else None
+
+
 def answered(db: sa.Connection, owner: str, fingerprint: str, since: datetime) -> Run | None:
     """Only opening questions count: "and in 2023?" means something else in every conversation."""
     same = _WHOLE.where(
@@ -99,6 +119,8 @@ def _run(db: sa.Connection, row: sa.Row[Any]) -> Run:
         created=row.created,
         finished=row.finished,
         message=row.message,
+        fault=row.fault,
+        own_key=row.own_key,
         files=tuple(db.scalars(_FILE_NAMES, {"run": row.id})),
         plan=Plan.model_validate_json(row.plan) if row.plan else None,
         report=Report.model_validate_json(row.report) if row.report else None,
@@ -111,6 +133,9 @@ def _run(db: sa.Connection, row: sa.Row[Any]) -> Run:
 def _place(db: sa.Connection, row: sa.Row[Any]) -> int:
     """1 for the next to start. A pinned run waits only behind those pinned to the same worker."""
     ahead = sa.select(sa.func.count()).where(
-        runs.c.status == "queued", runs.c.queued < row.queued, runs.c.pinned_to == row.pinned_to
+        runs.c.status == "queued",
+        (runs.c.round < row.round) | ((runs.c.round == row.round) & (runs.c.queued < row.queued)),
+        runs.c.pinned_to == row.pinned_to,
+        runs.c.needs_model == row.needs_model,
     )
     return db.execute(ahead).scalar_one() + 1

@@ -39,7 +39,7 @@ conversations = sa.Table(
     sa.Column("renamed", sa.Boolean, nullable=False, default=False),
     sa.Column("updated", Moment, nullable=False),
     sa.Column("turns", sa.Integer, nullable=False, default=0),
-    # Title, questions and summaries, case-folded here because SQLite folds only ASCII.
+    # Each word of its title, questions, file names and reports, case-folded: SQLite folds only ASCII.
     sa.Column("words", SafeText, nullable=False, default=""),
     sa.Index("conversations_by_owner", "owner", "updated"),
 )
@@ -72,6 +72,15 @@ runs = sa.Table(
     sa.Column("message", SafeText, nullable=False, default=""),
     sa.Column("query", SafeText, nullable=False),
     sa.Column("plan", SafeText),
+    sa.Column("plan_approved", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("fault", SafeText),
+    # How often it began again where its owner could see it. A takeover after a crash does not count.
+    sa.Column("retries", sa.Integer, nullable=False, server_default="0"),
+    # The queue goes round its owners, taking one run of each in a round.
+    sa.Column("round", sa.Integer, nullable=False, server_default="1"),
+    sa.Column("needs_model", sa.Boolean, nullable=False, server_default=sa.true()),
+    # Of its events, ledger, steps and report, for the quota.
+    sa.Column("size", sa.BigInteger, nullable=False, server_default="0"),
     sa.Index("runs_by_conversation", "conversation_id", "turn", unique=True),
     sa.Index("runs_by_status", "status", "queued"),
     sa.Index("runs_by_fingerprint", "fingerprint"),
@@ -83,8 +92,28 @@ reports = sa.Table(
     _run_id(),
     # The layout of the JSON, so that a migration can find the reports it has to rewrite.
     sa.Column("format", sa.Integer, nullable=False),
+    # Each of its words once, for History's search.
     sa.Column("summary", SafeText, nullable=False),
     sa.Column("report", SafeText, nullable=False),
+)
+
+# Each is stored once for its owner, and stays while it is in their library or a run has it.
+files = sa.Table(
+    "files",
+    metadata,
+    sa.Column("id", SafeText, primary_key=True),
+    sa.Column("owner", SafeText, _part_of("owners"), nullable=False),
+    sa.Column("name", SafeText, nullable=False),
+    # Of the content alone.
+    sa.Column("checksum", SafeText, nullable=False),
+    sa.Column("reader_version", SafeText, nullable=False),
+    sa.Column("source_id", SafeText, nullable=False),
+    # Of the content and what was read from it, for the quota.
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+    sa.Column("document", SafeText, nullable=False),
+    # SQLite would walk through a file's bytes to reach a column that stands after them.
+    sa.Index("files_by_owner", "owner", "checksum", "size"),
 )
 
 uploads = sa.Table(
@@ -93,10 +122,49 @@ uploads = sa.Table(
     _run_id(),
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("name", SafeText, nullable=False),
-    sa.Column("digest", SafeText, nullable=False),
-    sa.Column("document", SafeText, nullable=False),
-    sa.Column("content", sa.LargeBinary, nullable=False),
-    sa.Index("uploads_by_digest", "digest"),
+    # What the run's report cites it by. A later reading of the file may have another.
+    sa.Column("source_id", SafeText, nullable=False),
+    sa.Column("file_id", SafeText, sa.ForeignKey("files.id", ondelete="SET NULL")),
+    sa.Index("uploads_by_file", "file_id"),
+    sa.Index("uploads_by_source", "source_id"),
+)
+
+library = sa.Table(
+    "library",
+    metadata,
+    sa.Column("id", SafeText, _part_of("files"), primary_key=True),
+    sa.Column("added", Moment, nullable=False),
+    sa.Column("company", SafeText, nullable=False),
+    sa.Column("form", SafeText, nullable=False),
+    sa.Column("period_end", sa.Date),
+    sa.Column("corrected", sa.Boolean, nullable=False, default=False),
+    sa.Column("url", SafeText),
+    sa.Column("pages", sa.Integer),
+    sa.Column("passages", sa.Integer, nullable=False),
+)
+
+collections = sa.Table(
+    "collections",
+    metadata,
+    sa.Column("file_id", SafeText, _part_of("library"), primary_key=True),
+    sa.Column("name", SafeText, primary_key=True),
+)
+
+passages = sa.Table(
+    "passages",
+    metadata,
+    sa.Column("file_id", SafeText, _part_of("library"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("passage", SafeText, nullable=False),
+)
+
+postings = sa.Table(
+    "postings",
+    metadata,
+    sa.Column("file_id", SafeText, _part_of("library"), primary_key=True),
+    sa.Column("term", SafeText, primary_key=True),
+    sa.Column("hits", sa.LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 ledger = sa.Table(
@@ -124,6 +192,7 @@ events = sa.Table(
     # A hash of the event's key, which can be longer than an index allows.
     sa.Column("key", SafeText, nullable=False),
     sa.Column("event", SafeText, nullable=False),
+    sa.Column("attempt", sa.Integer, nullable=False, server_default="1"),
     sa.Index("events_by_key", "run_id", "key", unique=True),
 )
 
@@ -151,7 +220,11 @@ cache = sa.Table(
     sa.Column("key", SafeText, primary_key=True),
     sa.Column("expires", sa.Double, nullable=False),
     sa.Column("value", SafeText, nullable=False),
-    sa.Index("cache_by_expiry", "expires"),
+    sa.Column("size", sa.Integer, nullable=False, server_default="0"),
+    # The conversation that fetched it. Entries of release 0.1.0 name none.
+    sa.Column("conversation_id", SafeText),
+    sa.Index("cache_by_expiry", "expires", "size", "key"),
+    sa.Index("cache_by_conversation", "conversation_id"),
 )
 
 workers = sa.Table(

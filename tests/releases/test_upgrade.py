@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from core.runs.recovery import OUTDATED
 from core.schemas.events import Event, Usage
 from core.schemas.evidence import Document, Excerpt
 from core.schemas.query import Plan, Query
@@ -28,7 +27,7 @@ RECORDS = {
     tables.runs.c.plan: Plan,
     tables.runs.c.usage: Usage,
     tables.reports.c.report: Report,
-    tables.uploads.c.document: Document,
+    tables.files.c.document: Document,
     tables.ledger.c.excerpt: Excerpt,
     tables.events.c.event: Event,
 }
@@ -57,7 +56,7 @@ def test_every_row_and_field_survives(restored):
     assert [name for name, count in counts.items() if not count] == ["workers"]
     with closing(open_database(restored)) as database, database.read() as db:
         assert {name: db.scalar(sa.text(f"SELECT count(*) FROM {name}")) for name in names} == counts
-        assert set(db.scalars(sa.select(tables.uploads.c.content))) == {FILE.content}
+        assert set(db.scalars(sa.select(tables.files.c.content))) == {FILE.content}
         for column, record in RECORDS.items():
             for stored in db.scalars(sa.select(column).where(column.is_not(None))):
                 read = as_json(record.model_validate_json(stored))
@@ -76,6 +75,4 @@ def test_its_owner_can_go_on_where_they_were(restored):
         (paused,), (cut,) = service.turns(OWNER, paused.id), service.turns(OWNER, cut.id)
         approved = service.approve_plan(OWNER, paused.id, [task.question for task in paused.plan.tasks])
         third = service.ask(OWNER, Query(text="Where is the second factory?"), (), done.id)
-        if settled(service, OWNER, cut).message == OUTDATED.message:
-            service.retry(OWNER, cut.id)
         assert [settled(service, OWNER, run).status for run in (cut, approved, third)] == ["completed"] * 3

@@ -43,6 +43,7 @@ def fill(service, model):
     eventually(lambda: model.asked("SummaryText"))
     service.save_house_style(OWNER, STYLE)
     service.save_team(OWNER, PRESETS["market-brief"].replace("market-brief", TEAM))
+    return first.conversation_id
 
 
 def main():
@@ -53,9 +54,9 @@ def main():
         os.environ.update(model.environment())
         settings = Settings(data_dir=folder, web=False)
         with closing(Service(settings)) as service:
-            fill(service, model)
+            conversation_id = fill(service, model)
         with closing(open_database(settings)) as database:
-            StoredCache(database, Redactor()).put("a search", "[]", 3600)
+            StoredCache(database, Redactor(), conversation_id).put("a search", "[]", 3600)
         target.unlink(missing_ok=True)
         with closing(sqlite3.connect(Path(folder) / "footnote.db")) as db:
             db.execute("PRAGMA page_size=1024")

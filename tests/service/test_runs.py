@@ -5,7 +5,7 @@ from core.runs import recovery
 from core.schemas.errors import FootnoteError, LimitReached, ModelFailed, NoEvidence
 from core.schemas.query import Plan, Query, Task
 from core.settings import Settings
-from core.store import attempts, tables
+from core.store import tables
 from core.store.database import open_database
 from core.workflow.job import NeedsAnswer, NeedsReview
 from tests.waiting import eventually, settled
@@ -176,27 +176,18 @@ def test_a_command_executes_only_its_own_run_and_only_its_models_finish_it(
     assert settled(server, "ana", commands).message == message
 
 
-@pytest.mark.parametrize(
-    ("change", "ending", "finds"),
-    [
-        ({"checkpoint_version": attempts.CHECKPOINT_VERSION - 1}, recovery.OUTDATED, 2),
-        ({"crashes": recovery.MOST_CRASHES}, recovery.FATAL, 1),
-    ],
-)
-def test_a_run_that_cannot_be_resumed_is_marked_and_can_be_retried(
-    open_service, script, change, ending, finds
-):
+def test_a_run_that_keeps_killing_workers_is_marked_and_can_be_retried(open_service, script):
     service = open_service()
     script.gate.clear()
     run = under_way(service)
     service.close()
-    change_runs(**change)
+    change_runs(crashes=recovery.MOST_CRASHES)
     script.gate.set()
     service = open_service()
     service.start()
-    assert settled(service, "ana", run).message == ending.message
+    assert settled(service, "ana", run).message == recovery.FATAL.message
     assert settled(service, "ana", service.retry("ana", run.id)).status == "completed"
-    assert len(script.found) == finds
+    assert len(script.found) == 1
 
 
 def test_reaching_the_daily_cost_ends_running_and_queued_runs(open_service, script):

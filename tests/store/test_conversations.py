@@ -67,10 +67,12 @@ def test_deleting_a_conversation_leaves_nothing_of_it(database, new_run):
         return {table.name for table in metadata.sorted_tables if db.execute(sa.select(table)).first()}
 
     with database.write() as db:
-        uploads.add(db, attempt.run_id, [ReadUpload.of(Upload(name="a.md", content=b"\x00"), document)])
+        uploads.add(
+            db, "ana", attempt.run_id, [ReadUpload.of(Upload(name="a.md", content=b"\x00"), document)]
+        )
         progress.append(db, attempt, [event], [(excerpt.passage.id, as_json(excerpt))], [("s", "{}")])
         attempts.end(db, attempt, Ending("completed", report=sample_report()))
         links.share(db, attempt.run_id)
-        assert filled(db) >= {"uploads", "ledger", "events", "steps", "links", "reports"}
-        conversations.delete(db, conversation_id)
+        assert filled(db) >= {"files", "uploads", "ledger", "events", "steps", "links", "reports"}
+        conversations.delete(db, "ana", conversation_id)
         assert filled(db) == {"owners"}
