@@ -27,6 +27,7 @@ class Definition(Record, extra="forbid"):
     sign: Literal["", "outflow", "expense"] = ""
     adds: bool = False
     rivals: str = ""
+    after: str = ""
     shown: bool = True
 
     @property

@@ -1,0 +1,142 @@
+"""A statement as rows of facts, with one column for each period."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from core.analysis.definitions import DEFINITIONS, StatementKind
+from core.analysis.lines import is_per_share, lines_of, plain
+from core.evidence.facts import facts_of, grid_of
+from core.schemas.evidence import Excerpt, Source
+from core.schemas.facts import Fact, Period
+from core.schemas.spread import LineUnit
+
+_NOT_AMOUNTS = re.compile(r"(?i)change|\binc\b|increase|decrease|variance|%|percent|growth|\bvs\b|better")
+_WHOLE_GROUP = re.compile(r"(?i)\b(?:consolidated|total|group|as restated)\b")
+_SHARE_COUNT = re.compile(
+    r"\bshares\b.*\b(?:outstanding|used)\b|\b(?:weighted|average|number of)\b.*\bshares\b"
+)
+
+
+class When(NamedTuple):
+    """A period in the form in which periods are joined: years of 52 or 53 weeks end in the same month."""
+
+    months: int
+    """Its length; 0 for a balance."""
+    month: int
+    """The month that it ends in, counted from year 0."""
+
+    @classmethod
+    def of(cls, period: Period) -> "When | None":
+        months = 12 if period.months is None and not period.quarter else period.months
+        if period.end:
+            day = period.end - timedelta(days=10)
+            return cls(3 if months is None else months, day.year * 12 + day.month)
+        if period.year:
+            return cls(3 if months is None else months, period.year * 12 + 3 * (period.quarter or 4))
+        return None
+
+    def back(self, years: int) -> "When":
+        return When(self.months, self.month - 12 * years)
+
+    @property
+    def close(self) -> "When":
+        return When(0, self.month)
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    label: str
+    cells: Mapping[When, Fact]
+    """A heading has none."""
+    heading: str = ""
+
+    @cached_property
+    def unit(self) -> LineUnit:
+        if any(map(is_per_share, self.cells.values())):
+            return "per share"
+        label = plain(self.label)
+        counted = _SHARE_COUNT.search(f"{plain(self.heading)} {label}" if len(label) < 20 else label)
+        return "number" if counted and not re.search(r"stock\b.*\bpar\b|treasury", label) else "money"
+
+
+def rows_of(excerpt: Excerpt) -> Iterator[Row]:
+    grid = grid_of(excerpt.passage)
+    cells = {fact.at: fact for fact in facts_of(excerpt) if fact.at and fact.unit not in ("%", "pp")}
+    columns = _columns(list(cells.values()))
+    for r, printed in enumerate(grid.rows if grid else ()):
+        found = {when: cells[r, c] for when, c in columns.items() if (r, c) in cells}
+        if found:
+            fact = next(iter(found.values()))
+            yield Row(fact.label, found, fact.headings[-1] if fact.headings else "")
+        elif printed[0] and not any(printed[1:]):
+            yield Row(printed[0], {})
+
+
+def _columns(facts: Sequence[Fact]) -> dict[When, int]:
+    """The column that holds each period. Of several, only one that is plainly the whole group's will do."""
+    votes: dict[int, Counter[When | None]] = {}
+    headers = {}
+    for fact in facts:
+        if fact.at and fact.period and not _NOT_AMOUNTS.search(fact.column):
+            votes.setdefault(fact.at[1], Counter())[When.of(fact.period)] += 1
+            headers[fact.at[1]] = fact.column
+    holding: dict[When, list[int]] = {}
+    for column, counts in votes.items():
+        if when := counts.most_common(1)[0][0]:
+            holding.setdefault(when, []).append(column)
+    found = {}
+    for when, columns in holding.items():
+        whole = columns if len(columns) == 1 else [c for c in columns if _WHOLE_GROUP.search(headers[c])]
+        if len(whole) == 1:
+            found[when] = whole[0]
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    kind: StatementKind | None
+    """None for a summary, which may hold lines of any statement."""
+    printed: tuple[Row, ...]
+    source: Source
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        """Every column of a balance sheet is an instant, and no column of another statement is."""
+        if self.kind != "balance":
+            return self.printed
+        return tuple(
+            Row(row.label, {when.close: fact for when, fact in row.cells.items()}, row.heading)
+            for row in self.printed
+        )
+
+    @cached_property
+    def periods(self) -> dict[When, Period]:
+        found: dict[When, Period] = {}
+        for when, fact in (cell for row in self.rows for cell in row.cells.items()):
+            fits = fact.period and (own := When.of(fact.period)) and own.month == when.month
+            if fact.period and fits and (when.months or self.kind in ("balance", None)):
+                found.setdefault(when, fact.period.model_copy(update={"months": when.months}))
+        return found
+
+    @cached_property
+    def lines(self) -> list[dict[str, int]]:
+        """For each row, the standard lines of this statement that it may be, with their ranks."""
+        found = (
+            lines_of(next(iter(row.cells.values())), self.kind) if row.cells else {} for row in self.rows
+        )
+        kinds = (self.kind,) if self.kind else ("income", "balance", "cash flow")
+        return [
+            {key: n for key, n in lines.items() if DEFINITIONS[key].statement in kinds} for lines in found
+        ]
+
+    @cached_property
+    def notation(self) -> tuple[float, str]:
+        """The scale and the currency of most of its amounts."""
+        facts = [fact for row in self.rows if row.unit == "money" for fact in row.cells.values()]
+        scales, units = Counter(f.scale or 1 for f in facts), Counter(f.unit for f in facts if f.unit)
+        return max(scales, key=scales.__getitem__, default=1), max(units, key=units.__getitem__, default="")

@@ -1,0 +1,174 @@
+"""Finds a filing's primary statements among the many tables that repeat their lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from core.analysis.definitions import DEFINITIONS, StatementKind
+from core.analysis.lines import kind_named, lines_labelled, plain
+from core.analysis.rows import Row, Statement, rows_of
+from core.evidence.facts import grid_of
+from core.schemas.evidence import Document, Excerpt, Grid
+
+KINDS: tuple[StatementKind, ...] = ("income", "balance", "cash flow")
+NEAR = 8
+"""How many tables may lie between the statements of one set."""
+FEW_TABLES = 12
+_A_COPY = re.compile(
+    r"\bparent\b|consolidating|guarantor|pro forma|selected|summar|quarterly|schedule|segment|reconcil"
+    r"|non-gaap|variable interest|as previously|restatement",
+    re.IGNORECASE,
+)
+_ABOUT_SHARES = re.compile(r"\b(?:shares?|eps|basic|diluted?|dilution|dividends?)\b")
+_LAST_ROW = {
+    "balance": re.compile(
+        r"(?:total )?(?:liabilities\b.*\b(?:equity|deficit|investment)|equity and liabilities)\b.*"
+    ),
+    "cash flow": re.compile(r".*\b(?:end of|ending)\b.*"),
+}
+
+
+@dataclass(frozen=True)
+class _Table:
+    """A printed table, which may have been cut into several passages."""
+
+    place: int
+    excerpts: tuple[Excerpt, ...]
+    grids: tuple[Grid, ...]
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """Nearest first."""
+        grid, headings = self.grids[0], self.excerpts[0].passage.headings
+        return (*grid.columns[:1], *reversed(grid.caption), *reversed(headings[-3:]))
+
+    @cached_property
+    def kind(self) -> StatementKind | None:
+        return kind_named(self.titles)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        labels = (row[0] for grid in self.grids for row in grid.rows if row and any(row[1:]))
+        return {key for label in labels for key in lines_labelled(label)}
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row for excerpt in self.excerpts for row in rows_of(excerpt)]
+
+    @property
+    def page(self) -> int:
+        return self.excerpts[0].passage.page or 0
+
+
+def statements_in(document: Document) -> list[Statement]:
+    """Its income statement, balance sheet and cash flow statement; or, in a short paper, its summaries."""
+    tables = list(_tables(document))
+    found: list[Statement] = []
+    anchor = None
+    # The cash flow statement is the least often copied, and the others stand beside it.
+    for kind in reversed(KINDS):
+        runs = list(_runs(tables, kind))
+        if runs:
+            best = max(runs, key=lambda run: _likeness(run, anchor))
+            anchor = best[0] if anchor is None else anchor
+            found = [*_with_other_periods(best, runs), *found]
+    if found or len(tables) > FEW_TABLES:
+        return found
+    summaries = (
+        Statement(None, tuple(table.rows), document.source) for table in tables if len(table.keys) > 1
+    )
+    return [summary for summary in summaries if summary.periods]
+
+
+def _tables(document: Document) -> Iterator[_Table]:
+    def identity(part: tuple[Excerpt, Grid]) -> object:
+        passage, grid = part[0].passage, part[1]
+        return passage.page, passage.headings, grid.caption, grid.columns
+
+    parts = (
+        (Excerpt(passage=passage, source=document.source), grid)
+        for passage in document.passages
+        if (passage.grid or passage.table) and not passage.hidden and (grid := grid_of(passage))
+    )
+    for place, (_, same) in enumerate(groupby(parts, identity)):
+        excerpts, grids = zip(*same, strict=True)
+        yield _Table(place, excerpts, grids)
+
+
+_Run = tuple[_Table, Statement]
+
+
+def _runs(tables: Sequence[_Table], kind: StatementKind) -> Iterator[_Run]:
+    """Each table that may open this statement, with the statement that it would be."""
+    for table in tables:
+        held = sum(DEFINITIONS[key].statement == kind for key in table.keys)
+        if (table.kind == kind and held) or (table.kind is None and held >= 5 and len(table.rows) >= 12):
+            rows = _continued(table, tables[table.place + 1 : table.place + 4], kind)
+            statement = Statement(kind, tuple(rows), table.excerpts[0].source)
+            if statement.periods and _lines_held(statement) >= 2:
+                yield table, statement
+
+
+def _continued(first: _Table, following: Sequence[_Table], kind: StatementKind) -> list[Row]:
+    """The rows down to the statement's last, which may be on the next page."""
+    rows = list(first.rows)
+    periods = {key for row in rows for key in row.cells}
+    for table in following:
+        same_periods = {key for row in table.rows for key in row.cells} == periods
+        if (
+            _end(rows, kind)
+            or not same_periods
+            or table.kind not in (kind, None)
+            or table.page > first.page + 2
+        ):
+            break
+        rows += table.rows
+    return rows[: _end(rows, kind)]
+
+
+def _end(rows: Sequence[Row], kind: StatementKind) -> int | None:
+    """Where the statement closes, if it does. Notes and other tables often follow with no break."""
+    if kind != "income":
+        closing = (
+            n for n, row in enumerate(rows) if row.cells and _LAST_ROW[kind].fullmatch(plain(row.label))
+        )
+        return next((n + 1 for n in closing), None)
+    end = None
+    for n, row in enumerate(rows):
+        heading = plain(row.heading) if row.cells and row.unit != "money" else ""
+        if row.unit == "per share" or (
+            end and row.cells and _ABOUT_SHARES.search(f"{plain(row.label)} {heading}")
+        ):
+            end = n + 1
+        elif end and row.cells:
+            break
+    return end
+
+
+def _lines_held(statement: Statement) -> int:
+    return len({key for lines in statement.lines for key in lines})
+
+
+def _likeness(run: _Run, anchor: _Table | None) -> tuple[int, int]:
+    """A whole statement cannot be bettered, so of two such the first, or the nearer, is taken."""
+    table, statement = run
+    distance = abs(table.place - anchor.place) if anchor else table.place
+    facts = Counter(bool(fact.scope or fact.basis) for row in statement.rows for fact in row.cells.values())
+    is_copy = any(map(_A_COPY.search, table.titles[:4])) or facts[True] > facts[False]
+    score = min(_lines_held(statement), 5) + 4 * (table.kind is not None) + 2 * (len(statement.rows) >= 12)
+    return score + 3 * (anchor is not None and distance <= NEAR) - 5 * is_copy, -distance
+
+
+def _with_other_periods(best: _Run, runs: Sequence[_Run]) -> list[Statement]:
+    """A release may print the quarter and the year to date as two tables with the same rows."""
+    chosen = [best[1]]
+    labels = {plain(row.label) for row in best[1].rows}
+    for table, statement in runs:
+        is_new = all(statement.periods.keys().isdisjoint(other.periods) for other in chosen)
+        shared = len(labels & {plain(row.label) for row in statement.rows})
+        if is_new and abs(table.place - best[0].place) <= 2 and shared >= 0.7 * len(labels):
+            chosen.append(statement)
+    return chosen
