@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 
 from core.analysis.rows import Row, When
 
@@ -48,35 +49,33 @@ def totals_in(rows: Sequence[Row]) -> dict[int, Total]:
 
 
 def _total(row: Row, rows: Sequence[Row], above: Sequence[int]) -> Total | None:
-    """The fewest rows that give it in every period; failing that, those that give it exactly in some."""
-    may_be_total = bool(_MAY_BE_TOTAL.search(row.label))
-    telling = [when for when, fact in row.cells.items() if abs(fact.value) >= 20 * fact.step]
-    if len(telling) < 2 - may_be_total and not _CALLED_TOTAL.match(row.label):
-        return None
+    """The fewest rows that give it in every period; failing that, those that give it in some.
+
+    Among so many sums one will come close by chance, so a fit counts only if it is unlikely to be luck.
+    """
+    is_called_total = bool(_CALLED_TOTAL.match(row.label))
     partly = None
-    for parts, is_plain in _ways(above, may_be_total, 1 if _CALLED_TOTAL.match(row.label) else 2):
+    for tried, parts in enumerate(_ways(above, bool(_MAY_BE_TOTAL.search(row.label)), is_called_total), 1):
         total = _tried(row, rows, parts)
-        exact = [when for when in telling if not total.gaps[when]]
-        is_called_total = is_plain and _CALLED_TOTAL.match(row.label)
-        if not total.unfooted and (
-            len(exact) == len(telling) or is_called_total or (may_be_total and len(telling) > 1)
-        ):
+        fitting = [(abs(gap), row.cells[when]) for when, gap in total.gaps.items() if when not in total.unfooted]
+        luck = tried * prod(min(1, (2 * gap + f.step) / (abs(f.value) or f.step)) for gap, f in fitting)
+        if not total.unfooted and luck <= (1 if is_called_total else 0.02):
             return total
-        if may_be_total and is_plain and exact and len(parts) > 1:
+        if len(parts) > 1 and luck <= (0.2 if is_called_total else 0.005):
             partly = partly or total
     return partly
 
 
-def _ways(above: Sequence[int], any_signs: bool, fewest: int) -> Iterator[tuple[Parts, bool]]:
-    """Runs of rows with their signs, and whether the signs are plain: all added, or all taken from the first."""
-    runs = [above[-count:] for count in range(fewest, len(above) + 1)]
+def _ways(above: Sequence[int], any_signs: bool, one_will_do: bool) -> Iterator[Parts]:
+    """Runs of rows with their signs, the likeliest first: all added, or all taken from the first."""
+    runs = [above[-count:] for count in range(2 - one_will_do, len(above) + 1)]
     for run in runs:
-        yield tuple((1, n) for n in run), True
+        yield tuple((1, n) for n in run)
         if any_signs and len(run) > 1:
-            yield ((1, run[0]), *((-1, n) for n in run[1:])), True
+            yield ((1, run[0]), *((-1, n) for n in run[1:]))
     for run in runs if any_signs else ():
         for signs in product((1, -1), repeat=len(run)) if len(run) <= MOST_MIXED_SIGNS else ():
-            yield tuple(zip(signs, run, strict=True)), False
+            yield tuple(zip(signs, run, strict=True))
 
 
 def _tried(row: Row, rows: Sequence[Row], parts: Parts) -> Total:

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from math import log10
 
 from core.analysis.definitions import DEFINITIONS, StatementKind, pattern
 from core.schemas.facts import Fact
-from core.sources.files.statements import statement_of
+from core.sources.files.statements import SCALE, statement_of
 
 LONGEST_LABEL = 300
 _KINDS: dict[str | None, StatementKind] = {
@@ -72,11 +73,15 @@ def kind_named(titles: Iterable[str]) -> StatementKind | None:
     return next((_KINDS[kind] for title in titles if (kind := statement_of(title)) in _KINDS), None)
 
 
+def decimals(fact: Fact) -> int:
+    """How many are printed."""
+    return max(0, -round(log10(fact.step / (fact.scale or 1))))
+
+
 def is_per_share(fact: Fact) -> bool:
     """Whether a cell is an amount for one share. A heading alone does not say: it may have lapsed."""
-    small = abs(fact.value / (fact.scale or 1)) < 10_000 and "." in fact.printed
-    heading = plain(fact.headings[-1]) if fact.headings else ""
-    return small and any(_PER_SHARE.search(text) for text in (plain(fact.label), heading))
+    texts = [fact.label, *(heading for heading in fact.headings[-1:] if not SCALE.search(heading))]
+    return decimals(fact) > 0 and any(_PER_SHARE.search(plain(text)) for text in texts)
 
 
 def lines_of(fact: Fact, kind: StatementKind | None = None) -> dict[str, int]:
@@ -95,7 +100,7 @@ def _belongs(key: str, fact: Fact, kind: StatementKind | None) -> bool:
     if fact.concept.rpartition(":")[2] in line.concepts:
         return True
     if line.unit == "per share":
-        return "." in fact.printed
+        return decimals(fact) > 1 or is_per_share(fact)
     if is_per_share(fact):
         return False
     if kind:

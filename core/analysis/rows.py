@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
+from statistics import mode
 from typing import NamedTuple
 
 from core.analysis.definitions import DEFINITIONS, StatementKind
-from core.analysis.lines import is_per_share, lines_of, plain
+from core.analysis.lines import decimals, is_per_share, lines_of, plain
 from core.evidence.facts import facts_of, grid_of
 from core.schemas.evidence import Excerpt, Source
 from core.schemas.facts import Fact, Period
@@ -20,6 +21,8 @@ _WHOLE_GROUP = re.compile(r"(?i)\b(?:consolidated|total|group|as restated)\b")
 _SHARE_COUNT = re.compile(
     r"\bshares\b.*\b(?:outstanding|used)\b|\b(?:weighted|average|number of)\b.*\bshares\b"
 )
+_BASIC_OR_DILUTED = re.compile(r"basic|diluted|basic and diluted|assuming dilution")
+_CAPITAL = re.compile(r"\b(?:par|treasury|authorized|issued|capital)\b")
 
 
 class When(NamedTuple):
@@ -53,28 +56,43 @@ class Row:
     label: str
     cells: Mapping[When, Fact]
     """A heading has none."""
-    heading: str = ""
-
-    @cached_property
-    def unit(self) -> LineUnit:
-        if any(map(is_per_share, self.cells.values())):
-            return "per share"
-        label = plain(self.label)
-        counted = _SHARE_COUNT.search(f"{plain(self.heading)} {label}" if len(label) < 20 else label)
-        return "number" if counted and not re.search(r"stock\b.*\bpar\b|treasury", label) else "money"
+    unit: LineUnit = "money"
 
 
-def rows_of(excerpt: Excerpt) -> Iterator[Row]:
-    grid = grid_of(excerpt.passage)
-    cells = {fact.at: fact for fact in facts_of(excerpt) if fact.at and fact.unit not in ("%", "pp")}
-    columns = _columns(list(cells.values()))
-    for r, printed in enumerate(grid.rows if grid else ()):
-        found = {when: cells[r, c] for when, c in columns.items() if (r, c) in cells}
-        if found:
-            fact = next(iter(found.values()))
-            yield Row(fact.label, found, fact.headings[-1] if fact.headings else "")
-        elif printed[0] and not any(printed[1:]):
-            yield Row(printed[0], {})
+def rows_of(parts: Sequence[Excerpt]) -> list[Row]:
+    """The rows of one table, from the passages that it was cut into."""
+    facts = [fact for part in parts for fact in facts_of(part) if fact.at and fact.unit not in ("%", "pp")]
+    cells, columns = {(fact.passage_id, fact.at): fact for fact in facts}, _columns(facts)
+    usual = mode(map(decimals, facts)) if facts else 0
+    rows = []
+    for passage in (part.passage for part in parts):
+        grid = grid_of(passage)
+        for r, printed in enumerate(grid.rows if grid else ()):
+            found = {when: fact for when, c in columns.items() if (fact := cells.get((passage.id, (r, c))))}
+            if found:
+                rows.append(Row(next(iter(found.values())).label, found, _unit(list(found.values()), usual)))
+            elif printed[0] and not any(printed[1:]):
+                rows.append(Row(printed[0], {}))
+    return rows
+
+
+def _unit(facts: Sequence[Fact], usual_decimals: int) -> LineUnit:
+    label, heading = plain(facts[0].label), plain("".join(facts[0].headings[-1:]))
+    counted = _SHARE_COUNT.search(f"{heading} {label}" if _BASIC_OR_DILUTED.fullmatch(label) else label)
+    if counted and not _CAPITAL.search(label):
+        return "number"
+    finer = max(map(decimals, facts)) > max(usual_decimals, 1)
+    return "per share" if finer or any(map(is_per_share, facts)) else "money"
+
+
+def _in_scale(fact: Fact, scale: float, unit: LineUnit) -> Fact:
+    """One scale holds for all of a statement's amounts, whatever a label says of shares; none for a share's."""
+    wanted = {"per share": 1, "money": scale}.get(unit)
+    if wanted is None or wanted == (fact.scale or 1) or (unit == "money" and (fact.scale or 1) > 1):
+        return fact
+    times = wanted / (fact.scale or 1)
+    value = float(f"{fact.value * times:.15g}")
+    return fact.model_copy(update={"value": value, "step": fact.step * times, "scale": wanted})
 
 
 def _columns(facts: Sequence[Fact]) -> dict[When, int]:
@@ -106,11 +124,16 @@ class Statement:
 
     @cached_property
     def rows(self) -> tuple[Row, ...]:
-        """Every column of a balance sheet is an instant, and no column of another statement is."""
-        if self.kind != "balance":
-            return self.printed
+        """As printed, but in one scale, and with every column of a balance sheet an instant."""
+        scale = self.notation[0] if self.kind else None
         return tuple(
-            Row(row.label, {when.close: fact for when, fact in row.cells.items()}, row.heading)
+            replace(
+                row,
+                cells={
+                    when.close if self.kind == "balance" else when: _in_scale(f, scale, row.unit) if scale else f
+                    for when, f in row.cells.items()
+                },
+            )
             for row in self.printed
         )
 
@@ -137,6 +160,6 @@ class Statement:
     @cached_property
     def notation(self) -> tuple[float, str]:
         """The scale and the currency of most of its amounts."""
-        facts = [fact for row in self.rows if row.unit == "money" for fact in row.cells.values()]
+        facts = [fact for row in self.printed if row.unit == "money" for fact in row.cells.values()]
         scales, units = Counter(f.scale or 1 for f in facts), Counter(f.unit for f in facts if f.unit)
         return max(scales, key=scales.__getitem__, default=1), max(units, key=units.__getitem__, default="")

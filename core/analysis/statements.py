@@ -56,7 +56,7 @@ class _Table:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return [row for excerpt in self.excerpts for row in rows_of(excerpt)]
+        return rows_of(self.excerpts)
 
     @property
     def page(self) -> int:
@@ -138,10 +138,7 @@ def _end(rows: Sequence[Row], kind: StatementKind) -> int | None:
         return next((n + 1 for n in closing), None)
     end = None
     for n, row in enumerate(rows):
-        heading = plain(row.heading) if row.cells and row.unit != "money" else ""
-        if row.unit == "per share" or (
-            end and row.cells and _ABOUT_SHARES.search(f"{plain(row.label)} {heading}")
-        ):
+        if row.unit == "per share" or (end and row.cells and _ABOUT_SHARES.search(plain(row.label))):
             end = n + 1
         elif end and row.cells:
             break
