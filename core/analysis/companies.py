@@ -1,17 +1,18 @@
 """Sorts filings by company, and finds each period's column in the filing that has the last word on it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from core.analysis.choosing import Footed
 from core.analysis.definitions import DEFINITIONS, StatementKind
+from core.analysis.measures import MEASURES
 from core.analysis.rows import When
 from core.analysis.statements import statements_in
-from core.analysis.working import Worked, Working
-from core.schemas.evidence import Document
-from core.schemas.facts import Period
+from core.analysis.working import NoAmount, Worked, Working
+from core.schemas.evidence import Document, Excerpt
+from core.schemas.facts import Fact, Period
 
 _LEGAL_FORM = re.compile(
     r"the|inc|incorporated|corp|corporation|co|company|plc|ltd|limited|llc|lp|nv|sa|ag|se|com"
@@ -57,6 +58,14 @@ class Company:
         sources = [filing.document.source for filing in self.filings]
         return next((source.entity for source in sources if source.entity), sources[0].title)
 
+    @property
+    def currency(self) -> str:
+        return next(filter(None, (footed.statement.notation[1] for footed in self.statements)), "")
+
+    @property
+    def is_summary(self) -> bool:
+        return all(footed.statement.kind is None for footed in self.statements)
+
     @cached_property
     def statements(self) -> list[Footed]:
         return [footed for filing in self.filings for footed in filing.statements]
@@ -87,8 +96,28 @@ class Company:
         summaries = (footed for footed in self.statements if footed.statement.kind is None)
         return next(filter(None, (footed.amount(key, c) for footed in summaries for c in columns)), None)
 
-    def working(self, when: When) -> Working:
-        return Working(lambda key, back: self.amount(key, when.back(back)))
+    def standard(self, key: str, when: When) -> Worked:
+        """A standard line or measure in its own unit. Raises NoAmount."""
+        working = Working(lambda line, back: self.amount(line, when.back(back)))
+        if key not in MEASURES:
+            return working.amount(key)
+        if MEASURES[key].needs_a_year and when.months != 12:
+            raise NoAmount(key)
+        return MEASURES[key].finished(working)
+
+    def excerpts(self, facts: Iterable[Fact]) -> list[Excerpt]:
+        """The passages that these facts stand in."""
+        return [self._excerpts[passage_id] for passage_id in dict.fromkeys(fact.passage_id for fact in facts)]
+
+    @cached_property
+    def _excerpts(self) -> dict[str, Excerpt]:
+        documents = [filing.document for filing in self.filings]
+        return {
+            p.id: Excerpt(passage=p, source=file.source)
+            for file in documents
+            for p in file.passages
+            if p.table or p.grid
+        }
 
 
 def _abridges(later: Footed, earlier: Footed, when: When) -> bool:
@@ -117,8 +146,11 @@ def companies_in(filings: Sequence[Filing]) -> list[Company]:
 
 def _same_company(one: Filing, other: Filing) -> bool:
     """Names change and are shortened, and a parent's may begin its subsidiary's. Shared figures settle it."""
-    if (one.name and one.name == other.name) or len(one.figures & other.figures) >= 8:
+    if one.name and one.name == other.name:
         return True
     shorter, longer = sorted((one.name, other.name), key=len)
+    may_be_short_for = longer[: len(shorter)] == shorter
+    if len(one.figures & other.figures) >= 8:
+        return may_be_short_for or one.order[0] != other.order[0]
     overlap = {when for when, _ in one.figures} & {when for when, _ in other.figures}
-    return bool(shorter) and longer[: len(shorter)] == shorter and not overlap
+    return bool(shorter) and may_be_short_for and not overlap

@@ -57,7 +57,9 @@ def _total(row: Row, rows: Sequence[Row], above: Sequence[int]) -> Total | None:
     partly = None
     for tried, parts in enumerate(_ways(above, bool(_MAY_BE_TOTAL.search(row.label)), is_called_total), 1):
         total = _tried(row, rows, parts)
-        fitting = [(abs(gap), row.cells[when]) for when, gap in total.gaps.items() if when not in total.unfooted]
+        fitting = [
+            (abs(gap), row.cells[when]) for when, gap in total.gaps.items() if when not in total.unfooted
+        ]
         luck = tried * prod(min(1, (2 * gap + f.step) / (abs(f.value) or f.step)) for gap, f in fitting)
         if not total.unfooted and luck <= (1 if is_called_total else 0.02):
             return total

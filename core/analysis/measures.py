@@ -1,13 +1,12 @@
 """The standard measures: which one a text names, and what its definition gives for some facts."""
 
-import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.analysis.definitions import DEFINITIONS, names_in
 from core.analysis.lines import line_of, lines_of, sign_for
-from core.analysis.working import NoAmount, Worked, Working, added, parsed, printed
+from core.analysis.working import NoAmount, Worked, Working, added, printed
 from core.schemas.facts import Fact
 
 __all__ = ["MEASURES", "Measure", "Worked", "line_of", "measure_named"]
@@ -82,11 +81,20 @@ def _year(fact: Fact) -> int:
     return (period.year or (period.end.year if period.end else 0)) if period else 0
 
 
-def _lines_in(key: str, within: frozenset[str] = frozenset()) -> frozenset[str]:
-    formula = DEFINITIONS[key].formula
-    nodes = ast.walk(parsed(formula)) if formula and key not in within else ()
-    used = {node.id for node in nodes if isinstance(node, ast.Name) and node.id in DEFINITIONS}
-    return frozenset(used).union(*(_lines_in(each, within | {key}) for each in used))
+def keys_in(formula: str, own: Mapping[str, str] | None = None) -> frozenset[str]:
+    """The lines and measures that a formula may use, at any depth. `own` definitions replace the table's."""
+    found: set[str] = set()
+    waiting = [formula]
+    while waiting:
+        new = set(re.findall(r"\w+", waiting.pop())) & DEFINITIONS.keys() - found
+        found |= new
+        waiting += [(own or {}).get(key, DEFINITIONS[key].formula) for key in new]
+    return frozenset(found)
+
+
+def is_balance(key: str) -> bool:
+    """Whether a line or measure stands at a date, rather than covering a period."""
+    return {DEFINITIONS[used].statement for used in keys_in(key)} <= {"balance", None}
 
 
 def in_words(formula: str) -> str:
@@ -101,7 +109,7 @@ def in_words(formula: str) -> str:
 
 
 MEASURES = {
-    key: Measure(key, entry.name, entry.unit, in_words(entry.formula), _lines_in(key))
+    key: Measure(key, entry.name, entry.unit, in_words(entry.formula), keys_in(entry.formula))
     for key, entry in DEFINITIONS.items()
     if entry.statement is None
 }

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
@@ -49,6 +49,11 @@ class When(NamedTuple):
     @property
     def close(self) -> "When":
         return When(0, self.month)
+
+
+def in_order(periods: Iterable[When]) -> list[When]:
+    """Years, then quarters, then years to date, then balances; each from the oldest."""
+    return sorted(periods, key=lambda when: ({12: -1, 0: 99}.get(when.months, when.months), when.month))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,27 +126,30 @@ class Statement:
     """None for a summary, which may hold lines of any statement."""
     printed: tuple[Row, ...]
     source: Source
+    shift: int = 0
+    """For years printed without dates, how many months after December they end."""
 
     @cached_property
     def rows(self) -> tuple[Row, ...]:
-        """As printed, but in one scale, and with every column of a balance sheet an instant."""
-        scale = self.notation[0] if self.kind else None
-        return tuple(
-            replace(
-                row,
-                cells={
-                    when.close if self.kind == "balance" else when: _in_scale(f, scale, row.unit) if scale else f
-                    for when, f in row.cells.items()
-                },
-            )
-            for row in self.printed
-        )
+        """As printed, but in one scale, and with each column as long as the statement's kind allows."""
+        if self.kind is None:
+            return self.printed
+        lengths = {when.months for row in self.printed for when in row.cells} - {0}
+        # "Year ended" is often printed over one column only.
+        usual = lengths.pop() if len(lengths) == 1 else 0
+
+        def cells(row: Row) -> Iterator[tuple[When, Fact]]:
+            for when, fact in row.cells.items():
+                months = 0 if self.kind == "balance" else when.months or usual
+                yield When(months, when.month + self.shift), _in_scale(fact, self.notation[0], row.unit)
+
+        return tuple(replace(row, cells=dict(cells(row))) for row in self.printed)
 
     @cached_property
     def periods(self) -> dict[When, Period]:
         found: dict[When, Period] = {}
         for when, fact in (cell for row in self.rows for cell in row.cells.items()):
-            fits = fact.period and (own := When.of(fact.period)) and own.month == when.month
+            fits = fact.period and (own := When.of(fact.period)) and own.month + self.shift == when.month
             if fact.period and fits and (when.months or self.kind in ("balance", None)):
                 found.setdefault(when, fact.period.model_copy(update={"months": when.months}))
         return found

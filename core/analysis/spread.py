@@ -1,6 +1,6 @@
 """Spreads filings: each company's statements by period, and under them the standard measures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -8,8 +8,8 @@ from core.analysis.choosing import Footed
 from core.analysis.companies import Company, Filing, companies_in
 from core.analysis.definitions import DEFINITIONS, Definition, StatementKind
 from core.analysis.joining import JoinedRow, joined
-from core.analysis.measures import MEASURES
-from core.analysis.rows import When
+from core.analysis.measures import is_balance
+from core.analysis.rows import When, in_order
 from core.analysis.statements import KINDS
 from core.analysis.working import NoAmount, Worked, combine, printed, with_numbers
 from core.schemas.evidence import Document
@@ -39,10 +39,6 @@ def _gap(filing: Filing) -> str:
     return f"No {listed} was found in {filing.document.source.title}." if missing else ""
 
 
-def _in_order(periods: Iterable[When]) -> list[When]:
-    return sorted(periods, key=lambda when: ({12: -1, 0: 99}.get(when.months, when.months), when.month))
-
-
 @dataclass
 class _Spreading:
     company: Company
@@ -53,12 +49,11 @@ class _Spreading:
     def finished(self) -> CompanySpread:
         kinds = {kind for kind, _ in self.company.columns}
         statements = tuple(self._statement(kind) for kind in TITLES if kind in kinds)
-        notations = [footed.statement.notation for footed in self.company.statements]
         standard = self._standard()
         return CompanySpread(
             entity=self.company.entity,
-            currency=next((currency for _, currency in notations if currency), ""),
-            scale=notations[0][0],
+            currency=self.company.currency,
+            scale=self.company.statements[0].statement.notation[0],
             statements=statements,
             standard=standard,
             facts=tuple(self.facts),
@@ -69,7 +64,7 @@ class _Spreading:
 
     def _statement(self, kind: StatementKind | None) -> SpreadTable:
         columns = {when: footed for (of, when), footed in self.company.columns.items() if of == kind}
-        columns = {when: columns[when] for when in _in_order(columns)}
+        columns = {when: columns[when] for when in in_order(columns)}
         rows = joined([footed for footed in self.company.statements if footed.statement.kind == kind])
         lines = [self._line(row, columns) for row in rows]
         return SpreadTable(
@@ -132,7 +127,7 @@ class _Spreading:
     def _standard(self) -> SpreadTable:
         periods = self.company.periods
         closes = {when.close for when in periods if when.months}
-        columns = _in_order(when for when in periods if when not in closes)
+        columns = in_order(when for when in periods if when not in closes)
         lines = (self._standard_line(entry, columns) for entry in DEFINITIONS.values() if entry.shown)
         return SpreadTable(
             title=STANDARD,
@@ -141,21 +136,17 @@ class _Spreading:
         )
 
     def _standard_line(self, entry: Definition, columns: Sequence[When]) -> SpreadLine:
-        keys = MEASURES[entry.key].lines if entry.key in MEASURES else {entry.key}
         return SpreadLine(
             name=entry.name[0].upper() + entry.name[1:],
             key=entry.key,
             unit=entry.unit,
-            is_balance={DEFINITIONS[key].statement for key in keys} <= {"balance", None},
+            is_balance=is_balance(entry.key),
             cells=tuple(self._standard_cell(entry.key, when) for when in columns),
         )
 
     def _standard_cell(self, key: str, when: When) -> SpreadCell | None:
-        measure, working = MEASURES.get(key), self.company.working(when)
-        if measure and measure.needs_a_year and when.months != 12:
-            return None
         with suppress(NoAmount):
-            worked = measure.finished(working) if measure else working.amount(key)
+            worked = self.company.standard(key, when)
             inputs = tuple(map(self._place, worked.facts))
             marked = [
                 (fact, self.marked[n])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -76,11 +76,25 @@ def statements_in(document: Document) -> list[Statement]:
             anchor = best[0] if anchor is None else anchor
             found = [*_with_other_periods(best, runs), *found]
     if found or len(tables) > FEW_TABLES:
-        return found
+        return _dated(found)
     summaries = (
         Statement(None, tuple(table.rows), document.source) for table in tables if len(table.keys) > 1
     )
     return [summary for summary in summaries if summary.periods]
+
+
+def _dated(statements: Sequence[Statement]) -> list[Statement]:
+    """Where only the balance sheet prints dates, the latest year ends on its latest date."""
+    sheets = [s.periods for s in statements if s.kind == "balance"]
+    closes = [when.month for periods in sheets for when, period in periods.items() if period.end]
+
+    def dated(statement: Statement) -> Statement:
+        if not closes or any(period.end or when.months != 12 for when, period in statement.periods.items()):
+            return statement
+        shift = max(closes) - max(when.month for when in statement.periods)
+        return replace(statement, shift=shift) if abs(shift) < 12 else statement
+
+    return list(map(dated, statements))
 
 
 def _tables(document: Document) -> Iterator[_Table]:

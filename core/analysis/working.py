@@ -3,8 +3,8 @@
 import ast
 import operator
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from math import log10
 
@@ -36,6 +36,10 @@ class Worked:
     binds: int = _ATOM
     lacks: tuple[str, ...] = ()
     """The optional lines that were missing."""
+
+    @property
+    def is_printed(self) -> bool:
+        return self.expression in ("{}", "-{}")
 
     @property
     def formula(self) -> str:
@@ -103,9 +107,13 @@ class Working:
     amounts: Amounts
     closing_will_do: bool = False
     """An average may be the closing balance alone, when there is no opening one."""
+    own: Mapping[str, str] = field(default_factory=dict)
+    """Someone's own definitions, which come before the table's and before what is printed."""
 
     def amount(self, key: str, back: int = 0, within: tuple[str, ...] = ()) -> Worked:
         """A line as printed, or else by its formula; a measure by its formula. A ratio is a fraction."""
+        if key in self.own and key not in within:
+            return self.of(parsed(self.own[key]), back, (*within, key))
         formula = DEFINITIONS[key].formula if key in DEFINITIONS else ""
         is_measure = formula and DEFINITIONS[key].statement is None
         # A measure that the source prints may go into another, but is never its own proof.

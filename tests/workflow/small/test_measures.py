@@ -2,10 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.checking.formulas import work_out
-from core.schemas.errors import FootnoteError
-from core.workflow.routes.small.measures.reckoning import reckon
-from core.workflow.routes.small.measures.request import left_out
+from core.workflow.routes.small.measures import answer, left_out
 from tests.workflow.asking import document
 
 STATEMENTS = """\
@@ -61,9 +58,8 @@ def filing(name="Brindle Tools, Inc.", text=STATEMENTS):
 FILING = filing()
 
 
-def result(reckoning):
-    inputs = [metric.model_copy(update={"figures": "match"}) for metric, _ in reckoning.inputs]
-    return work_out(reckoning.formulas[0], inputs)[0] if reckoning.formulas else inputs[0]
+def values(question, files=(FILING,)):
+    return [each.metric.value for each in answer(question, files) if each.leads]
 
 
 @pytest.mark.parametrize(
@@ -98,8 +94,7 @@ def result(reckoning):
     ],
 )
 def test_a_plain_question_is_worked_out(question, value):
-    (reckoning,) = reckon(question, [FILING])
-    assert result(reckoning).value == value
+    assert values(question) == [value]
 
 
 @pytest.mark.parametrize(
@@ -128,34 +123,28 @@ def test_a_plain_question_is_worked_out(question, value):
     ],
 )
 def test_a_question_with_any_word_left_over_is_not_answered(question):
-    assert reckon(question, [FILING]) == []
+    assert answer(question, [FILING]) == []
 
 
 def test_each_company_named_is_answered_from_its_own_filing():
     rival = filing("Alder Works Ltd", STATEMENTS.replace("1,000", "2,000"))
-    assert [result(r).value for r in reckon("Compare Brindle and Alder revenue", [FILING, rival])] == [
-        1000,
-        2000,
-    ]
-    assert reckon("What was revenue?", [FILING, rival]) == []
+    assert values("Compare Brindle and Alder revenue", [FILING, rival]) == [1000, 2000]
+    assert answer("What was revenue?", [FILING, rival]) == []
 
 
 @pytest.mark.parametrize("listed", ["revenue and operating margin", "revenue, operating margin and capex"])
 def test_neighbouring_measures_do_not_run_together(listed):
-    assert [result(r).value for r in reckon(f"What were {listed} in 2024?", [FILING])][:2] == [1000, 15]
+    assert values(f"What were {listed} in 2024?")[:2] == [1000, 15]
 
 
 def test_each_measure_listed_is_answered():
-    assert [result(r).value for r in reckon("What were revenue and net income in 2024?", [FILING])] == [
-        1000,
-        90,
-    ]
+    assert values("What were revenue and net income in 2024?") == [1000, 90]
 
 
 def test_a_list_may_hold_rows_that_only_this_company_prints():
     question = "How much did marketing and free cash flow change in 2024?"
-    assert [result(r).value for r in reckon(question, [FILING])] == [15, 18]
-    assert reckon("What were marketing and payroll in 2024?", [FILING]) == []
+    assert values(question) == [15, 18]
+    assert answer("What were marketing and payroll in 2024?", [FILING]) == []
 
 
 WORDS = (
@@ -164,12 +153,18 @@ WORDS = (
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join))
-def test_any_wording_gives_a_result_a_clear_error_or_nothing(question):
-    for reckoning in reckon(question, [FILING]):
-        try:
-            assert result(reckoning).entity == "Brindle Tools, Inc."
-        except FootnoteError as error:
-            assert "formula" in str(error)
+def test_any_wording_gives_a_tied_answer_or_nothing(question):
+    for each in answer(question, [FILING]):
+        (tie,) = each.ties
+        assert each.sentence[tie.start : tie.end] == tie.figure
+        assert {fact.passage_id for fact in tie.facts} == {excerpt.passage.id for excerpt in each.excerpts}
+
+
+def test_an_answer_shows_its_formula_and_then_its_inputs():
+    lead, *inputs = answer("What was free cash flow in 2024?", [FILING])
+    assert lead.sentence == "Brindle Tools' free cash flow was USD 90 million in FY2024."
+    assert (lead.ties[0].formula, lead.ties[0].value) == ("140 - 50", 90e6)
+    assert [each.metric.value for each in inputs] == [140, 50]
 
 
 def test_an_answer_has_to_name_the_measure_and_the_year():
