@@ -36,7 +36,7 @@ class Filing:
 
     @cached_property
     def order(self) -> tuple[int, int]:
-        """Later filings sort last. Of two for one period, the fuller is the report and follows the release."""
+        """Later filings sort last. Of two for one period, the longer is the report, not the release."""
         latest = max(
             (when.month for footed in self.statements for when in footed.statement.periods), default=0
         )
@@ -72,7 +72,7 @@ class Company:
 
     @cached_property
     def columns(self) -> dict[tuple[StatementKind | None, When], Footed]:
-        """A period's column comes whole from one filing, so that it foots: the latest, unless that abridges it."""
+        """A column comes whole from one filing, so that it foots: the latest that does not abridge it."""
         found: dict[tuple[StatementKind | None, When], Footed] = {}
         for footed in self.statements:
             for when in footed.statement.periods:

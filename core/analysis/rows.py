@@ -91,7 +91,7 @@ def _unit(facts: Sequence[Fact], usual_decimals: int) -> LineUnit:
 
 
 def _in_scale(fact: Fact, scale: float, unit: LineUnit) -> Fact:
-    """One scale holds for all of a statement's amounts, whatever a label says of shares; none for a share's."""
+    """A statement has one scale, whatever a label says of shares. An amount for one share has none."""
     wanted = {"per share": 1, "money": scale}.get(unit)
     if wanted is None or wanted == (fact.scale or 1) or (unit == "money" and (fact.scale or 1) > 1):
         return fact

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.analysis.companies import Company, Filing, companies_in
 from core.analysis.definitions import DEFINITIONS
+from core.analysis.lines import decimals
 from core.analysis.measures import is_balance
 from core.analysis.rows import in_order
 from core.analysis.working import NoAmount, Worked
@@ -66,7 +67,7 @@ def _number(key: str, worked: Worked) -> str:
     if unit in ("%", "x", "days"):
         return f"{worked.value:,.{2 if unit == 'x' else 1}f}{unit.replace('days', ' days')}"
     scale = worked.facts[0].scale or 1
-    return f"{worked.value / scale:,.12g} {scale_name(scale)}".strip()
+    return f"{worked.value / scale:,.{max(map(decimals, worked.facts))}f} {scale_name(scale)}".strip()
 
 
 def _addressed(worked: Worked, address: Callable[[Fact], str]) -> str:

@@ -139,5 +139,6 @@ def _sentence(result: Result, entity: str, number: float, unit: str) -> tuple[st
         verb = "changed by" if not number else "rose by" if number > 0 else "fell by"
     owner = _LEGAL_FORM.sub("", entity)
     owner = owner and f"{owner}'{'' if owner.endswith('s') else 's'} "
-    sentence = f"{owner}{result.subject} {verb} {figure} {'from' if ' to ' in result.period else 'in'} {result.period}."
+    joint = "from" if " to " in result.period else "in"
+    sentence = f"{owner}{result.subject} {verb} {figure} {joint} {result.period}."
     return sentence[0].upper() + sentence[1:], figure

@@ -1,4 +1,4 @@
-"""Writes a question's own words, such as "revenue / average total assets", as a formula of the table's kind."""
+"""Writes a question's own words, such as "revenue / average total assets", as a formula over keys."""
 
 import re
 from collections.abc import Sequence
