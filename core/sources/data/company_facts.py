@@ -4,46 +4,26 @@ A fact's `fy` is the year of the filing that repeats it, not its own, so periods
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from pydantic import BaseModel, FiniteFloat
-
 from core.schemas.evidence import Table
-from core.sources.data import names
+from core.sources.data import lenders, names
+from core.sources.data.splits import Split, on_todays_shares, splits_of
+from core.sources.data.xbrl import CompanyFacts, Concept, Filed, in_statements
 
 USUAL_MEASURES = ("Revenue", "Operating income", "Net income", "EPS", "Operating cash flow", "Total assets")
 YEAR_DAYS, QUARTER_DAYS = range(350, 381), range(80, 120)
 RECENT_YEARS, RECENT_QUARTERS = 5, 8
 PERIODS_A_TABLE = 5
-STATEMENTS = ("10-K", "10-Q", "20-F", "40-F", "6-K")
-
-
-class Fact(BaseModel):
-    start: date | None = None
-    end: date
-    val: FiniteFloat
-    form: str
-    filed: date
-
-
-class Concept(BaseModel):
-    label: str | None = None
-    units: dict[str, list[Fact]]
-
-
-class CompanyFacts(BaseModel):
-    facts: dict[str, dict[str, Concept]] = {}
-
-    def concepts(self) -> dict[str, Concept]:
-        return self.facts.get("ifrs-full", {}) | self.facts.get("us-gaap", {})
 
 
 @dataclass(frozen=True)
 class Series:
     label: str
-    by_end: dict[date, Fact]
+    by_end: dict[date, Filed]
+    caveat: str = ""
 
 
 def reported(
@@ -56,10 +36,10 @@ def reported(
     chosen = sorted(end for end in ends if (first or 0) <= _year(end) <= (last or date.max.year))
     if first is None:
         chosen = chosen[-(RECENT_QUARTERS if quarterly else RECENT_YEARS) :]
-    found, missing = {}, []
+    found, missing, splits = {}, [], splits_of(concepts)
     for name in measures or USUAL_MEASURES:
-        label, tags = names.measure(name) or _by_label(concepts, name)
-        if series := _series(label, [concepts[tag] for tag in tags if tag in concepts], days, set(chosen)):
+        label, figures = _figures(concepts, name)
+        if series := _series(label, figures, days, set(chosen), splits):
             found[label] = series
         else:
             missing.append(name)
@@ -71,7 +51,7 @@ def _year(end: date) -> int:
     return (end - timedelta(days=7)).year
 
 
-def _lasts(fact: Fact, days: range) -> bool:
+def _lasts(fact: Filed, days: range) -> bool:
     return fact.start is not None and (fact.end - fact.start).days in days
 
 
@@ -79,16 +59,20 @@ def _period_ends(concepts: dict[str, Concept], days: range, quarterly: bool) -> 
     """The days on which the company's own periods end. A stray fact, such as a deal's, makes no period."""
     counts = Counter(
         fact.end
-        for concept in concepts.values()
-        for facts in concept.units.values()
-        for fact in facts
+        for _, fact in in_statements(concepts, *concepts)
         if (_lasts(fact, days) or (quarterly and _lasts(fact, YEAR_DAYS)))
-        and fact.form.startswith(STATEMENTS)
         # Some quarterly reports print the trailing twelve months.
         and (quarterly or not fact.form.startswith("10-Q"))
     )
     most = max(counts.values(), default=0)
     return {end for end, count in counts.items() if count * 20 >= most}
+
+
+def _figures(concepts: dict[str, Concept], name: str) -> tuple[str, Iterable[tuple[str, Filed]]]:
+    label, tags = names.measure(name) or _by_label(concepts, name)
+    if label == "Revenue" and lenders.is_lender(concepts):
+        return lenders.revenue(concepts)
+    return label, in_statements(concepts, *tags)
 
 
 def _by_label(concepts: dict[str, Concept], name: str) -> tuple[str, list[str]]:
@@ -98,22 +82,33 @@ def _by_label(concepts: dict[str, Concept], name: str) -> tuple[str, list[str]]:
     return name, []
 
 
-def _series(label: str, concepts: Sequence[Concept], days: range, ends: set[date]) -> Series | None:
+def _series(
+    label: str, figures: Iterable[tuple[str, Filed]], days: range, ends: set[date], splits: Sequence[Split]
+) -> Series | None:
     """For each period the figure filed last, since it includes any restatement."""
-    by_unit: dict[str, dict[date, Fact]] = {}
-    for concept in concepts:
-        for unit, facts in concept.units.items():
-            for fact in facts:
-                whole = fact.start is None or _lasts(fact, days)
-                if whole and fact.end in ends and fact.form.startswith(STATEMENTS):
-                    by_end = by_unit.setdefault(unit, {})
-                    if fact.end not in by_end or fact.filed > by_end[fact.end].filed:
-                        by_end[fact.end] = fact
+    by_unit: dict[str, dict[date, Filed]] = {}
+    for unit, fact in figures:
+        if fact.end in ends and (fact.start is None or _lasts(fact, days)):
+            by_end = by_unit.setdefault(unit, {})
+            if fact.end not in by_end or fact.filed > by_end[fact.end].filed:
+                by_end[fact.end] = fact
     if not by_unit:
         return None
     # Foreign filers add a translation into dollars for the latest year only.
     unit = max(by_unit, key=lambda unit: (max(by_unit[unit]), len(by_unit[unit])))
-    return Series(f"{label} ({unit.replace('/shares', ' per share')})", by_unit[unit])
+    series = Series(f"{label} ({unit.replace('/shares', ' per share')})", by_unit[unit])
+    return _adjusted(series, unit, splits) if unit.endswith("shares") else series
+
+
+def _adjusted(series: Series, unit: str, splits: Sequence[Split]) -> Series | None:
+    oldest = min(fact.filed for fact in series.by_end.values())
+    if not (later := [split for split in splits if split.filed > oldest]):
+        return series
+    adjusted = {end: on_todays_shares(fact, unit, later) for end, fact in series.by_end.items()}
+    kept = {end: fact for end, fact in adjusted.items() if fact}
+    done = "adjusted" if len(kept) == len(adjusted) else "adjusted or, if unsure, left out"
+    caveat = f"{series.label}: figures last filed before {' or '.join(map(str, later))} are {done}."
+    return Series(series.label, kept, caveat) if kept else None
 
 
 def tables(company: str, found: Sequence[Series], quarterly: bool) -> Iterator[Table]:

@@ -32,6 +32,11 @@ def measure(name: str) -> tuple[str, list[str]] | None:
     return None
 
 
+def tags(label: str) -> list[str]:
+    """The XBRL concepts of the measure with this usual name."""
+    return list(_names()["measures"][label]["concepts"])
+
+
 def indicator_code(name: str) -> str:
     if re.fullmatch(r"[A-Za-z]{2,3}(\.\w+){2,}", name.strip(), re.ASCII):
         return name.strip().upper()

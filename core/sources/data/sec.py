@@ -1,18 +1,19 @@
 """SEC EDGAR: a company's reported figures and its filings, by name or ticker."""
 
 import asyncio
-import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from urllib.parse import quote
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Credibility, Link, Reading, Table
 from core.settings import Settings
 from core.sources.data import NEEDS_CONTACT, company_facts, has_email
-from core.sources.data.replies import check_years, data_reading, parsed, plain_words
+from core.sources.data.companies import Company, company_named, name_words
+from core.sources.data.replies import check_years, data_reading, parsed
+from core.sources.data.xbrl import CompanyFacts
 from core.sources.web import Web
 
 SERVICE = "SEC EDGAR"
@@ -21,21 +22,6 @@ REQUESTS_A_SECOND = 5
 MOST_FILINGS = 8
 SEARCHABLE_SINCE = 2001
 PRIMARY = Credibility(score=0.95, reasons=("Primary source: filed with the SEC",))
-
-_LEGAL = "the and inc incorporated corp corporation co company ltd limited plc llc lp sa nv ag se as com"
-_LEGAL_WORDS = frozenset(_LEGAL.split())
-
-
-class _Company(BaseModel):
-    cik: int = Field(alias="cik_str")
-    ticker: str
-    title: str
-
-    @field_validator("title")
-    @classmethod
-    def _without_state(cls, title: str) -> str:
-        """EDGAR appends marks such as "/DE/" and "/NEW"."""
-        return re.sub(r"(?: ?/[A-Za-z]{2,3}/?)+$", "", title)
 
 
 class _Filing(BaseModel):
@@ -71,7 +57,7 @@ async def company_financials(
     check_years(first_year, last_year)
     filer = await _find(web, settings, company)
     reply = await _get(web, settings.sec_data_url, f"/api/xbrl/companyfacts/CIK{filer.cik:010}.json")
-    facts = await asyncio.to_thread(parsed, SERVICE, company_facts.CompanyFacts, reply)
+    facts = await asyncio.to_thread(parsed, SERVICE, CompanyFacts, reply)
     found, missing = await asyncio.to_thread(
         company_facts.reported, facts, measures, quarterly, first_year, last_year
     )
@@ -86,7 +72,7 @@ async def company_financials(
         credibility=PRIMARY,
         entity=filer.title,
         published=max(fact.filed for series in found for fact in series.by_end.values()),
-        caveats=[absent] if missing else [],
+        caveats=[*([absent] if missing else []), *(series.caveat for series in found if series.caveat)],
     )
 
 
@@ -104,7 +90,7 @@ async def filings(
     filer = await _find(web, settings, company)
     form, words = form.strip().upper(), " ".join(words.split())[:200]
     params = {
-        "q": words or " ".join(_name(filer.title)),
+        "q": words or " ".join(name_words(filer.title)),
         "ciks": f"{filer.cik:010}",
         "forms": form or None,
         "dateRange": "custom",
@@ -140,44 +126,19 @@ async def _get(web: Web, base: str, path: str, params: Mapping[str, object] | No
     return await web.get_json(SERVICE, base.rstrip("/") + path, params, per_second=REQUESTS_A_SECOND)
 
 
-async def _find(web: Web, settings: Settings, company: str) -> _Company:
+async def _find(web: Web, settings: Settings, company: str) -> Company:
     if not has_email(settings):
         raise SourceFailed(f"{SERVICE} was not asked. {NEEDS_CONTACT}")
     reply = await _get(web, settings.sec_url, "/files/company_tickers.json")
-    listed = await asyncio.to_thread(parsed, SERVICE, dict[str, _Company], reply)
-    matches = await asyncio.to_thread(_matches, list(listed.values()), company.strip())
-    if len({match.cik for match in matches}) == 1:
-        return matches[0]
-    if matches:
-        options = "; ".join(f"{match.title} ({match.ticker})" for match in matches[:6])
-        raise SourceFailed(f'"{company[:80]}" fits several companies: {options}. Give the ticker.')
-    raise SourceFailed(f'{SERVICE} lists no company called "{company[:80]}". Give its ticker or legal name.')
+    listed = await asyncio.to_thread(parsed, SERVICE, dict[str, Company], reply)
+    return await asyncio.to_thread(company_named, company, list(listed.values()))
 
 
-def _matches(listed: Sequence[_Company], typed: str) -> list[_Company]:
-    """Capitals mean a ticker: "FORD" is Forward Industries, and "Ford" is Ford Motor."""
-    ticker = typed.upper().removeprefix("$").replace(".", "-")
-    by_ticker = [company for company in listed if company.ticker == ticker]
-    if by_ticker and typed.isupper():
-        return by_ticker
-    if not (words := _name(typed)):
-        return []
-    named = [(company, _name(company.title)) for company in listed]
-    same = [company for company, name in named if "".join(name) == "".join(words)]
-    starting = [company for company, name in named if name[: len(words)] == words]
-    containing = [company for company, name in named if set(words) <= set(name)]
-    return same or [c for c in starting if c in by_ticker] or starting or containing or by_ticker
-
-
-def _name(title: str) -> list[str]:
-    return [word for word in plain_words(title.lower().replace(".com", " ")) if word not in _LEGAL_WORDS]
-
-
-def _company_page(settings: Settings, filer: _Company) -> str:
+def _company_page(settings: Settings, filer: Company) -> str:
     return f"{settings.sec_url.rstrip('/')}/edgar/browse/?CIK={filer.cik}"
 
 
-def _document(settings: Settings, filer: _Company, hit: _Hit) -> str:
+def _document(settings: Settings, filer: Company, hit: _Hit) -> str:
     accession, _, file = hit.id.partition(":")
     folder = f"{filer.cik}/{accession.replace('-', '')}"
     return f"{settings.sec_url.rstrip('/')}/Archives/edgar/data/{folder}/{quote(file)}"

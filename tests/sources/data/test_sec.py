@@ -53,7 +53,7 @@ def test_a_foreign_filer_keeps_its_own_currency(ask):
     assert table.rows == (("Revenue (EUR)", 275_000_000),)
 
 
-@pytest.mark.parametrize("typed", ["aldr", " $ALDR ", "ALDR.B", "Alder", "alder robotics, inc."])
+@pytest.mark.parametrize("typed", ["aldr", " $ALDR ", "ALDR.B", "Alder Robotics", "alder robotics, inc."])
 def test_a_company_is_found_as_people_type_it(ask, typed):
     assert ask(sec.company_financials, typed).source.url.endswith("CIK=101")
 
@@ -61,10 +61,10 @@ def test_a_company_is_found_as_people_type_it(ask, typed):
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("Cedar", r"several companies: Cedar Bank Inc \(CDRB\); Cedar Foods"),
+        ("Cedar", r"Cannot tell.*Cedar Bank Inc \(\$CDRB\); Cedar Foods"),
         ("Nobody Ltd", "lists no company"),
         ("Inc.", "lists no company"),
-        ("ALDER", "has no Revenue.* for Aldebaran Mining"),
+        ("$ALDER", "has no Revenue.* for Aldebaran Mining"),
         ("CDRB", "HTTP 404"),
     ],
 )
