@@ -4,6 +4,7 @@ from datetime import date
 from itertools import pairwise
 
 import pytest
+from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException, RatelimitException
 from hypothesis import given
 from hypothesis import strategies as st
@@ -195,6 +196,20 @@ async def test_ddgs_gives_hits_or_a_named_failure(server, monkeypatch, outcome, 
     monkeypatch.setattr("ddgs.DDGS", Engines)
     results = await search(server.settings("ddgs"))
     assert cause in results.failures[0].reason if cause else results.hits[0].title == "Tides"
+
+
+async def test_ddgs_asks_only_engines_that_obey_recency(server, monkeypatch):
+    asked = set()
+
+    def note(engine, *_, **__):
+        asked.add(engine.name)
+        return []
+
+    for engine in ENGINES["text"].values():
+        monkeypatch.setattr(engine, "search", note)
+    async with Web(server.settings("ddgs"), filters=SearchFilters(recency="week")) as web:
+        await web.search("tides")
+    assert asked == {"brave", "duckduckgo", "startpage", "yahoo"}
 
 
 async def test_an_unknown_service_is_named(server):

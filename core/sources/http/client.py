@@ -41,7 +41,11 @@ def _tls() -> ssl.SSLContext:
 
 
 class PublicOnly(httpx.AsyncBaseTransport):
-    """Connects to the very address that was checked, so a second DNS answer cannot swap in a private one."""
+    """Connects to the very address that was checked, so a second DNS answer cannot swap in a private one.
+
+    PydanticAI's `safe_download` does this for a GET, but follows redirects itself. The crawler must put
+    each hop to robots.txt, and the browser's requests include POSTs.
+    """
 
     def __init__(self) -> None:
         # Connections are pooled by IP address, and one verified for a host must not serve its neighbour.

@@ -48,6 +48,7 @@ class Services:
         """The service's JSON reply. Waits its turn, and retries briefly when throttled."""
         request = self._request(endpoint, params, headers, body)
         pace = shared_pace(endpoint.name, endpoint.rate, _operator(request.url))
+        # Not PydanticAI's retrying transport: a pause that one run is asked for must hold for all of them.
         for attempt in range(ATTEMPTS):
             async with pace.turn(LONGEST_WAIT):
                 response = await self._send(endpoint, request)

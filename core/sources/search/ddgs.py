@@ -11,6 +11,8 @@ from core.sources.http.services import LONGEST_WAIT, Services
 from core.sources.search.service import Search, SearchService, hit
 
 RATE = Rate(4, 2, at_once=4)
+# Left to choose, the library first asks Wikipedia and Grokipedia. They and Mojeek ignore recency.
+ENGINES = "brave,duckduckgo,startpage,yahoo"
 # The library blocks for seconds, which would starve the threads that read pages and the cache.
 _threads = ThreadPoolExecutor(4, thread_name_prefix="ddgs")
 
@@ -33,7 +35,14 @@ def _ask(asked: Search) -> list[dict[str, Any]]:
 
     period = asked.filters.recency[0] if asked.filters.recency else None
     try:
-        return list(DDGS().text(asked.with_sites(), timelimit=period, max_results=asked.limit))
+        return list(
+            DDGS().text(
+                asked.with_sites(),
+                timelimit=period,
+                backend=ENGINES if period else f"{ENGINES},mojeek",
+                max_results=asked.limit,
+            )
+        )
     except RatelimitException:
         return []
     except TimeoutException:
