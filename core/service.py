@@ -4,6 +4,7 @@ All methods block, and may be called from any thread. Another owner's id raises 
 """
 
 import atexit
+import logging
 import threading
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -17,7 +18,7 @@ from core.schemas.events import Event, Usage
 from core.schemas.query import Query
 from core.schemas.report import DraftCheck, Report
 from core.schemas.runs import Conversation, Readiness, Run, RunStatus, Upload
-from core.settings import Settings, load_settings
+from core.settings import Settings, load_settings, unknown_names
 from core.store import attempts, conversations, links, owners, progress, quota, runs, spending
 from core.store import uploads as stored_uploads
 from core.store.database import open_database
@@ -288,5 +289,7 @@ def get_service() -> Service:
     global _service
     with _opening:
         if _service is None or _service.closed:
+            for warning in unknown_names():
+                logging.getLogger(__name__).warning("Warning: %s", warning)
             _service = Service(load_settings())
         return _service

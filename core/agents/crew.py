@@ -9,6 +9,7 @@ from core.agents.trace import Lane
 from core.evidence.ledger import Handout, Ledger
 from core.evidence.library import Library
 from core.models.choice import Models
+from core.schemas.errors import ModelFailed
 from core.schemas.events import Usage
 from core.schemas.evidence import Excerpt
 from core.schemas.journal import Journal, MemoryJournal
@@ -40,7 +41,7 @@ class Crew:
     """Tells a visitor's own rate limit from the operator's."""
     steps: dict[str, Step] = field(default_factory=dict)
     failed_usage: Usage = field(default_factory=Usage)
-    unusable: dict[str, str] = field(default_factory=dict)
+    unusable: dict[str, ModelFailed] = field(default_factory=dict)
     """Models that this run must not ask again, with the reason."""
     failed_checks: set[str] = field(default_factory=set)
     """Why the fact-checker gave no answer. The reason of each claim that it left ends with one of these."""

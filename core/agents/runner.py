@@ -136,12 +136,12 @@ async def _with_retries(
             return await _attempt(assignment, desk, supervisor, choice, max(room, 200), max_tokens)
         except MODEL_ERRORS as error:
             fault = diagnose(error)
-        message = f"The model {choice.name} {fault.cause}. {fault.remedy}"
+        failure = fault.error(f"The model {choice.name} {fault.cause}. {fault.remedy}")
         if fault.lasting:
-            crew.unusable[choice.name] = message
+            crew.unusable[choice.name] = failure
         # The local model is deterministic: only a shorter prompt could end differently.
         if attempt >= fault.attempts or (choice.local and not fault.too_long):
-            raise ModelFailed(message)
+            raise failure
         room //= 2 if fault.too_long else 1
         if fault.malformed and attempt == fault.attempts - 1:
             # A model may go on calling tools that were withdrawn. One that never saw them answers.
@@ -152,7 +152,7 @@ async def _with_retries(
         wait = backoff if fault.wait is None else fault.wait
         desk.lane.emit("wait", f"{choice.name} {fault.cause}; trying again", seconds=round(wait, 1))
         await asyncio.sleep(wait)
-    raise ModelFailed(crew.unusable[choice.name])
+    raise crew.unusable[choice.name]
 
 
 async def _attempt(

@@ -2,14 +2,15 @@
 
 import signal
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 
 from core.commands.progress import Narrator, announce_models, spent
 from core.commands.terminal import note, show, show_json
 from core.export.json import run_json
 from core.export.markdown import report_markdown
-from core.runs.intake import check_request
+from core.runs.intake import check_request, needs_model
+from core.schemas.errors import FootnoteError, StorageFailed
 from core.schemas.query import Query
 from core.schemas.runs import Run, Upload
 from core.service import Service
@@ -18,13 +19,15 @@ from core.settings import load_settings
 OWNER = "command-line"
 INTERRUPTED = 130
 _POLL_SECONDS = 0.1
+_PATIENCE_MINUTES = 5
 
 
 def ask(query: Query, uploads: Sequence[Upload], conversation_id: str | None, as_json: bool) -> int:
     """Returns the exit code."""
     check_request(query)
     with closing(Service(load_settings(), shares_queue=False)) as service:
-        announce_models(service.settings)
+        if needs_model(query):
+            announce_models(service.settings)
         run = service.ask(OWNER, query, uploads, conversation_id)
         return _conclude(_follow(service, run), as_json)
 
@@ -43,25 +46,40 @@ def resume(run_id: str, as_json: bool) -> int:
 def _follow(service: Service, run: Run, position: int = 0) -> Run:
     """Tell the run's events until it ends. Ctrl-C stops it and keeps what it found; a second one leaves."""
     note(f"Run {run.id} in conversation {run.conversation_id}")
-    signals: list[int] = []
-    usual = {
-        s: signal.signal(s, lambda number, _: signals.append(number)) for s in (signal.SIGINT, signal.SIGTERM)
-    }
-    narrator, stopping = Narrator(run.created.timestamp()), False
-    try:
+    narrator, stopping, warned, heard = Narrator(run.created.timestamp()), False, False, time.monotonic()
+    with _signals() as signals:
         while len(signals) < 2:
-            if signals and not stopping:
-                note("Stopping. Press Ctrl-C again to leave without a report.")
-                service.stop(OWNER, run.id)
-                stopping = True
-            run = service.run(OWNER, run.id)
-            for event in service.events(OWNER, run.id, position):
-                narrator.tell(event)
-                position = event.position
-            if not run.active:
-                return run
+            with suppress(StorageFailed):
+                if signals and not stopping:
+                    note("Stopping. Press Ctrl-C again to leave without a report.")
+                    service.stop(OWNER, run.id)
+                    stopping = True
+                run = service.run(OWNER, run.id)
+                for event in service.events(OWNER, run.id, position):
+                    narrator.tell(event)
+                    position, heard = event.position, time.monotonic()
+                if not run.active:
+                    return run
+            if trouble := service.trouble:
+                if signals or (warned and time.monotonic() - heard > _PATIENCE_MINUTES * 60):
+                    raise FootnoteError(f"{trouble} To go on later: footnote ask --resume {run.id}")
+                if not warned:
+                    note(f"{trouble} The run waits up to {_PATIENCE_MINUTES} minutes, and goes on by itself.")
+                    warned, heard = True, time.monotonic()
             time.sleep(_POLL_SECONDS)
-        raise SystemExit(INTERRUPTED)
+    raise SystemExit(INTERRUPTED)
+
+
+@contextmanager
+def _signals() -> Iterator[list[int]]:
+    """The requests to end that have come so far."""
+    received: list[int] = []
+    usual = {
+        s: signal.signal(s, lambda number, _: received.append(number))
+        for s in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield received
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)

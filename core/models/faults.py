@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import httpx2
 from pydantic_ai import exceptions as errors
 
+from core.schemas.errors import KeyRefused, ModelFailed
+
 MODEL_ERRORS = (errors.AgentRunError, httpx2.HTTPError, TimeoutError)
 LONGEST_WAIT = 120
 
@@ -24,6 +26,7 @@ class Fault:
     malformed: bool = False
     cut_off: bool = False
     """The reply, or the reasoning before it, needs more tokens."""
+    error: type[ModelFailed] = ModelFailed
 
 
 def diagnose(error: Exception) -> Fault:
@@ -32,7 +35,9 @@ def diagnose(error: Exception) -> Fault:
             remedy = "Wait until it renews, use another key, or set FOOTNOTE_FALLBACK_MODEL."
             return Fault("has used up its quota", remedy, lasting=True)
         case errors.ModelAuthenticationError():
-            return Fault("refused the API key", "Check the key and its permissions.", lasting=True)
+            return Fault(
+                "refused the API key", "Check the key and its permissions.", lasting=True, error=KeyRefused
+            )
         case errors.ModelNotFoundError():
             remedy = "It may have been retired: check the name in FOOTNOTE_MODEL."
             return Fault("is not known to its provider", remedy, lasting=True)
