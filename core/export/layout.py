@@ -26,11 +26,14 @@ class Heading:
 class Paragraph:
     line: Line
     warning: bool = False
+    small: bool = False
 
 
 @dataclass(frozen=True)
 class Bullets:
     lines: tuple[Line, ...]
+    small: bool = False
+    """They belong to the back matter, where a format may set them smaller."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a written report says, and in what order. Markdown, Word and PDF all follow this."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from core.export import contents
@@ -31,19 +32,25 @@ def outline(report: Report) -> list[Part]:
         ("Conclusion", _prose(report.conclusion)),
         ("Gaps", bullets(map(plain, report.gaps))),
         ("Questions to ask next", bullets(map(plain, report.next_questions))),
+    ]
+    back = [
         *checking(report),
         ("Sources that failed", bullets(labelled(f.name, f.reason) for f in report.failures)),
         ("How this report was made", bullets(method(report))),
         ("Sources", bullets(map(rated_source, report.sources))),
     ]
     parts = list(_top(report))
-    for heading, body in sections:
+    for heading, body in (*sections, *((name, map(_small, body)) for name, body in back)):
         if content := list(body):
             only_charts = all(isinstance(part, Charts) for part in content)
             parts += content if only_charts else [Heading(heading), *content]
     if cited := footnotes(report):
         parts += [Heading("Notes"), Footnotes(cited)]
     return parts
+
+
+def _small(part: Part) -> Part:
+    return replace(part, small=True) if isinstance(part, Bullets | Paragraph) else part
 
 
 def _top(report: Report) -> Iterator[Part]:
@@ -54,7 +61,9 @@ def _top(report: Report) -> Iterator[Part]:
     facts.append(f"{report.created.day} {report.created:%B %Y}")
     if report.version > 1:
         facts.append(f"Version {report.version}")
-    yield Paragraph((Span(tally(report), "strong"), Span("".join(f" · {fact}" for fact in facts))))
+    yield Paragraph(
+        (Span(tally(report), "strong"), Span("".join(f" · {fact}" for fact in facts))), small=True
+    )
 
 
 def _prose(claims: Sequence[Claim], tables: Sequence[ReportTable] = ()) -> Iterator[Part]:
@@ -76,7 +85,7 @@ def _table(table: ReportTable) -> Iterator[Part]:
     )
     yield Tabulation(table.columns, rows, contents.numeric_columns(table.rows), table.title)
     if marks := notes((citation for cell in table.cells for citation in cell.claim.citations), most=None):
-        yield Paragraph((Span("Sources:", "aside"), *marks))
+        yield Paragraph((Span("Sources:", "aside"), *marks), small=True)
 
 
 def _unchecked(answer: str) -> Iterator[Part]:

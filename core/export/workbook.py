@@ -8,7 +8,7 @@ from typing import Any, Literal
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from core.export.wording import one_line
+from core.export.wording import one_line, printable
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -38,7 +38,7 @@ def number_format(decimals: int = 0, unit: str = "", currency: str = "") -> str:
 
 
 def _quoted(text: str) -> str:
-    return f'"{text}"' if (text := one_line(text).replace('"', "")) else ""
+    return f'"{text}"' if (text := printable(text).replace('"', "")) else ""
 
 
 class Book:

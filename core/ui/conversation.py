@@ -17,6 +17,7 @@ from core.ui.asking import Request, entry_box, start
 from core.ui.gate import Visitor
 from core.ui.markup import plain, tag
 from core.ui.navigation import TRACE, explained
+from core.ui.original import Originals
 from core.ui.progress import show_progress
 from core.ui.report import evidence_of, show_answer, show_body, show_downloads
 from core.ui.steering import retry, show_way_on
@@ -62,7 +63,7 @@ def _show_question(run: Run, scroll_to: bool) -> None:
 
 @st.fragment
 def _show_report(visitor: Visitor, run: Run, report: Report, in_full: bool) -> None:
-    evidence = evidence_of(report, run.id, partial(_challenge, visitor, run))
+    evidence = evidence_of(report, run.id, partial(_challenge, visitor, run), Originals.owned(visitor.owner))
     show_answer(report, evidence)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         show_downloads(report, run.id)
@@ -82,8 +83,8 @@ def _show_sharing(visitor: Visitor, run_id: str) -> None:
     token = service.run(*target).share_token
     with st.popover("Shared" if token else "Share", icon=":material/link:", key=f"{run_id}-sharing"):
         st.caption(
-            "The link shows this report, the question that it answers and its cited passages. "
-            "It does not show whole files, other turns or the trace.",
+            "The link shows this report, the question that it answers, its cited passages and the PDF "
+            "pages that they are on. It does not show other pages, whole files, other turns or the trace.",
             width=340,
         )
         if token:

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from markupsafe import Markup
 
@@ -12,6 +13,7 @@ from core.schemas.errors import NotFound
 from core.schemas.evidence import Passage
 from core.schemas.facts import Fact
 from core.schemas.runs import Upload
+from core.service import get_service
 from core.ui.focus import Focus
 from core.ui.highlight import quoted_rows
 from core.ui.markup import scrolling, tag
@@ -24,6 +26,14 @@ class Originals:
     load: Callable[[str, int], Upload]
     """Takes a source's id and a page. Raises NotFound if it is gone, or not for this reader."""
     cited_only: bool = False
+
+    @classmethod
+    def owned(cls, owner: str) -> "Originals":
+        return cls(lambda source_id, _page: get_service().original(owner, source_id))
+
+    @classmethod
+    def shared(cls, token: str) -> "Originals":
+        return cls(partial(get_service().shared_original, token), cited_only=True)
 
 
 def original(

@@ -7,7 +7,8 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from core.export import contents, formats_for
+from core.export import contents
+from core.export.formats import formats_for
 from core.export.untied import metric_claim, with_ties
 from core.export.wording import RULED, for_others, rulings
 from core.schemas.claims import Claim

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.export import FORMATS, SITE_TABLE
 from core.export.csv import claims_csv, draft_csv, metrics_csv, sources_csv
+from core.export.formats import FORMATS, SITE_TABLE
 from tests.reports import REVENUE, hostile_report, metric, sample_draft, sample_report, site_report
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from core.evidence.passages import cut
-from core.export import FORMATS
+from core.export.formats import FORMATS
 from core.export.json import run_json
 from core.export.markdown import report_markdown
 from core.export.word import report_word

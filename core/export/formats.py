@@ -1,0 +1,44 @@
+"""The downloads of a report. A new format is one module and one line in `FORMATS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.export.csv import claims_csv, metrics_csv, sources_csv, table_csv, tables_csv
+from core.export.excel import report_excel
+from core.export.json import report_json
+from core.export.markdown import report_markdown
+from core.export.pdf import report_pdf
+from core.export.word import report_word
+from core.export.workbook import XLSX
+from core.schemas.report import Report
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffix: str
+    """Ends the file's name."""
+    mime: str
+    render: Callable[[Report], bytes]
+
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+FORMATS = {
+    "pdf": Format("PDF", ".pdf", "application/pdf", report_pdf),
+    "word": Format("Word", ".docx", _WORD, report_word),
+    "excel": Format("Excel", ".xlsx", XLSX, report_excel),
+    "markdown": Format("Markdown", ".md", "text/markdown", report_markdown),
+    "metrics": Format("Metrics (CSV)", "-metrics.csv", "text/csv", metrics_csv),
+    "claims": Format("Claims (CSV)", "-claims.csv", "text/csv", claims_csv),
+    "sources": Format("Sources (CSV)", "-sources.csv", "text/csv", sources_csv),
+    "json": Format("JSON", ".json", "application/json", report_json),
+}
+
+_TABLES = Format("Tables (CSV)", "-tables.csv", "text/csv", tables_csv)
+SITE_TABLE = Format("Table (CSV)", "-table.csv", "text/csv", table_csv)
+
+
+def formats_for(report: Report) -> list[Format]:
+    """The downloads worth offering for this report."""
+    return [*FORMATS.values(), *[_TABLES] * bool(report.tables), *[SITE_TABLE] * bool(report.rows)]
