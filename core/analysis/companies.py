@@ -93,8 +93,8 @@ class Company:
             return footed.amount(key, at)
         # A summary prints a balance under the year that it closes.
         columns = (at, When(12, at.month)) if kind == "balance" else (at,)
-        summaries = (footed for footed in self.statements if footed.statement.kind is None)
-        return next(filter(None, (footed.amount(key, c) for footed in summaries for c in columns)), None)
+        held = ((self.columns[None, c], c) for c in columns if (None, c) in self.columns)
+        return next(filter(None, (summary.amount(key, c) for summary, c in held)), None)
 
     def standard(self, key: str, when: When) -> Worked:
         """A standard line or measure in its own unit. Raises NoAmount."""

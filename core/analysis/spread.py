@@ -12,6 +12,7 @@ from core.analysis.measures import is_balance
 from core.analysis.rows import When, in_order
 from core.analysis.statements import KINDS
 from core.analysis.working import NoAmount, Worked, combine, printed, with_numbers
+from core.schemas.errors import NoEvidence
 from core.schemas.evidence import Document
 from core.schemas.facts import Fact
 from core.schemas.spread import CompanySpread, Spread, SpreadCell, SpreadLine, SpreadTable
@@ -26,10 +27,25 @@ STANDARD = "Standard measures"
 
 
 def spread_of(documents: Sequence[Document]) -> Spread:
-    """It has no companies if no file holds a statement."""
-    filings = [Filing(document) for document in documents]
-    companies = tuple(_Spreading(company).finished() for company in companies_in(filings))
-    return Spread(companies=companies, gaps=tuple(filter(None, map(_gap, filings))))
+    """Raises NoEvidence if no file holds a statement."""
+    filings = [Filing(document) for document in {d.source.id: d for d in documents}.values()]
+    companies = companies_in(filings)
+    gaps = tuple(filter(None, (*map(_gap, filings), *map(_unscaled, filings), *map(_doubts, companies))))
+    if not companies:
+        raise NoEvidence(f"{' '.join(gaps)} Give an annual report, a quarterly report or an earnings release.".strip())
+    return Spread(companies=tuple(_Spreading(company).finished() for company in companies), gaps=gaps)
+
+
+def _unscaled(filing: Filing) -> str:
+    if all(footed.statement.notation[0] > 1 for footed in filing.statements):
+        return ""
+    return f"No scale such as \"in millions\" was found in {filing.document.source.title}: amounts are as printed."
+
+
+def _doubts(company: Company) -> str:
+    keys = {key for footed in company.columns.values() for key, rows in footed.chosen.items() if not rows}
+    names = "; ".join(entry.name for key, entry in DEFINITIONS.items() if key in keys and entry.shown)
+    return names and f"Left empty for {company.entity}, since more than one row may belong to it: {names}."
 
 
 def _gap(filing: Filing) -> str:

@@ -77,10 +77,16 @@ def statements_in(document: Document) -> list[Statement]:
             found = [*_with_other_periods(best, runs), *found]
     if found or len(tables) > FEW_TABLES:
         return _dated(found)
-    summaries = (
-        Statement(None, tuple(table.rows), document.source) for table in tables if len(table.keys) > 1
-    )
-    return [summary for summary in summaries if summary.periods]
+    # A paper's few summaries are read as one, so that a line that they disagree on stays in doubt.
+    rows = tuple(row for table in tables if len(table.keys) > 1 and _is_whole(table.rows) for row in table.rows)
+    summary = Statement(None, rows, document.source)
+    return [summary] if summary.periods and _lines_held(summary) > 1 else []
+
+
+def _is_whole(rows: Sequence[Row]) -> bool:
+    """Most of its figures are the whole company's, as reported."""
+    partial = Counter(bool(fact.scope or fact.basis) for row in rows for fact in row.cells.values())
+    return partial[True] <= partial[False]
 
 
 def _dated(statements: Sequence[Statement]) -> list[Statement]:
@@ -167,8 +173,7 @@ def _likeness(run: _Run, anchor: _Table | None) -> tuple[int, int]:
     """A whole statement cannot be bettered, so of two such the first, or the nearer, is taken."""
     table, statement = run
     distance = abs(table.place - anchor.place) if anchor else table.place
-    facts = Counter(bool(fact.scope or fact.basis) for row in statement.rows for fact in row.cells.values())
-    is_copy = any(map(_A_COPY.search, table.titles[:4])) or facts[True] > facts[False]
+    is_copy = any(map(_A_COPY.search, table.titles[:4])) or not _is_whole(statement.rows)
     score = min(_lines_held(statement), 5) + 4 * (table.kind is not None) + 2 * (len(statement.rows) >= 12)
     return score + 3 * (anchor is not None and distance <= NEAR) - 5 * is_copy, -distance
 

@@ -63,4 +63,4 @@ class CompanySpread(Record):
 class Spread(Record):
     companies: tuple[CompanySpread, ...]
     gaps: tuple[str, ...] = ()
-    """The files in which a statement was not found."""
+    """What was not found, or was left empty for doubt."""
