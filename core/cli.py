@@ -122,6 +122,19 @@ def check(
 
 
 @app.command()
+def spread(
+    more_files: MoreFiles = None,
+    files: Files = None,
+    xlsx: Annotated[Path | None, typer.Option(help="Also write an Excel workbook to this file.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Set out filings' statements by period, with the standard measures. Uses no model."""
+    from core.commands import spread
+
+    spread.spread(_all_files(files, more_files), xlsx, as_json)
+
+
+@app.command()
 def read(file_or_url: str, as_json: Json = False) -> None:
     """Show a file or page as Footnote reads it."""
     from core.commands import reading

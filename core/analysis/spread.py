@@ -32,14 +32,18 @@ def spread_of(documents: Sequence[Document]) -> Spread:
     companies = companies_in(filings)
     gaps = tuple(filter(None, (*map(_gap, filings), *map(_unscaled, filings), *map(_doubts, companies))))
     if not companies:
-        raise NoEvidence(f"{' '.join(gaps)} Give an annual report, a quarterly report or an earnings release.".strip())
+        raise NoEvidence(
+            f"{' '.join(gaps)} Give an annual report, a quarterly report or an earnings release.".strip()
+        )
     return Spread(companies=tuple(_Spreading(company).finished() for company in companies), gaps=gaps)
 
 
 def _unscaled(filing: Filing) -> str:
     if all(footed.statement.notation[0] > 1 for footed in filing.statements):
         return ""
-    return f"No scale such as \"in millions\" was found in {filing.document.source.title}: amounts are as printed."
+    return (
+        f'No scale such as "in millions" was found in {filing.document.source.title}: amounts are as printed.'
+    )
 
 
 def _doubts(company: Company) -> str:

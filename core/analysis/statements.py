@@ -78,7 +78,9 @@ def statements_in(document: Document) -> list[Statement]:
     if found or len(tables) > FEW_TABLES:
         return _dated(found)
     # A paper's few summaries are read as one, so that a line that they disagree on stays in doubt.
-    rows = tuple(row for table in tables if len(table.keys) > 1 and _is_whole(table.rows) for row in table.rows)
+    rows = tuple(
+        row for table in tables if len(table.keys) > 1 and _is_whole(table.rows) for row in table.rows
+    )
     summary = Statement(None, rows, document.source)
     return [summary] if summary.periods and _lines_held(summary) > 1 else []
 

@@ -41,7 +41,7 @@ def metrics_csv(report: Report) -> bytes:
         evidence = _evidence(m.citations, report.sources)
         return m.entity, m.name, m.value, m.unit, m.period, m.basis, *check, conflict, *evidence, amount(m)
 
-    return _write((*header, "conflict", *_EVIDENCE, "as_written"), map(row, all_metrics(report)))
+    return write_csv((*header, "conflict", *_EVIDENCE, "as_written"), map(row, all_metrics(report)))
 
 
 def claims_csv(report: Report) -> bytes:
@@ -49,7 +49,7 @@ def claims_csv(report: Report) -> bytes:
         (place, claim.text, *_check(claim), *_evidence(claim.citations, report.sources))
         for place, claim in placed_claims(report)
     )
-    return _write(("section", "claim", *_CHECK, *_EVIDENCE), rows)
+    return write_csv(("section", "claim", *_CHECK, *_EVIDENCE), rows)
 
 
 def sources_csv(report: Report) -> bytes:
@@ -73,7 +73,7 @@ def sources_csv(report: Report) -> bytes:
         "reasons",
         "notes",
     )
-    return _write(header, map(row, report.sources))
+    return write_csv(header, map(row, report.sources))
 
 
 def table_csv(report: Report) -> bytes:
@@ -83,7 +83,7 @@ def table_csv(report: Report) -> bytes:
         (*cells, verdict(row.claim), *_evidence(row.claim.citations, report.sources))
         for cells, row in zip(table, report.rows, strict=True)
     )
-    return _write((*header, "verdict", *_EVIDENCE), rows)
+    return write_csv((*header, "verdict", *_EVIDENCE), rows)
 
 
 def tables_csv(report: Report) -> bytes:
@@ -102,7 +102,7 @@ def tables_csv(report: Report) -> bytes:
             table.columns,
             *([cell.replace("−", "-") for cell in row] for row in shown),
         ]
-    return _write(rows[1] if rows else (), rows[2:])
+    return write_csv(rows[1] if rows else (), rows[2:])
 
 
 def draft_csv(check: DraftCheck) -> bytes:
@@ -112,7 +112,7 @@ def draft_csv(check: DraftCheck) -> bytes:
         for claim in check.parts
         if claim.verdict
     )
-    return _write(("claim", *_CHECK, *_EVIDENCE), rows)
+    return write_csv(("claim", *_CHECK, *_EVIDENCE), rows)
 
 
 def _check(claim: Claim) -> Sequence[Cell]:
@@ -131,7 +131,7 @@ def _evidence(citations: Sequence[Citation], sources: Sequence[Source]) -> Seque
     return columns or [""] * len(_EVIDENCE)
 
 
-def _write(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     file = StringIO()
     csv.writer(file).writerows(map(_cell, row) for row in (header, *rows))
     return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel assumes a legacy code page.

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from core.export import spread_files
 from core.export.csv import claims_csv, metrics_csv, sources_csv, table_csv, tables_csv
 from core.export.excel import report_excel
 from core.export.json import report_json
@@ -37,8 +38,15 @@ FORMATS = {
 
 _TABLES = Format("Tables (CSV)", "-tables.csv", "text/csv", tables_csv)
 SITE_TABLE = Format("Table (CSV)", "-table.csv", "text/csv", table_csv)
+_OF_A_SPREAD = [
+    Format("Excel", "-spread.xlsx", XLSX, spread_files.workbook),
+    Format("CSV", "-spread.csv", "text/csv", spread_files.csv),
+    Format("JSON", "-spread.json", "application/json", spread_files.json),
+]
 
 
 def formats_for(report: Report) -> list[Format]:
     """The downloads worth offering for this report."""
+    if report.spread:
+        return _OF_A_SPREAD
     return [*FORMATS.values(), *[_TABLES] * bool(report.tables), *[SITE_TABLE] * bool(report.rows)]

@@ -1,6 +1,5 @@
 """A spread laid out for reading, and as rows for scripts."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log10
@@ -13,7 +12,10 @@ from core.schemas.facts import Fact, Period
 from core.schemas.spread import CompanySpread, Spread, SpreadCell, SpreadLine, SpreadTable
 
 MARKS = {"": "", "restated": "r", "does not foot": "?"}
-LEGEND = {"restated": "r marks a figure that a later filing restated", "does not foot": "? marks a total that does not foot"}
+LEGEND = {
+    "restated": "r marks a figure that a later filing restated",
+    "does not foot": "? marks a total that does not foot",
+}
 _SUFFIXES = {"%": "%", "x": "x", "days": " days"}
 _DECIMALS = {"%": 1, "x": 2, "days": 0}
 
@@ -44,7 +46,9 @@ class Column:
         facts = self.facts(cell.evidence)
         scale = self.scale if line.unit == "money" else facts[0].scale or 1
         finest = min(fact.step for fact in facts)
-        return cell.value / scale, min(max(0, -round(log10(finest / scale))), 1 if line.unit == "money" else 4)
+        return cell.value / scale, min(
+            max(0, -round(log10(finest / scale))), 1 if line.unit == "money" else 4
+        )
 
     def text(self, line: SpreadLine, cell: SpreadCell) -> str:
         value, decimals = self.number(line, cell)
@@ -77,14 +81,19 @@ def period_heading(period: Period) -> tuple[str, ...]:
     if period.end is None:
         return (str(period),)
     day = f"{period.end.day} {period.end:%b %Y}"
-    return (day,) if not period.months else ("Year to" if period.months == 12 else f"{period.months} months to", day)
+    return (
+        (day,)
+        if not period.months
+        else ("Year to" if period.months == 12 else f"{period.months} months to", day)
+    )
 
 
 def exhibit(company: CompanySpread, table: SpreadTable, places: Sequence[int] | None = None) -> Exhibit:
     """A company's table, or only the columns at these places."""
     places = range(len(table.periods)) if places is None else places
     lines = (
-        line.model_copy(update={"cells": tuple(line.cells[n] for n in places if line.cells)}) for line in table.lines
+        line.model_copy(update={"cells": tuple(line.cells[n] for n in places if line.cells)})
+        for line in table.lines
     )
     columns = tuple(Column(company, table.periods[n], company.scale) for n in places)
     return Exhibit(table.title, columns, tuple(line for line in lines if any(line.cells) or not line.cells))
@@ -109,7 +118,9 @@ def _compared(months: int, chosen: Sequence[tuple[CompanySpread, int]]) -> Exhib
     held = [{line.key: line for line in company.standard.lines} for company, _ in chosen]
     lines = []
     for key in DEFINITIONS:
-        cells = tuple(own[key].cells[n] if key in own else None for own, (_, n) in zip(held, chosen, strict=True))
+        cells = tuple(
+            own[key].cells[n] if key in own else None for own, (_, n) in zip(held, chosen, strict=True)
+        )
         if any(cells):
             lines.append(next(own[key] for own in held if key in own).model_copy(update={"cells": cells}))
     columns = tuple(Column(company, company.standard.periods[n], scale) for company, n in chosen)
@@ -131,10 +142,14 @@ def spread_text(spread: Spread) -> str:
 def _aligned(title: str, table: Exhibit) -> str:
     headings = [table.heading(column) for column in table.columns]
     depth = max(map(len, headings))
-    rows = [["", *(f"{((*[''] * depth, *heading))[n - depth]} " for heading in headings)] for n in range(depth)]
+    rows = [
+        ["", *(f"{((*[''] * depth, *heading))[n - depth]} " for heading in headings)] for n in range(depth)
+    ]
     for line in table.lines:
         cells = zip(table.columns, line.cells, strict=False)
-        texts = [f"{column.text(line, cell)}{MARKS[cell.mark] or ' '}" if cell else "" for column, cell in cells]
+        texts = [
+            f"{column.text(line, cell)}{MARKS[cell.mark] or ' '}" if cell else "" for column, cell in cells
+        ]
         rows.append([line.name if len(line.name) <= 56 else f"{line.name[:55]}…", *texts])
     first, other = max(len(row[0]) for row in rows), max(len(text) for row in rows for text in row[1:])
     body = (row[0].ljust(first) + "".join(text.rjust(other + 2) for text in row[1:]) for row in rows)
@@ -158,7 +173,9 @@ def _rows(company: CompanySpread, titles: dict[str, str]) -> Iterator[dict[str, 
         cell.inputs[0]: (line.key, cell)
         for line in company.standard.lines
         for cell in line.cells
-        if cell and len(cell.inputs) == 1 and any(line.key == own.key for t in company.statements for own in t.lines)
+        if cell
+        and len(cell.inputs) == 1
+        and any(line.key == own.key for t in company.statements for own in t.lines)
     }
     told = set()
     for table in company.tables:
@@ -193,7 +210,3 @@ def _row(column: Column, line: SpreadLine, cell: SpreadCell, titles: dict[str, s
         "page": fact.page,
         "note": cell.note,
     }
-
-
-def spread_json(spread: Spread, titles: dict[str, str]) -> bytes:
-    return json.dumps(spread_rows(spread, titles), ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"

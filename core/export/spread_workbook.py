@@ -18,8 +18,12 @@ def spread_workbook(spread: Spread, titles: dict[str, str]) -> bytes:
     shown = [(compared.title, compared.title, compared) for compared in side_by_side(spread)]
     for company in spread.companies:
         short = f"{company.entity.split()[0][:11].rstrip(',')} " if len(spread.companies) > 1 else ""
-        shown += [(short + t.title, f"{company.entity}: {t.title}", exhibit(company, t)) for t in company.tables]
-    sheets = [book.sheet(name, [58, *[17] * len(table.columns), 60], (_FIRST_ROW, 1)) for name, _, table in shown]
+        shown += [
+            (short + t.title, f"{company.entity}: {t.title}", exhibit(company, t)) for t in company.tables
+        ]
+    sheets = [
+        book.sheet(name, [58, *[17] * len(table.columns), 60], (_FIRST_ROW, 1)) for name, _, table in shown
+    ]
     for sheet, (_, _, table) in zip(sheets, shown, strict=True):
         writer.place(sheet, table)
     for sheet, (_, title, table) in zip(sheets, shown, strict=True):
@@ -52,7 +56,10 @@ class _Writer:
                     self._cell((sheet, row, n + 1), table.columns[n], line, cell)
             if line.key in MEASURES:
                 sheet.text(row, len(table.columns) + 1, f"  {MEASURES[line.key].definition}", "note")
-        notes = ("Blue: as printed, with its file and page in the cell's note. Black: a formula.", "Shaded: restated, or does not foot.")
+        notes = (
+            "Blue: as printed, with its file and page in the cell's note. Black: a formula.",
+            "Shaded: restated, or does not foot.",
+        )
         sheet.text(_FIRST_ROW + len(table.lines) + 1, 0, " ".join(notes), "note")
 
     def _cell(self, place: _Place, column: Column, line: SpreadLine, cell: SpreadCell) -> None:
@@ -60,7 +67,9 @@ class _Writer:
         value, decimals = column.number(line, cell)
         code = number_format(decimals, line.unit if line.unit in ("%", "x") else "")
         printed = column.facts([] if cell.fact is None else [cell.fact])
-        sources = [f"{self.titles[fact.source_id]}{f', page {fact.page}' if fact.page else ''}." for fact in printed]
+        sources = [
+            f"{self.titles[fact.source_id]}{f', page {fact.page}' if fact.page else ''}." for fact in printed
+        ]
         note, marked = " ".join([*sources, cell.note]), bool(cell.mark)
         if not cell.expression:
             sheet.input(row, at, value, code, note, doubtful=marked)

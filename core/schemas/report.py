@@ -9,6 +9,7 @@ from core.schemas.events import Usage
 from core.schemas.evidence import Excerpt, Failure, Passage, Source
 from core.schemas.query import Plan
 from core.schemas.record import Record
+from core.schemas.spread import Spread
 
 
 class Section(Record):
@@ -129,6 +130,7 @@ class Report(Record):
     path: tuple[str, ...] = ()
     """For a team's run, the agents in the order they acted."""
     usage: Usage = Usage()
+    spread: Spread | None = None
 
     @property
     def claims(self) -> list[Claim]:

@@ -21,6 +21,7 @@ from core.ui.evidence import Evidence
 from core.ui.markup import plain, tag
 from core.ui.original import Originals
 from core.ui.prose import bullets, headed, paragraphs, stretch
+from core.ui.spread import show_spread
 from core.ui.wording import RULINGS, VERDICTS, Label, dotted, moment, verified
 
 HEADLINES = {
@@ -49,6 +50,8 @@ def show_answer(report: Report, evidence: Evidence) -> None:
     st.header(plain(_headline(report)), anchor=False)
     claims = len(report.claims)
     tally = verified(report.quality.verified, claims) if claims else Label("Not checked", "orange")
+    if report.spread:
+        tally = Label("Spread with no model", "green")
     byline = dotted(
         report.version > 1 and f"Version {report.version}",
         report.models and f"Written by {report.models[0]}",
@@ -68,6 +71,9 @@ def show_answer(report: Report, evidence: Evidence) -> None:
 
 
 def show_body(report: Report, evidence: Evidence) -> None:
+    if report.spread:
+        show_spread(report.spread, evidence)
+        return
     debates = headed("Debate", (_debate(debate, report) for debate in report.debates))
     asked_for_debate = report.plan.route == "debate"
     evidence.show(

@@ -16,7 +16,11 @@ from core.ui.prose import figures, headed
 from core.ui.wording import dotted
 
 _LENGTHS = {12: "Years", 3: "Quarters", 6: "Six months", 9: "Nine months"}
-_SHORT_TITLES = {"Income statement": "Income", "Cash flow statement": "Cash flow", "Standard measures": "Measures"}
+_SHORT_TITLES = {
+    "Income statement": "Income",
+    "Cash flow statement": "Cash flow",
+    "Standard measures": "Measures",
+}
 
 
 def show_spread(spread: Spread, evidence: Evidence) -> None:
@@ -84,9 +88,17 @@ def _claim(id_: str, column: Column, line: SpreadLine, cell: SpreadCell) -> Clai
         facts=facts,
     )
     if formula:
-        reason = f"Defined as {MEASURES[line.key].definition}" if line.key in MEASURES else "Not printed as one line"
+        reason = (
+            f"Defined as {MEASURES[line.key].definition}"
+            if line.key in MEASURES
+            else "Not printed as one line"
+        )
     else:
-        reason = "As printed, and its parts add up to it" if cell.fact is not None and cell.expression else "As printed"
+        reason = (
+            "As printed, and its parts add up to it"
+            if cell.fact is not None and cell.expression
+            else "As printed"
+        )
     verdict = "needs_context" if tie.outcome == "doubtful" else "verified"
     return Claim(id=id_, text=text, verdict=verdict, confidence="high", reason=reason, ties=(tie,))
 

@@ -21,7 +21,9 @@ def show_spread_form(visitor: Visitor, examples: Path) -> None:
         "and works out the standard measures. Every figure opens its page. No model is used."
     )
     files = st.file_uploader(
-        "Annual reports, quarterly reports or earnings releases", accept_multiple_files=True, key="spread-files"
+        "Annual reports, quarterly reports or earnings releases",
+        accept_multiple_files=True,
+        key="spread-files",
     )
     row = st.container(horizontal=True)
     asked = row.button("Spread the filings", type="primary", key="spread-start")

@@ -19,9 +19,12 @@ from core.sources.web import Web
 from core.workflow.concurrency import abandon
 from core.workflow.inquiry import Inquiry
 from core.workflow.job import Job, Outcome, Stopped
+from core.workflow.routes import spread
 
 STOPPED = "The run was stopped before it finished."
-WORK: dict[Work, Callable[[Job, Crew], Awaitable[Report]]] = {}
+WORK: dict[Work, Callable[[Job, Crew], Awaitable[Report]]] = {
+    "spread": spread.run,
+}
 """The routes that answer no question."""
 
 

@@ -14,7 +14,9 @@ async def run(job: Job, crew: Crew) -> Report:
     lane = crew.lane("Data analyst", "spread")
     lane.emit("tool_call", "spread_statements", arguments={"files": [d.source.title for d in job.documents]})
     spread = await asyncio.to_thread(spread_of, job.documents)
-    found = (f"{company.entity}: {', '.join(t.title for t in company.tables)}" for company in spread.companies)
+    found = (
+        f"{company.entity}: {', '.join(t.title for t in company.tables)}" for company in spread.companies
+    )
     lane.emit("tool_result", "spread_statements", result="\n".join(found))
     cited = {fact.passage_id for company in spread.companies for fact in company.facts}
     passages = tuple(p for document in job.documents for p in document.passages if p.id in cited)
