@@ -62,7 +62,7 @@ def open_page(title: str, *, wide: bool = False) -> Visitor:
     """The first line of every page: its frame, and the gate."""
     st.set_page_config(f"{title} · Footnote", _ICON, "wide" if wide else "centered", 260)
     st.logo(_LOGO, icon_image=_ICON)
-    with st.container(key="extras"):
+    with st.container(height=1, border=False, key="extras"):
         st.html(_EXTRAS, unsafe_allow_javascript=True)
     visitor = enter()
     only_while(lambda: None)
@@ -79,7 +79,7 @@ def _show_recent(visitor: Visitor) -> None:
     if not conversations:
         return
     # The menu's own link to Research does nothing while a conversation is open there.
-    if st.button("New question", icon=":material/add:", width="stretch"):
+    if st.button("New question", icon=":material/add:", width="stretch", key="new-question"):
         st.switch_page(RESEARCH)
     with st.container(gap="xxsmall", key="recent"):
         st.caption("Recent")

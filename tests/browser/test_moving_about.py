@@ -40,6 +40,17 @@ def test_back_and_forward_take_one_step_each(app, page, identity):
         expect_page(heading)
 
 
+def test_on_a_phone_the_menu_closes_over_the_chosen_page(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto("/")
+    expect(page.get_by_test_id("stChatInput")).to_be_visible()
+    for name in ("Teams", "History"):
+        page.get_by_test_id("stExpandSidebarButton").click()
+        go(page, name)
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
 def test_esc_on_the_offer_of_a_recent_report_keeps_the_question_and_its_files(page):
     question = "What was Larkspur's revenue?"
     page.goto("/")

@@ -14,6 +14,13 @@ if (!window.footnoteReady) {
     acted = false;
   };
 
+  // In a narrow window the menu covers the page, and would stay open over the one that was chosen.
+  addEventListener("click", ({ target }) => {
+    if (innerWidth >= 768 || !target.closest("#stSidebar :is(a, .st-key-new-question)")) return;
+    const close = '#stSidebar[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button';
+    setTimeout(() => document.querySelector(close)?.click());
+  }, true);
+
   // A text area is sent only when it loses focus, so a reload would lose what was typed in it.
   let timer;
   addEventListener("input", ({ target }) => {
