@@ -50,6 +50,7 @@ class Settings(BaseSettings):
     context_tokens: int | None = Field(default=None, ge=1024)
     model_tools: bool | None = None
     requests_per_minute: float | None = Field(default=None, gt=0)
+    gemini_paid: bool = False
     stall_seconds: float = Field(default=60, gt=0)
     retry_seconds: float = Field(default=1, ge=0)
 
@@ -85,6 +86,10 @@ class Settings(BaseSettings):
     tavily_api_key: SecretStr | None = Field(default=None, validation_alias="TAVILY_API_KEY")
     brave_api_key: SecretStr | None = Field(default=None, validation_alias="BRAVE_API_KEY")
     serpapi_api_key: SecretStr | None = Field(default=None, validation_alias="SERPAPI_API_KEY")
+    openalex_api_key: SecretStr | None = Field(default=None, validation_alias="OPENALEX_API_KEY")
+    mcp_servers: Location | None = None
+    openalex_url: str = "https://api.openalex.org"
+    arxiv_url: str = "https://export.arxiv.org"
     wikipedia_url: str = "https://en.wikipedia.org"
     tavily_url: str = "https://api.tavily.com"
     brave_url: str = "https://api.search.brave.com"

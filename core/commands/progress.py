@@ -2,8 +2,10 @@
 
 import json
 from collections import defaultdict
+from contextlib import suppress
 
 from core.commands.terminal import note, one_line, place
+from core.models.gemini import FREE_TIER_NOTICE
 from core.schemas.events import Event, Usage
 from core.settings import Settings
 
@@ -12,9 +14,15 @@ PROGRESS_SECONDS = 5
 
 
 def announce_models(settings: Settings) -> None:
-    """Says what the local model will download, before it does."""
-    from core.models.choice import readiness
+    """Says what the local model will download, before it does, and once who else may read the files."""
+    from core.models.choice import readiness, uses_free_gemini
 
+    told = settings.data_dir / "told-of-gemini-free-tier"
+    if uses_free_gemini(settings) and not told.exists():
+        note(FREE_TIER_NOTICE)
+        with suppress(OSError):
+            told.parent.mkdir(parents=True, exist_ok=True)
+            told.touch()
     for model in readiness(settings):
         if model.name.startswith("local:"):
             note(f"{model.name}: {model.detail}")

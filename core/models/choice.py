@@ -1,7 +1,7 @@
 """The models of a run: one for each role, and what each can do."""
 
-import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
@@ -9,8 +9,9 @@ from pydantic import SecretStr
 from pydantic_ai import NativeOutput, PromptedOutput, ToolOutput
 from pydantic_ai.models import Model
 from pydantic_ai.output import OutputSpec
+from pydantic_ai.settings import ModelSettings
 
-from core.models import hosted, names
+from core.models import gemini, hosted, keys, names, ollama
 from core.models.local import weights
 from core.models.local.model import LocalModel
 from core.models.names import ROLES, provider_of
@@ -20,8 +21,6 @@ from core.settings import Role, Settings
 
 Output = TypeVar("Output")
 
-# Ollama cuts a longer prompt without a word, and its OpenAI-style API cannot ask for a larger window.
-OLLAMA_WINDOW = 4096
 # The local model has a larger window, but reads too slowly to fill it.
 LOCAL_WINDOW = 4096
 UNKNOWN_WINDOW = 32_000
@@ -41,12 +40,13 @@ class Choice:
     local: bool
     tools_with_schema: bool = False
     """It can call tools while its answer is held to a JSON schema."""
-
-    @property
-    def thinks(self) -> bool:
-        """It reasons before it answers, and that counts against its limit on output."""
-        profile = self.model.profile
-        return bool(profile.get("thinking_enabled_by_default") or profile.get("thinking_always_enabled"))
+    thinks: bool = False
+    """It reasons before it answers, and that counts against its limit on output."""
+    settings: ModelSettings = field(default_factory=ModelSettings)
+    """What every request to it must carry."""
+    per_minute: float | None = None
+    server: str | None = None
+    """The Ollama server that it shares with other models."""
 
     def output(self, kind: type[Output], with_tools: bool = False) -> OutputSpec[Output]:
         """The strictest way of asking this model for a `kind`."""
@@ -79,8 +79,13 @@ class Models:
         self._model = names.full_name(model, settings) if model else None
         self._client = hosted.new_client()
         self._choices: dict[str, Choice] = {}
+        self._capabilities: dict[str, frozenset[str] | None] = {}
 
     async def __aenter__(self) -> Self:
+        for name in {*names_in_use(self._settings), *self._settings.team_models, self._model or ""}:
+            provider, _, model = name.partition(":")
+            if server := hosted.ollama_address(provider):
+                self._capabilities[name] = await ollama.capabilities(self._client, server, model)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -106,7 +111,7 @@ class Models:
 
     def _visitors_model(self) -> str:
         wanted = self._model or names.default_name(self._settings)
-        return names.name_for_key(self._key.get_secret_value(), wanted)
+        return keys.model_for(self._key.get_secret_value(), wanted)
 
     def _local(self, name: str) -> Choice:
         model = LocalModel(name.removeprefix("local:"))
@@ -114,25 +119,67 @@ class Models:
         return Choice(model, name, window, tools=False, small=True, local=True)
 
     def _hosted(self, name: str) -> Choice:
-        provider = name.partition(":")[0]
-        model = hosted.connect(name, self._key.get_secret_value() or None, self._client)
-        window = self._window(provider, model)
-        small = window < SMALL_WINDOW
-        tools = self._settings.model_tools
+        model = hosted.connect(name, keys.secret(self._key.get_secret_value()) or None, self._client)
+        server = hosted.ollama_address(name.partition(":")[0])
+        window = self._window(model, on_ollama=bool(server))
+        small, tools, can = window < SMALL_WINDOW, self._settings.model_tools, self._capabilities.get(name)
         if tools is None:
-            tools = not small and model.profile.get("supports_tools", True)
-        # Elsewhere the request is refused, or the schema's grammar leaves no way to call a tool.
-        with_schema = bool(model.profile.get("google_supports_tool_combination")) or (
-            provider_of(name) == "openai" and not hosted.compatible_address(provider)
+            tools = not small and (
+                model.profile.get("supports_tools", True) if can is None else "tools" in can
+            )
+        thinks, settings = _thinking(name, model, can)
+        with_schema = _takes_tools_with_schema(name, model)
+        return Choice(
+            model, name, window, tools, small, False, with_schema, thinks, settings, self._pace(name), server
         )
-        return Choice(model, name, window, tools, small, local=False, tools_with_schema=with_schema)
 
-    def _window(self, provider: str, model: Model) -> int:
+    def _window(self, model: Model, on_ollama: bool) -> int:
         setting, known = self._settings.context_tokens, model.profile.get("context_window")
-        if hosted.is_ollama(provider):
-            configured = os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
-            return setting or (int(configured) if configured.isdecimal() else 0) or OLLAMA_WINDOW
+        if on_ollama:
+            return setting or ollama.window()
         return min(filter(None, (setting, known)), default=UNKNOWN_WINDOW)
+
+    def _pace(self, name: str) -> float | None:
+        """The operator's word on the tier says nothing of a visitor's key."""
+        free = provider_of(name) == "google" and (self._key or not self._settings.gemini_paid)
+        return self._settings.requests_per_minute or (gemini.free_requests_a_minute(name) if free else None)
+
+
+def _thinking(name: str, model: Model, capabilities: frozenset[str] | None) -> tuple[bool, ModelSettings]:
+    """Whether the model will reason, and the settings that keep that short.
+
+    Long reasoning is silent, so it would be taken for a stall, and it spends the limit on output.
+    """
+    always = bool(model.profile.get("thinking_always_enabled"))
+    if capabilities is not None and "thinking" in capabilities:
+        # Ollama knows this better than a model's name does. Only gpt-oss cannot stop.
+        always = "gpt-oss" in name
+        return always, ModelSettings(extra_body={"reasoning_effort": "low" if always else "none"})
+    if name.startswith("openai-chat:") and hosted.refuses_tools_with_reasoning(name):
+        return always, ModelSettings(thinking=False)
+    thinks = always or bool(model.profile.get("thinking_enabled_by_default"))
+    return thinks, ModelSettings(thinking="low") if thinks else ModelSettings()
+
+
+def _takes_tools_with_schema(name: str, model: Model) -> bool:
+    """Elsewhere the request is refused, or the schema's grammar leaves no way to call a tool."""
+    if provider_of(name) == "openai":
+        return not hosted.stand_in_address(name)
+    return provider_of(name) == "anthropic" or bool(model.profile.get("google_supports_tool_combination"))
+
+
+def names_in_use(settings: Settings) -> list[str]:
+    """The roles' models and the fallback, each once."""
+    used = [names.role_name(settings, role) for role in ROLES]
+    if settings.fallback_model:
+        used.append(names.full_name(settings.fallback_model, settings))
+    return list(dict.fromkeys(used))
+
+
+def uses_free_gemini(settings: Settings) -> bool:
+    with suppress(FootnoteError):  # `readiness` names a model that is wrongly written.
+        return not settings.gemini_paid and "google" in map(provider_of, names_in_use(settings))
+    return False
 
 
 def uses_local_model(settings: Settings) -> bool:
@@ -142,12 +189,9 @@ def uses_local_model(settings: Settings) -> bool:
 def readiness(settings: Settings) -> list[Readiness]:
     """A line for each model in use. Nothing is downloaded and no service is called."""
     try:
-        used = [names.role_name(settings, role) for role in ROLES]
-        if settings.fallback_model:
-            used.append(names.full_name(settings.fallback_model, settings))
+        return [_readiness(name) for name in names_in_use(settings)]
     except FootnoteError as error:
         return [Readiness(name="Model", ready=False, detail=str(error))]
-    return [_readiness(name) for name in dict.fromkeys(used)]
 
 
 def _readiness(name: str) -> Readiness:
@@ -155,7 +199,7 @@ def _readiness(name: str) -> Readiness:
     if provider == "local":
         ready, state = weights.describe(name.removeprefix("local:"))
         advice = "The local model is slow and basic. Set GOOGLE_API_KEY for faster and better reports."
-        return Readiness(name=name, ready=ready, detail=f"{state} {advice}")
+        return Readiness(name=name, ready=ready, detail=f"{state} {advice}" if ready else state)
     if hosted.compatible_address(provider):
         return Readiness(name=name, ready=True, detail="Served at the address in OPENAI_BASE_URL.")
     if provider not in names.KEY_VARIABLES:

@@ -39,7 +39,10 @@ def diagnose(error: Exception) -> Fault:
                 "refused the API key", "Check the key and its permissions.", lasting=True, error=KeyRefused
             )
         case errors.ModelNotFoundError():
-            remedy = "It may have been retired: check the name in FOOTNOTE_MODEL."
+            remedy = (
+                "It may have been retired: check the name in FOOTNOTE_MODEL. With Ollama, pull it first. "
+                "If an OpenAI proxy has no Responses API, write openai-chat: before the name."
+            )
             return Fault("is not known to its provider", remedy, lasting=True)
         case errors.ModelContextWindowExceededError():
             remedy = "Set FOOTNOTE_CONTEXT_TOKENS to the size of its window."

@@ -13,10 +13,10 @@ from pydantic_ai.models import Model, infer_model
 from pydantic_ai.profiles.google import GoogleJsonSchemaTransformer
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
+from core.models import ollama
 from core.models.merged_stream import merge_tokens
 from core.schemas.errors import ModelFailed
 
-OLLAMA_PORT = 11434
 # Only a backstop: the agent runner gives up on a stalled stream much sooner.
 TIMEOUT = httpx2.Timeout(600, connect=10)
 _BOUNDS = {
@@ -46,16 +46,39 @@ def compatible_address(provider: str) -> str | None:
     return None
 
 
-def is_ollama(provider: str) -> bool:
-    address = compatible_address(provider) or ""
-    return provider == "ollama" or urlsplit(address).netloc.endswith(f":{OLLAMA_PORT}")
+def ollama_address(provider: str) -> str | None:
+    """The Ollama server behind this provider, if that is what it is."""
+    if provider == "ollama":
+        return ollama.address()
+    address = urlsplit(compatible_address(provider) or "")
+    return f"{address.scheme}://{address.netloc}" if address.netloc.endswith(f":{ollama.PORT}") else None
+
+
+def refuses_tools_with_reasoning(name: str) -> bool:
+    """Whether this is one of OpenAI's own models that does so on Chat Completions.
+
+    A proxy or a regional host leads to OpenAI too, so the model's name tells what the address cannot.
+    """
+    provider, _, model = name.partition(":")
+    if provider not in ("openai", "openai-chat"):
+        return False
+    profile = infer_provider_class("openai").model_profile(model) or {}
+    return bool(profile.get("openai_chat_function_tools_require_reasoning_off"))
+
+
+def stand_in_address(name: str) -> str | None:
+    """The address in OPENAI_BASE_URL, unless the model shows that OpenAI itself is behind it."""
+    address = compatible_address(name.partition(":")[0])
+    return address if address and not refuses_tools_with_reasoning(name) else None
 
 
 def connect(name: str, key: str | None, client: httpx2.AsyncClient) -> Model:
     """The model `provider:model`. With no `key`, the provider's usual environment variable gives it."""
     provider, _, model = name.partition(":")
     try:
-        if address := compatible_address(provider):
+        if server := ollama_address(provider):
+            return infer_model(f"ollama:{model}", lambda kind: _provider(kind, key, client, f"{server}/v1"))
+        if address := stand_in_address(name):
             return _compatible(model, address, key, client)
         if provider == "google":
             return _gemini(model, key, client)
@@ -78,7 +101,7 @@ def _compatible(model: str, address: str, key: str | None, client: httpx2.AsyncC
     return OpenAIChatModel(model, provider=provider)
 
 
-def _provider(kind: str, key: str | None, client: httpx2.AsyncClient) -> Provider[Any]:
+def _provider(kind: str, key: str | None, client: httpx2.AsyncClient, address: str = "") -> Provider[Any]:
     if kind.startswith("gateway/") and key is None:
         return infer_provider(kind)
     provider_class = infer_provider_class(kind)
@@ -88,11 +111,11 @@ def _provider(kind: str, key: str | None, client: httpx2.AsyncClient) -> Provide
         if "api_key" not in accepted:
             raise UserError("Its provider does not take a pasted key")
         options["api_key"] = key
-    if kind == "ollama":
-        address = os.environ.get("OLLAMA_BASE_URL") or f"http://localhost:{OLLAMA_PORT}"
-        options["base_url"] = address.rstrip("/").removesuffix("/v1") + "/v1"
+    if address:
+        options["base_url"] = address
     provider = provider_class(**options)
-    # The agent runner retries and paces; an SDK's own retries would be unseen and uncounted.
+    # The agent runner retries and paces. Retries by an SDK or by PydanticAI's transport would be unseen in
+    # the trace and uncounted in the budget, and cannot shorten a prompt or mend a reply that broke off.
     if hasattr(provider.client, "max_retries"):
         provider.client.max_retries = 0
     return provider

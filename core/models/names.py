@@ -13,26 +13,18 @@ DEFAULTS = {
     "google": "google:gemini-3.5-flash-lite",
     "openai": "openai:gpt-6-luna",
     "anthropic": "anthropic:claude-haiku-5-5",
+    "deepseek": "deepseek:deepseek-flash",
 }
 KEY_VARIABLES = {
     "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
     "openai": ("OPENAI_API_KEY",),
     "anthropic": ("ANTHROPIC_API_KEY",),
+    "deepseek": ("DEEPSEEK_API_KEY",),
 }
 ADDRESS_VARIABLES = {
     "google": "GOOGLE_GEMINI_BASE_URL",
     "openai": "OPENAI_BASE_URL",
     "anthropic": "ANTHROPIC_BASE_URL",
-}
-# The longer prefixes come first.
-KEY_PREFIXES = {
-    "AIza": "google",
-    "AQ.": "google",
-    "sk-ant-": "anthropic",
-    "sk-or-": "openrouter",
-    "gsk_": "groq",
-    "xai-": "xai",
-    "sk-": "openai",
 }
 
 
@@ -66,26 +58,3 @@ def default_name(settings: Settings) -> str:
 def role_name(settings: Settings, role: Role) -> str:
     own: str | None = getattr(settings, f"{role}_model")
     return full_name(own, settings) if own else default_name(settings)
-
-
-def name_for_key(key: str, wanted: str) -> str:
-    """The model that a visitor's key pays for: `wanted`, unless the key belongs to another provider."""
-    if not (key.isascii() and key.isprintable()) or " " in key:
-        raise FootnoteError("That key holds a space or an unusual character. Copy it again.")
-    provider = provider_of(wanted)
-    issuer = next((issuer for prefix, issuer in KEY_PREFIXES.items() if key.startswith(prefix)), None)
-    if issuer == provider or (issuer is None and _issues_other_keys(provider)):
-        return wanted
-    if issuer in DEFAULTS:
-        return DEFAULTS[issuer]
-    raise FootnoteError(
-        "That key is not a Gemini, OpenAI or Anthropic key, nor one for the model in use, "
-        "so it was sent nowhere. Check that all of it was copied."
-    )
-
-
-def _issues_other_keys(provider: str) -> bool:
-    """Whether a key with no known prefix can be this provider's, as at a gateway with keys of its own."""
-    if provider in ADDRESS_VARIABLES:
-        return bool(os.environ.get(ADDRESS_VARIABLES[provider]))
-    return provider not in ("local", "ollama", *KEY_PREFIXES.values())

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from core.evidence.passages import cut
 from core.guardrails import QueryRejected, check_query
-from core.models.names import default_name, full_name, name_for_key
+from core.models.keys import model_for
+from core.models.names import default_name, full_name
 from core.schemas.errors import FootnoteError, NotFound, UnreadableFile
 from core.schemas.events import Event
 from core.schemas.evidence import Document
@@ -72,7 +73,7 @@ def check_house_style(text: str) -> None:
 def checked_key(settings: Settings, api_key: str | None, model: str | None = None) -> str | None:
     """Choosing the model needs the visitor's own key, or anyone could run up the operator's bill."""
     if key := (api_key or "").strip():
-        name_for_key(key, full_name(model, settings) if model else default_name(settings))
+        model_for(key, full_name(model, settings) if model else default_name(settings))
     elif model:
         raise FootnoteError("Choosing a model needs a key of your own. Enter one, or leave the model empty.")
     return key or None

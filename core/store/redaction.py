@@ -21,7 +21,7 @@ class Redactor:
     @classmethod
     def of(cls, settings: Settings, visitor_key: str | None = None) -> "Redactor":
         keys = {
-            visitor_key or "",
+            *(visitor_key or "").split()[-1:],  # Its provider's name may stand before it.
             *(value for name, value in os.environ.items() if name.endswith(("_API_KEY", "_TOKEN"))),
             *(
                 v.get_secret_value()

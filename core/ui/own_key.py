@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from core.models import names
-from core.schemas.errors import FootnoteError
+from core.models import gemini, keys, names
 from core.settings import load_settings
 from core.ui.gate import Visit
 from core.ui.markup import plain
 from core.ui.navigation import explained
 
 PROMISE = (
-    "A Gemini, OpenAI or Anthropic key, used for your runs only. It is held in the server's memory "
-    "for up to 12 hours, and never written to disk."
+    "Your key is used for your runs only, and goes only to its provider. It is held "
+    "in the server's memory for up to 12 hours, and never written to disk."
 )
 
 
@@ -23,6 +22,8 @@ def show_own_key(visit: Visit) -> None:
         return
     st.caption(PROMISE)
     st.success(f"Your runs use your key, with {plain(visit.model or '')}.", icon=":material/key:")
+    if keys.issuer(visit.api_key) == "google":
+        st.caption(gemini.OWN_KEY_NOTICE)
     st.button("Forget my key", on_click=visit.use_key, args=(None, None))
 
 
@@ -40,19 +41,21 @@ def show_key_refusal(visit: Visit) -> None:
 def _show_form(visit: Visit) -> None:
     st.caption(PROMISE)
     with st.form("own-key", border=False):
+        key = st.text_input("API key", type="password", autocomplete="off", key="api-key")
         left, right = st.columns(2)
-        key = left.text_input("API key", type="password", autocomplete="off", key="api-key").strip()
+        provider = left.selectbox(
+            "Provider", list(keys.TITLES), index=None, format_func=keys.title, key="own-provider"
+        )
         model = right.text_input("Model (optional)", placeholder=names.DEFAULTS["google"], key="own-model")
         if st.form_submit_button("Use this key"):
             with explained():
-                visit.use_key(key, model_for(key, model.strip()))
+                take_key(visit, key, model.strip(), provider)
                 st.rerun()
 
 
-def model_for(key: str, wanted: str | None) -> str:
-    """The model that the key pays for. Refuses a key that no provider could take."""
-    if not key:
-        raise FootnoteError("Paste a key first.")
+def take_key(visit: Visit, pasted: str, model: str | None, provider: str | None = None) -> None:
+    """Keeps the key for its provider, which a named model also gives. Refuses it if that is unsure."""
     settings = load_settings()
-    name = names.full_name(wanted, settings) if wanted else names.default_name(settings)
-    return names.name_for_key(key, name)
+    wanted = names.full_name(model, settings) if model else names.default_name(settings)
+    key = keys.addressed(pasted, provider or (names.provider_of(wanted) if model else None))
+    visit.use_key(key, keys.model_for(key, wanted))

@@ -9,6 +9,7 @@ from core.ui.activity import unfollow
 from core.ui.gate import Visitor
 from core.ui.markup import plain, plain_lines
 from core.ui.navigation import TEAMS, TRACE, explained
+from core.ui.own_key import take_key
 
 ENDINGS = {
     "failed": (st.error, "This run failed", ":material/error:"),
@@ -122,5 +123,7 @@ def _ask_for_key(visitor: Visitor, run: Run) -> None:
             placeholder="Leave empty to use the key in Settings" if visitor.visit.api_key else None,
         )
         if st.form_submit_button("Resume", type="primary"):
-            visitor.visit.api_key = key.strip() or visitor.visit.api_key
-            retry(visitor, run)
+            with explained():
+                if key.strip():
+                    take_key(visitor.visit, key, run.query.model)
+                retry(visitor, run)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.models import choice
+from core.models import choice, gemini
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.settings import load_settings
@@ -51,6 +51,8 @@ def show_model_notice(visitor: Visitor) -> None:
         offer_key(visitor.visit)
     else:
         st.caption(f":material/check_circle: Ready, with {plain(', '.join(model.name for model in models))}")
+    if choice.uses_free_gemini(load_settings()):
+        st.caption(f":material/visibility: {plain(gemini.FREE_TIER_NOTICE)}")
 
 
 def _show_examples(visitor: Visitor, examples: Path, options: Query) -> None:

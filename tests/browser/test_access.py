@@ -11,7 +11,7 @@ from tests.browser.steps import LARKSPUR, ask, button, expect_reports, go, param
 from tests.browser.stored import store_run
 from tests.reports import sample_report
 
-OWN_KEY = "sk-the-visitors-own-key"
+OWN_KEY = "sk-proj-the-visitors-own-key"
 
 
 def test_a_share_link_opens_for_a_colleague_until_it_is_revoked(app, page, identity, visit):

@@ -8,12 +8,13 @@ from pydantic import BaseModel
 from pydantic_ai import Agent, NativeOutput, PromptedOutput, ToolOutput
 from pydantic_ai.exceptions import ModelHTTPError
 
+from core.models import keys
 from core.models.choice import Models, readiness, uses_local_model
 from core.models.names import DEFAULTS, ROLES
 from core.schemas.errors import FootnoteError
 from core.settings import Settings
 
-GEMINI_KEY, OPENAI_KEY, ANTHROPIC_KEY = "AIza-visitor", "sk-visitor", "sk-ant-visitor"
+GEMINI_KEY, OPENAI_KEY, ANTHROPIC_KEY = "AIza-visitor", "sk-proj-visitor", "sk-ant-visitor"
 KEY_HEADERS = ("x-goog-api-key", "x-api-key", "authorization")
 
 
@@ -28,8 +29,9 @@ class Overloaded(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.rfile.read(int(self.headers["content-length"]))
-        keys = [self.headers[name].removeprefix("Bearer ") for name in KEY_HEADERS if self.headers[name]]
-        self.server.seen.append((self.path.partition("?")[0], keys))
+        sent = [self.headers[name].removeprefix("Bearer ") for name in KEY_HEADERS if self.headers[name]]
+        if not self.path.endswith("/api/show"):
+            self.server.seen.append((self.path.partition("?")[0], sent))
         body = json.dumps({"error": {"code": 503, "message": "busy"}}).encode()
         self.send_response(503)
         self.send_header("content-type", "application/json")
@@ -84,9 +86,9 @@ def test_two_runs_on_two_event_loops_each_send_one_request_with_the_providers_ow
 )
 def test_a_visitors_key_goes_alone_to_its_own_provider(seen, key, address):
     ask(Settings(writer_model="ollama:llama3"), f" {key}\n")
-    [(path, keys)] = seen
+    [(path, sent)] = seen
     assert path.startswith(address)
-    assert keys == [key]
+    assert sent == [key]
 
 
 def test_a_visitors_key_covers_every_role_and_never_falls_back_to_the_operators(seen):
@@ -99,7 +101,9 @@ def test_a_visitors_key_covers_every_role_and_never_falls_back_to_the_operators(
     assert GEMINI_KEY not in repr([vars(models), models.for_role("writer").model])
 
 
-@pytest.mark.parametrize("key", ["mystery-key", "gsk_elsewhere", "AIza with spaces", "AIza\u200bhidden"])
+@pytest.mark.parametrize(
+    "key", ["mystery-key", "sk-deepseek-or-openai", "gsk_elsewhere", "AIza with spaces", "AIza\u200bhidden"]
+)
 def test_a_key_that_fits_no_provider_in_use_is_refused_without_being_shown(key):
     with pytest.raises(FootnoteError, match="That key") as refusal:
         Models(Settings(model=DEFAULTS["google"]), key).for_role("writer")
@@ -170,6 +174,34 @@ def test_a_model_that_cannot_be_used_says_why_before_and_during_a_run(name, caus
 
 def test_readiness_states_the_download_and_that_the_local_model_is_basic(monkeypatch, tmp_path):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("core.models.local.machine.shortfall", lambda *_: None)
     [line] = readiness(Settings())
     assert "downloads 3.4 GB" in line.detail
     assert "slow and basic" in line.detail
+
+
+def test_a_key_goes_only_to_the_provider_chosen_with_it(seen):
+    key = keys.addressed(" sk-from-deepseek ", "deepseek")
+    models = Models(Settings(model=DEFAULTS["openai"], fallback_model="openai:b"), key)
+    for choice in (models.for_role("writer"), models.named("openai:asked-for-by-a-team")):
+        client = choice.model.client
+        assert (client.base_url.host, client.api_key) == ("api.deepseek.com", "sk-from-deepseek")
+    assert models.fallback is None
+
+    ask(Settings(model=DEFAULTS["google"]), keys.addressed("sk-from-openai", "openai"))
+    assert seen == [("/openai/responses", ["sk-from-openai"])]
+
+
+@pytest.mark.parametrize(("key", "provider"), [("sk-whose", None), (ANTHROPIC_KEY, "openai")])
+def test_a_key_of_unsure_or_another_provider_is_not_taken(key, provider):
+    with pytest.raises(FootnoteError, match="sent nowhere"):
+        keys.addressed(key, provider)
+
+
+def test_gemini_is_paced_to_its_free_tier_unless_the_key_is_known_to_be_paid(seen):
+    def pace(key=None, **settings):
+        return Models(Settings(**settings), key).for_role("writer").per_minute
+
+    assert (pace(), pace(model="google:gemini-3.8-flash"), pace(requests_per_minute=99)) == (15, 5, 99)
+    assert (pace(gemini_paid=True), pace(GEMINI_KEY, gemini_paid=True)) == (None, 15)
+    assert pace(model=DEFAULTS["openai"]) is None

@@ -45,7 +45,8 @@ class Simulator(ThreadingHTTPServer):
 
     def environment(self, provider="openai"):
         if provider == "gemini":
-            return {"GOOGLE_API_KEY": "AIza-simulated-operator-key", "GOOGLE_GEMINI_BASE_URL": self.url}
+            keys = {"GOOGLE_API_KEY": "AIza-simulated-operator-key", "GOOGLE_GEMINI_BASE_URL": self.url}
+            return keys | {"FOOTNOTE_GEMINI_PAID": "true"}
         keys = {"OPENAI_API_KEY": "sk-simulated-operator-key", "OPENAI_BASE_URL": f"{self.url}/v1"}
         return keys | {"FOOTNOTE_MODEL": "openai:simulated"}
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from core.models.local import machine
 from core.schemas.errors import ModelFailed
 from core.schemas.record import content_id
 
@@ -32,8 +33,16 @@ def describe(source: str) -> tuple[bool, str]:
     except ModelFailed as error:
         return False, str(error)
     if source in KNOWN_BYTES:
-        return True, f"The first run downloads {_size(KNOWN_BYTES[source])} from Hugging Face."
+        if lacking := _shortfall(KNOWN_BYTES[source]):
+            return False, lacking
+        return True, f"The first run downloads {machine.size(KNOWN_BYTES[source])} from Hugging Face."
     return True, "The first run downloads it from Hugging Face, and states the size before it starts."
+
+
+def _shortfall(size: int) -> str | None:
+    from huggingface_hub import constants
+
+    return machine.shortfall(size, Path(constants.HF_HUB_CACHE))
 
 
 def on_disk(source: str) -> Path | None:
@@ -98,7 +107,9 @@ def download(repository: str, progress: Progress) -> Path:
             )
         # A mirror may list the files without their sizes.
         total = sum(sizes[name] for name in names) or KNOWN_BYTES.get(repository, 0)
-        text = f"Downloading {repository} ({_size(total) if total else 'size unknown'}, once)"
+        if lacking := _shortfall(total):
+            raise ModelFailed(lacking)
+        text = f"Downloading {repository} ({machine.size(total) if total else 'size unknown'}, once)"
         progress(text, 0.0 if total else None)
         return Path(snapshot_download(repository, allow_patterns=names, tqdm_class=Bar))
     except (OSError, httpx2.HTTPError) as error:
@@ -145,7 +156,3 @@ def quantised(folder: Path, progress: Progress) -> Path:
             if not kept.is_dir():  # Otherwise another process got there first.
                 raise
     return kept
-
-
-def _size(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

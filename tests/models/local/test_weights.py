@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from core.models.local import weights
+from core.models.local import machine, weights
 from core.schemas.errors import ModelFailed
 
 COMMIT = "a" * 40
@@ -122,3 +122,20 @@ def test_damaged_weights_give_an_error_and_leave_nothing_behind(tmp_path):
     with pytest.raises(ModelFailed, match="could not be loaded"):
         weights.quantised(folder, quietly)
     assert not list((tmp_path / "assets").glob("*/*/*/*"))
+
+
+@pytest.mark.parametrize(("measure", "lack"), [("memory", "4 MB of memory"), ("free_disk", "3 MB of disk")])
+def test_nothing_is_downloaded_to_a_machine_that_cannot_run_it(monkeypatch, tmp_path, measure, lack):
+    monkeypatch.setattr(machine, measure, lambda *_: 2_000_000)
+    monkeypatch.setattr(weights, "KNOWN_BYTES", {"acme/tiny": 2_000_000})
+    with pytest.raises(ModelFailed, match=f"needs {lack}.*Use a key") as refusal:
+        weights.download("acme/tiny", quietly)
+    assert weights.describe("acme/tiny") == (False, str(refusal.value))
+    assert not (tmp_path / "hub").exists()
+
+
+def test_a_containers_limit_counts_as_the_machines_memory(monkeypatch, tmp_path):
+    (tmp_path / "limit").write_text("2700000\n")
+    (tmp_path / "none").write_text("max\n")
+    monkeypatch.setattr(machine, "CONTAINER_LIMITS", (tmp_path / "none", tmp_path / "limit"))
+    assert machine.memory() == 2_700_000
