@@ -1,18 +1,20 @@
 """PDF files: headings, paragraphs and tables, each with its page."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
 from core.sources.files.pdf.document import pages
-from core.sources.files.pdf.lines import Page, Rule
+from core.sources.files.pdf.lines import Line, Page, Rule
 from core.sources.files.pdf.margins import Margins
 from core.sources.files.pdf.order import flows
 from core.sources.files.pdf.outline import Outline
 from core.sources.files.pdf.prose import paragraph_text, paragraphs, usual_setting
 from core.sources.files.pdf.rows import Row, rows_of
 from core.sources.files.pdf.tables import PageTable, find_tables
+from core.sources.files.statements import statement_of
 from core.sources.files.tables import table_block
 
 _FOOT_ROWS = 4
@@ -53,6 +55,7 @@ class _PageReader:
         self._unfinished: PageTable | None = None
 
     def blocks(self, page: Page, number: int) -> Iterator[Block]:
+        self._outline.turn_to(page)
         faces = [rows_of(face.lines) for face in page.faces]
         running, idle = self._margins.running(faces[0] if faces else [], number)
         for rows, face in zip(faces, page.faces, strict=True):
@@ -81,12 +84,20 @@ class _PageReader:
             if n is not None:
                 yield table_block(tables[n].grid, tables[n].text, page)
                 continue
-            for lines in paragraphs([row.line for row in run], usual):
+            for lines in paragraphs([line for row in run for line in _parted(row)], usual):
                 text = paragraph_text(lines)
-                at_top = any(lines[0] is row.line for row in body[:3])
+                at_top = any(lines[0].y == row.y for row in body[:3])
                 is_running = repeats or (is_marked and lines[0] is rows[0].line)
                 level = 0 if is_running else self._outline.level(text, lines, usual, at_top)
                 yield Block(kind="heading" if level else "text", text=text, page=page, level=level)
+
+
+def _parted(row: Row) -> list[Line]:
+    """A statement's title may share its row with the company's name."""
+    if len(row.cells) != 2 or not statement_of(row.cells[0].text):
+        return [row.line]
+    count = sum(word.left < row.cells[0].right for word in row.line.words)
+    return [replace(row.line, words=row.line.words[:count]), replace(row.line, words=row.line.words[count:])]
 
 
 def _opens(table: PageTable, rows: Sequence[Row]) -> bool:

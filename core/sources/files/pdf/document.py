@@ -2,7 +2,10 @@
 
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
@@ -15,6 +18,7 @@ from core.sources.files.pdf.unseen import doubtful, invisible, struck_out
 
 MAX_PAGES = 5000
 MAX_CHARACTERS_ON_A_PAGE = 500_000
+_MOST_BOOKMARKS = 20_000
 
 # PDFium is not thread-safe, even across documents.
 PDFIUM_LOCK = threading.RLock()
@@ -23,7 +27,7 @@ PDFIUM_LOCK = threading.RLock()
 def pages(name: str, content: bytes) -> Iterator[Page]:
     with PDFIUM_LOCK:
         pdf = _open(name, content)
-        count = len(pdf)
+        count, bookmarks = len(pdf), _bookmarks(pdf)
     try:
         if count > MAX_PAGES:
             raise UnreadableFile(f"{name} has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
@@ -31,7 +35,7 @@ def pages(name: str, content: bytes) -> Iterator[Page]:
             # Held for one page at a time, so that a long filing does not keep a short one waiting.
             with PDFIUM_LOCK:
                 page = _read_page(pdf, number)
-            yield page
+            yield page._replace(bookmarks=bookmarks[number])
     finally:
         with PDFIUM_LOCK:
             pdf.close()
@@ -47,6 +51,17 @@ def _open(name: str, content: bytes) -> pypdfium2.PdfDocument:
     if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
         pdf.init_forms()  # Draws the fields that were filled in by a program and saved with no appearance.
     return pdf
+
+
+def _bookmarks(pdf: pypdfium2.PdfDocument) -> defaultdict[int | None, list[tuple[str, int]]]:
+    """By the page's index. A flat list says nothing of what stands under what, and is left out."""
+    marks = list(islice(pdf.get_toc(), _MOST_BOOKMARKS))
+    found = defaultdict(list)
+    for mark in marks if any(mark.level for mark in marks) else ():
+        if place := mark.get_dest():
+            with suppress(UnicodeDecodeError):
+                found[place.get_index()].append((mark.get_title(), mark.level))
+    return found
 
 
 def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> Page:

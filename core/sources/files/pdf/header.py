@@ -29,12 +29,27 @@ class _Heading:
 
 
 def header_levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
+    if rows[1:] and (levels := _with_years_last(rows, columns, rules)):
+        return levels
     # "Europe" over the middle of three columns may head all three, or be half of that column's own name.
     narrow = _levels(rows, columns, rules, widen=False)
     names = column_names(narrow)[1:]
     if len(set(names)) == len(names):
         return narrow
     return max(narrow, _levels(rows, columns, rules, widen=True), key=lambda one: len(set(column_names(one))))
+
+
+def _with_years_last(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
+    """For a header whose last row has one year for each group of the columns that the rows above name."""
+    label, years = columns.split(rows[-1])
+    if not (1 < len(years) <= len(columns.spans) / 2 and all(_PERIOD.search(cell.text) for cell in years)):
+        return []
+    levels = _levels(rows[:-1], columns, rules, widen=False)
+    groups = _repeats(column_names(levels)[1:])
+    if len(groups) != len(years):
+        return []
+    names = {n: year.text for year, group in zip(years, groups, strict=True) for n in group}
+    return [*levels, (label, *(names.get(n, "") for n in range(len(columns.spans))))]
 
 
 def column_names(levels: Sequence[Level]) -> list[str]:
@@ -110,9 +125,11 @@ def _guesses(
     groups = [next((group for group in _repeats(below) if home in group), None) for home in homes]
     in_groups = None not in groups and len(set(groups)) == len(cells)
     are_distinct = len({cell.text for cell in cells}) == len(cells)
+    touched = [[n for n, span in enumerate(columns.spans) if overlap(span, cell) > 2] for cell in cells]
+    starts = [*(min([home, *own]) for home, own in zip(homes, touched, strict=True)), count]
     covered: list[range] = []
     for position, (cell, home, group) in enumerate(zip(cells, homes, groups, strict=True)):
-        between = sum(overlap(span, cell) > 2 for span in columns.spans) > 1 or (
+        between = len(touched[position]) > 1 or (
             _distance(cell, columns, home) > 0.3 * columns.pitch and not _in_line_with(cell, lower)
         )
         is_dated = bool(_PERIOD.search(cell.text) or (below and _PERIOD.search(below[home])))
@@ -122,7 +139,7 @@ def _guesses(
             covered.append(group)
         else:
             low = min(home, covered[-1].stop if covered else 0)
-            high = max(home + 1, homes[position + 1] if position + 1 < len(cells) else count)
+            high = max(home + 1, starts[position + 1])
             if _in_line_with(cell, lower) and (_DAY.fullmatch(cell.text) or not _PERIOD.search(cell.text)):
                 low, high = _alike(below, home, low, high)
             covered.append(_centred_under(cell, columns, range(low, home + 1), range(home, high)))

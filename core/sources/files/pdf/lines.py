@@ -61,6 +61,8 @@ class Page(NamedTuple):
     """The one with most words first."""
     stamps: Sequence[str] = ()
     """Text laid across the rest, such as a watermark."""
+    bookmarks: Sequence[tuple[str, int]] = ()
+    """The titles that the file's own outline gives to this page, each with its depth."""
     ocr: bool = False
     unread: bool = False
     """It shows something, but has no text that can be read."""

@@ -12,23 +12,25 @@ _NAVIGATION = re.compile(
     r"(?:page )?[-– ]*(?:[a-z]-)?\d{1,3}(?: of \d+)?[-– ]*|table of contents|index|item \d+[a-c]?(?:, ?\w+)*",
     re.IGNORECASE,
 )
-_EDGE_NUMBER = re.compile(r"^\d{1,3}\b|\b\d{1,3}$|(?<=[Pp]age )\d{1,3}\b")
+_EDGE_NUMBER = re.compile(r"^\d{1,3}(?!\S)|(?<![\w.,])\d{1,3}$|(?<=[Pp]age )\d{1,3}\b")
+
+_Key = tuple[int | None, str]
 
 
 class Margins:
     """Remembers the edges of the last two pages, since left and right pages may differ."""
 
     def __init__(self) -> None:
-        self._recent: deque[dict[tuple[bool, str], int]] = deque(maxlen=2)
+        self._recent: deque[dict[_Key, int]] = deque(maxlen=2)
 
     def running(self, rows: Sequence[Row], page: int) -> tuple[set[Row], set[Row]]:
         """The rows that repeat, and those among them that say nothing about the page and can be left out."""
-        seen: dict[tuple[bool, str], int] = {}
+        seen: dict[_Key, int] = {}
         repeated, idle = set(), set()
         for at_top, edge in (True, rows[:_DEPTH]), (False, rows[: -_DEPTH - 1 : -1]):
             unbroken = True
             for depth, row in enumerate(edge):
-                keys = {(at_top, row.text), (at_top, _counted_from(page, row.text))}
+                keys = _keys(row, page, at_top)
                 times = max((earlier.get(key, 0) for earlier in self._recent for key in keys), default=0)
                 seen |= dict.fromkeys(keys, times + 1)
                 is_navigation = bool(_NAVIGATION.fullmatch(row.text)) and _stands_off(edge, depth)
@@ -41,9 +43,14 @@ class Margins:
         return repeated, idle
 
 
-def _counted_from(page: int, text: str) -> str:
-    """The same for two footers that differ only in their page numbers."""
-    return _EDGE_NUMBER.sub(lambda number: f"#{int(number[0]) - page}", text)
+def _keys(row: Row, page: int, at_top: bool) -> set[_Key]:
+    """What is the same for two headers, or two footers, that differ only in their page numbers."""
+    # A footer may follow the text wherever that ends.
+    place = round(row.y / 10) if at_top else None
+    # "Store 7" at the top of page 7 is that page's title.
+    is_title = at_top and len(row.cells) == 1 and row.text[0].isalpha() and "age " not in row.text
+    counted = _EDGE_NUMBER.sub(lambda number: f"#{int(number[0]) - page}", row.text)
+    return {(place, row.text), (place, row.text if is_title else counted)}
 
 
 def _stands_off(edge: Sequence[Row], depth: int) -> bool:

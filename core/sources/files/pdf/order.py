@@ -77,7 +77,7 @@ def _stand_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:
     if all(tabular):
         return in_turn or _are_twins(left, right)
     # Figures on the right alone may belong to the labels on the left, and short lines to a table's header.
-    sentences = sum(row.text.count(" ") > 3 and len(row.cells) < 3 for row in right)
+    sentences = sum(row.cells[-1].text.count(" ") > 3 and len(row.cells) < 3 for row in right)
     return in_turn and not tabular[1] and sentences > 2
 
 

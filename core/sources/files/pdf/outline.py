@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.sources.files.pdf.lines import Line
+from core.sources.files.pdf.lines import Line, Page
 from core.sources.files.pdf.prose import Setting
 from core.sources.files.statements import statement_of
 
@@ -19,8 +19,9 @@ _BESIDE_NOTES = re.compile(
     r"notes to (?:the )?.{0,40}statements|report of independent|schedule [iv]+\b", re.I
 )
 _CONTINUED = re.compile(r"[\s,(–—-]*\b(?:continued|cont(?:’|')?d\.?)\)?$", re.IGNORECASE)
-_DATE_LINE = re.compile(
-    r"(?:(?:for|as) (?:the|of|at) .*|(?:fiscal )?years? ended .*)\d{4}|\w+ \d\d?, \d{4}|unaudited",
+_SUBTITLE = re.compile(
+    r"(?:(?:for|as) (?:the|of|at) .*|(?:fiscal )?years? ended .*)\d{4}|\w+ \d\d?, \d{4}|unaudited"
+    r"|(?:(?:dollars|amounts|figures|\$)(?: \w+){0,2} )?in (?:thousands|millions|billions)\b.*",
     re.IGNORECASE,
 )
 _NAVIGATION = re.compile(r"table of contents|index|item [\d, abc]+|page \d+.*", re.IGNORECASE)
@@ -38,10 +39,12 @@ class Prominence(NamedTuple):
 
 
 class _Open(NamedTuple):
-    text: str
+    name: str
     level: int
-    prominence: Prominence | None
+    prominence: Prominence | None = None
     """None for a Part, an Item or a Note, which type alone does not close."""
+    depth: int | None = None
+    """Of its bookmark."""
 
 
 class Outline:
@@ -49,43 +52,56 @@ class Outline:
 
     def __init__(self) -> None:
         self._open: list[_Open] = []
+        self._depths: dict[str, int] = {}
+
+    def turn_to(self, page: Page) -> None:
+        self._depths = {_name(title): depth for title, depth in page.bookmarks}
 
     def level(self, text: str, lines: Sequence[Line], usual: Setting, opens_page: bool) -> int:
         """The level of the next paragraph: 0 unless it opens a section."""
         if not _may_be_heading(text, lines):
             return 0
-        prominence = _prominence(text, lines, usual)
+        name, prominence = _name(text), _prominence(text, lines, usual)
         is_set_off = prominence.bold or prominence.size > 1.12 * usual.size or text.isupper()
-        name = _CONTINUED.sub("", text).casefold()
-        if level := _fixed_level(text, lines, is_set_off or prominence.underlined):
-            if any(heading.text == name for heading in self._open):
-                return 0
-            self._open = [
-                *(h for h in self._open if h.level < level and not h.prominence),
-                _Open(name, level, None),
-            ]
+        level = _fixed_level(text, lines, is_set_off or prominence.underlined)
+        if (level or _CONTINUED.search(text)) and any(heading.name == name for heading in self._open):
+            return 0
+        if level:
+            outer = [heading for heading in self._open if heading.level < level and not heading.prominence]
+            self._open = [*outer, _Open(name, level)]
             return level
         is_statement = statement_of(text) is not None
         if not (is_statement or _looks_like_heading(text, lines, prominence, usual)):
             return 0
-        if name != text.casefold() and any(heading.text == name for heading in self._open):
-            return 0
-        if _BESIDE_NOTES.match(text) and is_set_off:
+        if is_set_off and _BESIDE_NOTES.match(text):
             self._open = [heading for heading in self._open if heading.level < NOTE]
+        new = _Open(name, 0, prominence, self._depths.get(name))
         # The group's own statements belong to no segment, however small their titles are set.
         closes_all = is_statement and (opens_page or "consolidated" in name)
-        while self._open and (last := self._open[-1].prominence) and (closes_all or last <= prominence):
+        while self._open and self._open[-1].prominence and (closes_all or _closes(new, self._open[-1])):
             self._open.pop()
         level = max([ITEM, *(heading.level for heading in self._open)]) + 1
-        self._open.append(_Open(name, level, prominence))
+        self._open.append(new._replace(level=level))
         return level
+
+
+def _name(text: str) -> str:
+    return re.sub(r"\W", "", _CONTINUED.sub("", text.strip()).casefold())
+
+
+def _closes(new: _Open, last: _Open) -> bool:
+    if new.depth is not None and last.depth is not None:
+        return new.depth <= last.depth
+    if new.name.startswith("consolidated") and last.name.endswith("segment"):
+        return True
+    return bool(new.prominence and last.prominence and new.prominence >= last.prominence)
 
 
 def _may_be_heading(text: str, lines: Sequence[Line]) -> bool:
     if len(lines) > 3 or len(text) > 200 or sum(map(str.isalpha, text)) < max(2, len(text) / 3):
         return False
     opens_badly = text[:2].islower() or (text[0] in "(•●▪" and not _NOTE.match(text))
-    return not (opens_badly or text[-1] in ",;" or _NAVIGATION.fullmatch(text) or _DATE_LINE.fullmatch(text))
+    return not (opens_badly or text[-1] in ",;" or _NAVIGATION.fullmatch(text) or _SUBTITLE.fullmatch(text))
 
 
 def _prominence(text: str, lines: Sequence[Line], usual: Setting) -> Prominence:

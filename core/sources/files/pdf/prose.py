@@ -55,7 +55,7 @@ def _breaks(above: Line, line: Line, usual: Setting) -> bool:
     first = line.words[0]
     step = line.y - above.y
     if abs(step) < line.height / 2:
-        return False
+        return True
     if first.text[0].islower() and not above.words[-1].text.endswith((".", ":", ";")):
         return step > 3 * usual.leading
     if step < 0 or step > 1.25 * usual.leading * max(1, line.height / usual.height):

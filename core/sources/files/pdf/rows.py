@@ -10,14 +10,22 @@ from typing import NamedTuple
 from core.sources.files.pdf.lines import Line, Word
 from core.sources.files.pdf.spelling import spelled_out
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩])"
 _SIGN = re.compile(rf"\(?{_CURRENCY}\(?|\(")
 _SUFFIX = re.compile(r"\)?%\)?|\)|pts?\.?|bps|x")
 _NUMBER = re.compile(
     rf"[(+\-−–~<>]? ?{_CURRENCY}? ?[(+\-−–]?\.?\d(?:[\d.,'’]*\d)?(?: \d{{3}}(?:[.,]\d+)?)*\)? ?"
-    r"(?:%|pts?\.?|ppts?|bps?|pp|x|[kKmMB]|bn|[bm]illion|[€¢]|: ?1|years?|days)?\)?"
-    r"(?: ?\([a-z\d]\d?\)| ?[*†‡]+)*"
+    r"(?:%|pts?\.?|ppts?|bps?|pp|x|[kKmMB]|bn|[bm]illion|[€¢]|: ?1)?\)?"
+    r"(?: ?\([a-z\d]\d?\)| ?[*†‡^]+)*"
 )
+_BOUND = rf"[(\-−]?{_CURRENCY}?\(?\d[\d.,]*\)?(?: ?(?:%|[bm]illion|[MB]|bn|m))?\)?"
+# Without a sign or a decimal point, "1-3" and "2024 to 2026" head columns.
+_ESTIMATE = re.compile(
+    rf"(?=.*(?:[$€£¥%]|\d\.\d))"
+    rf"(?:(?:approx(?:imately|\.)|about|~) ?{_BOUND}|~?{_BOUND} ?(?:to|[-–]) ?{_BOUND})[*^]*",
+    re.IGNORECASE,
+)
+_DURATION = re.compile(r"\d[\d.]* (?:years?|months?|days?)")
 _NIL = re.compile(rf"{_CURRENCY}? ?(?:[-–—−]+|n/?[am]|n\.[am]\.|\*+) ?%?", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([a-z\d]\)|\*+)*|\d\d?\.\d\d?\.\d{4}")
 _SPACED_SIGN = re.compile(rf"^((?:{_CURRENCY} ?)?[-−–+]) (?={_CURRENCY}? ?\d[\d.,]* ?\S{{0,3}}$)")
@@ -70,7 +78,8 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
 
 def _level(upper: Line, lower: Line) -> bool:
     is_superscript = upper.height < 0.85 * lower.height and len(upper.words) < 3
-    return lower.y - upper.y < (0.6 if is_superscript else 0.35) * max(upper.height, lower.height)
+    is_sign = any(all(word.text == "$" for word in line.words) for line in (upper, lower))
+    return lower.y - upper.y < (0.6 if is_superscript or is_sign else 0.35) * max(upper.height, lower.height)
 
 
 def _as_one(lines: Sequence[Line]) -> Line:
@@ -94,7 +103,15 @@ def _cells(words: Sequence[Word], height: float) -> tuple[Cell, ...]:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return tuple(map(_cell, groups))
+    cells = list(map(_cell, groups))
+    # Among other words, "1 year" heads a column.
+    if (
+        cells[1:]
+        and all(_DURATION.fullmatch(cell.text) for cell in cells[1:])
+        and not cells[0].text[0].isdecimal()
+    ):
+        cells[1:] = (cell._replace(is_figure=True) for cell in cells[1:])
+    return tuple(cells)
 
 
 def _without_leader(word: Word) -> Word:
@@ -125,5 +142,7 @@ def _cell(words: list[Word]) -> Cell:
     if len(words) < 5:
         text = _SPACED_SIGN.sub(r"\1", text)
         text = re.sub(r"(?<=[$€£¥₹(]) (?=[\d(.—–-])|(?<=[\d)—–]) (?=\)|%\)?$)", "", text)
-    is_figure = bool(_NUMBER.fullmatch(text) or _NIL.fullmatch(text)) and not _YEAR.fullmatch(text)
+    is_figure = bool(
+        _NUMBER.fullmatch(text) or _NIL.fullmatch(text) or _ESTIMATE.fullmatch(text)
+    ) and not _YEAR.fullmatch(text)
     return Cell(text, words[signed].left, words[-1].right, is_figure)

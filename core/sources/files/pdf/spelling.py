@@ -17,7 +17,7 @@ def spelled_out(words: Sequence[Word]) -> list[Word]:
     for word, following in zip_longest(words[1:], words[2:]):
         last = joined[-1]
         gap = (word.left - last.right) / max(last.height, word.height)
-        if gap < 0.6 and _is_raised(word, last):
+        if gap < (1.2 if word.text[0] == "(" else 0.6) and _is_raised(word, last):
             mark = superscript(last.text, word.text)
             space = " " if mark == word.text and not _SUFFIX.fullmatch(mark) else ""
             # A figure's mark hangs outside its column.

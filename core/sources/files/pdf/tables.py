@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from core.schemas.evidence import Grid
 from core.sources.files.pdf.columns import Columns, find_columns
+from core.sources.files.pdf.entries import Entry, entries_of
 from core.sources.files.pdf.header import Level, column_names, header_levels
 from core.sources.files.pdf.lines import Rule
 from core.sources.files.pdf.rows import Row
@@ -14,15 +15,10 @@ from core.sources.files.statements import SCALE, statement_of
 from core.sources.files.tables import table_grid
 
 MAX_COLUMNS = 40
-_UNFINISHED = re.compile(r"(?:[,&/–—-]|\b(?:and|or|of|to|for|from|in|on|by|the|with|at|per|before|net of))$")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One row of the finished table, which may take several lines of the page."""
-
-    cells: tuple[str, ...]
-    text: str
+_NUMBERED = re.compile(r"(?:item|note) \d{1,2}[a-c]?[.:] ", re.IGNORECASE)
+_ODD_VALUE = re.compile(r"(?!.*(?:19|20)\d\d)[^a-z]*\d[^a-z]*|flat|none|nil|yes|no", re.IGNORECASE)
+"""What stands in a row of figures without being a figure, a year or a column's name: "25-30"."""
+_SPANS_YEARS = re.compile(r"(?:ended|ending|\b\d\d?),?$|^\S*(?: \S+){0,2} ?\d{4}$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ def find_tables(rows: Sequence[Row], rules: Sequence[Rule]) -> list[PageTable]:
         columns = find_columns(rows[first:last])
         if len(columns.spans) > MAX_COLUMNS:
             continue
-        top, body = _extend_up(rows, first, free, columns)
+        top, body = _extend_up(rows, first, free, columns, rules)
         if top == body and sum(row.has_figures for row in rows[first:last]) < 2:
             continue
         last = _extend_down(rows, last, columns)
@@ -75,7 +71,7 @@ def find_tables(rows: Sequence[Row], rules: Sequence[Rule]) -> list[PageTable]:
             header=tuple(rows[top:body]),
             levels=tuple(header_levels([row for row in rows[top:body] if row not in scale], columns, rules)),
             scale=tuple(row.text for row in scale),
-            entries=tuple(_entries(rows[body:last], columns)),
+            entries=tuple(entries_of(rows[body:last], columns)),
             rows=tuple(rows[top:last]),
         )
         tables.append(table.continuing(tables[-1]) if tables and top == free else table)
@@ -107,13 +103,11 @@ def _interrupted(rows: Sequence[Row]) -> bool:
     if len(between) > 6 or any(b.y - a.y > 4.5 * a.height for a, b in pairwise(rows)):
         return True
     values = min(next(cell.left for cell in row.cells[1:] if cell.is_figure) for row in (above, below))
-    for row in between:
+    # The first line of a row whose label wraps may hold the first lines of other cells too.
+    for row in between[:-1] if re.match("[a-z]{2}", below.text) else between:
         last = row.cells[-1]
-        if (
-            last.right > values
-            and not last.is_figure
-            and not (len(row.cells) == 1 and _is_label(row, values))
-        ):
+        is_entry = _is_label(row, values) and all(_ODD_VALUE.fullmatch(cell.text) for cell in row.cells[1:])
+        if last.right > values and not last.is_figure and not is_entry:
             return True
         if len(row.cells) == 1 and row.text.endswith((".", ":")) and re.search("follow|below", row.text):
             return True
@@ -127,14 +121,18 @@ def _is_label(row: Row, values: float) -> bool:
     return cell.left < values / 2 and not is_prose
 
 
-def _extend_up(rows: Sequence[Row], first: int, free: int, columns: Columns) -> tuple[int, int]:
+def _extend_up(
+    rows: Sequence[Row], first: int, free: int, columns: Columns, rules: Sequence[Rule]
+) -> tuple[int, int]:
     """Where the header starts, and where the body does: section labels may come before the first figures."""
     body = first
     while body > max(free, first - 5) and _is_stub(rows[body - 1], columns) and _is_close(rows, body, 3.2):
         body -= 1
     top = body
-    while top > max(free, body - 9) and _is_close(rows, top, 3.2 if top == body else 2.2):
+    while top > max(free, body - 12) and _is_close(rows, top, 3.2 if top == body else 2.6):
         above = rows[top - 1]
+        if _is_about_table(above) or (top < body and _is_title(above, rows[first], columns, rules)):
+            break
         # The heading of the labels may wrap, out of step with the lines of the other headings.
         interleaved = top < body and _is_stub(above, columns) and _is_close(rows, top, 0.8)
         between = top - 2 >= free and _is_stub(above, columns) and _is_close(rows, top - 1, 0.8)
@@ -152,11 +150,31 @@ def _extend_up(rows: Sequence[Row], first: int, free: int, columns: Columns) -> 
     return top, body
 
 
+def _is_about_table(row: Row) -> bool:
+    return bool(_NUMBERED.match(row.text)) or (len(row.cells) == 1 and row.text.endswith("follows:"))
+
+
+def _is_title(row: Row, figures: Row, columns: Columns, rules: Sequence[Rule]) -> bool:
+    """Whether a row above a header speaks of the whole table, and names none of its columns."""
+    first = row.cells[0]
+    if statement_of(first.text) and len(row.cells) < 3:
+        return True
+    if len(row.cells) > 1 or _is_scale(row.text) or _SPANS_YEARS.search(row.text):
+        return False
+    if first.left < figures.line.left + 3 * row.height:
+        return row.text.endswith(".")
+    is_centred = abs(first.middle - (figures.line.left + figures.line.right) / 2) < 1.5 * row.height
+    is_ruled = any(
+        0 < rule.y - row.y < row.height and rule.left < first.middle < rule.right for rule in rules
+    )
+    return is_centred and not is_ruled and (first.right - first.left > columns.pitch or first.text[0] == "(")
+
+
 def _extend_down(rows: Sequence[Row], last: int, columns: Columns) -> int:
     """Takes in the end of a wrapped label, and a total that stands alone in its column."""
     while last < len(rows) and len(rows[last].cells) == 1 and _is_close(rows, last, 1.7):
         row = rows[last]
-        wraps = _is_stub(row, columns) and (_is_close(rows, last, 0.8) or row.text[0].islower())
+        wraps = _is_stub(row, columns) and (_is_close(rows, last, 0.8) or re.match(r"[a-z]{2}", row.text))
         if not wraps and not (row.cells[0].is_figure and row.cells[0].left > columns.start):
             break
         last += 1
@@ -179,33 +197,3 @@ def _is_header(row: Row, columns: Columns) -> bool:
     if len(row.cells) > 1:
         return cells[-1].right > columns.start and label not in ("•", "●")
     return cells[0].left > columns.start - columns.pitch / 2 and not statement_of(row.text)
-
-
-def _entries(rows: Sequence[Row], columns: Columns) -> Iterator[Entry]:
-    edge = max((row.cells[0].right for row in rows if row.has_figures and columns.split(row)[0]), default=0)
-    edge = max(edge, columns.start - 2 * rows[0].height)
-    cells, text = columns.place(rows[0]), rows[0].text
-    for above, row in pairwise(rows):
-        placed = columns.place(row)
-        if not (any(cells[1:]) and any(placed[1:])) and _wraps(above, row, any(cells[1:]), placed[0], edge):
-            cells = [f"{a} {b}".strip() for a, b in zip(cells, placed, strict=True)]
-            text = f"{text} {row.text}"
-        else:
-            yield Entry(tuple(cells), text)
-            cells, text = placed, row.text
-    yield Entry(tuple(cells), text)
-
-
-def _wraps(above: Row, row: Row, filled: bool, label: str, edge: float) -> bool:
-    """Whether a row goes on with the label above it."""
-    step = (row.y - above.y) / row.height
-    if step < 0.8:
-        return True
-    end = above.cells[0]
-    if step > 1.6 or not label or end.text.endswith(":"):
-        return False
-    if label[0].islower() or _UNFINISHED.search(end.text) or end.text.count("(") > end.text.count(")"):
-        return True
-    next_word = row.line.words[0]
-    was_full = end.right + next_word.right - next_word.left > edge
-    return not filled and was_full and above.line.style.bold == row.line.style.bold
