@@ -69,7 +69,8 @@ def _figure(evidence: Evidence, claim: Claim, focus: Focus) -> list[Markup]:
     facts = [fact for fact in tie.facts[focus.fact :][:1] if fact.passage_id in evidence.excerpts]
     if not facts:
         return [card, *_passages(evidence, claim, focus)]
-    blocks = [card, _passage(evidence, claim, facts[0].passage_id, facts, focus)]
+    says_more = tie.outcome != "tied" or bool(tie.formula) or len(tie.facts) > 1
+    blocks = [*[card] * says_more, _passage(evidence, claim, facts[0].passage_id, facts, focus)]
     if (cited := len({citation.passage_id for citation in claim.citations})) > 1:
         more = tag("button.turn", f"Show all {count(cited, 'passage')}", data_open=Focus(claim=claim.id))
         blocks.append(tag("p.note", more))

@@ -27,9 +27,12 @@ def figures(claim: Claim, start: int = 0, opened: int | None = None) -> Markup:
 def _figure(shown: str, tie: Tie, focus: Focus, is_open: bool) -> Markup:
     outcome = OUTCOMES[tie.outcome]
     hint = dotted(tie.label, tie.period) if tie.outcome == "tied" else dotted(outcome.text, tie.reason)
+    # A real button is a box of its own, which lets the full stop after it fall to the next line.
     return tag(
-        f"button.fig.{tie.outcome}.{outcome.colour}",
+        f"span.fig.{tie.outcome}.{outcome.colour}",
         shown,
+        role="button",
+        tabindex=0,
         data_open=focus,
         title=hint or None,
         aria_current="true" if is_open else None,

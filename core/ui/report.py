@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from core.export import contents
 from core.export.formats import formats_for
+from core.export.series import chartable
 from core.export.untied import metric_claim, with_ties
 from core.export.wording import RULED, for_others, rulings
 from core.schemas.claims import Claim
@@ -92,8 +93,8 @@ def show_body(report: Report, evidence: Evidence) -> None:
         ],
         "sections",
     )
-    if metrics := tables.metrics_table(report):
-        st.subheader("Metrics", anchor=False)
+    if (metrics := tables.metrics_table(report)) or chartable(contents.all_metrics(report)):
+        st.subheader("Metrics" if metrics else "Charts", anchor=False)
     show_charts(contents.all_metrics(report))
     evidence.show(
         [

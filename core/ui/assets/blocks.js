@@ -9,6 +9,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const target = event.target.closest("[data-open]");
     if (target) setTriggerValue("opened", target.dataset.open);
   };
+  root.onkeydown = (event) => {
+    if (!event.target.matches("[role=button]") || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    event.target.click();
+  };
 
   // A live view is redrawn twice a second. Blocks that did not change keep their nodes, and so their
   // focus and selection, and what the reader unfolded stays open.
