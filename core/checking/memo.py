@@ -66,8 +66,10 @@ def paragraphs(blocks: Sequence[Block], typed: str = "") -> list[Paragraph]:
 
 def _paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
     lead_in: tuple[str, ...] = ()
+    title: tuple[str, ...] = ()
     for n, (block, headings) in enumerate(zip(blocks, headings_over(blocks), strict=True)):
-        context = tuple(map(_plain, headings))
+        title = () if block.kind == "heading" else (_plain(block.text),) if _is_title(block) else title
+        context = (*map(_plain, headings), *title)
         if block.table:
             own, grid = split_caption(block.table)
             yield from _rows(grid, (*context, *map(_plain, (*caption_above(blocks, n)[0], *own))))
@@ -76,7 +78,7 @@ def _paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
             marker = _MARKER.match(item.strip())
             bullet = (marker["item"] or "").strip() if marker else ""
             text = _plain(item.strip()[marker.end() if marker else 0 :])
-            if block.kind == "heading" or _is_caption(block, blocks[n + 1 : n + 2]):
+            if block.kind == "heading" or _is_title(block) or _is_caption(block, blocks[n + 1 : n + 2]):
                 lead_in = ()
                 part = Part(text, text if _AMOUNT.search(text) else "", context)
                 yield Paragraph("heading" if block.kind == "heading" else "text", (part,), block.level)
@@ -85,6 +87,13 @@ def _paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
                 parts = tuple(_sentence(sentence, above) for sentence in sentences(text))
                 yield Paragraph("item" if bullet else "text", parts, marker=bullet)
                 lead_in = (parts[-1].text,) if text.endswith(":") else above[len(context) :]
+
+
+def _is_title(block: Block) -> bool:
+    """A short line of its own, in bold or plain, that does a heading's work."""
+    text = block.text.strip("*_ ")
+    is_short = block.kind == "text" and len(text.split()) <= 5 and not _MARKER.findall(block.text)[0]
+    return is_short and bool(re.fullmatch(r"[^\W\d][^\n:=]*[\w)]", text)) and not re.search(r"\d", _undated(text))
 
 
 def _is_caption(block: Block, following: Sequence[Block]) -> bool:
@@ -194,3 +203,10 @@ def _with_lines(found: Sequence[Paragraph], typed: str) -> Iterator[Paragraph]:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
+
+
+def read_together(found: Sequence[Paragraph]) -> Iterator[list[Part]]:
+    """The claims in order: each sentence alone, and the cells of a row together."""
+    for paragraph in found:
+        claims = [part for part in paragraph.parts if part.claim]
+        yield from ([claims] if claims and paragraph.kind == "row" else ([part] for part in claims))

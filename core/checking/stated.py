@@ -4,16 +4,29 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from core.checking.figures.periods import periods
+from core.evidence.periods import period_spans
 from core.evidence.quantities import Quantity, quantities, uses_decimal_comma
 
 Role = Literal["level", "change", "to", "from"]
 
-_UP = r"r[io]sen?|rises|rising|gr[eo]wn?|grows|growth|growing|increas\w+|up|higher|climb\w*|jump\w*"
-_DOWN = r"f[ae]ll(?:en|s|ing)?|decreas\w+|declin\w+|down|lower|drop\w*|shr[aiu]nk\w*|slipp?\w*"
-_MOVE = rf"(?i)\b(?:(?P<up>{_UP})|{_DOWN})\b"
-_MOVE_BEFORE = re.compile(rf"{_MOVE}(?: \w+ly| just| only| another)?(?: by| of)?(?: just| only)? $")
-_MOVE_AFTER = re.compile(_MOVE.replace(r"\b", r" ", 1) + r"(?! from| to)")
+_UP = (
+    r"r[io]sen?|rises|rising|gr[eo]wn?|grows|growth|growing|increas\w+|up|higher|climb\w*|jump\w*|surg\w+|soar\w*"
+    r"|leapt?|expan(?:ded|ding|sion)|rais(?:ed|ing)|lift(?:ed|ing)|advanced|accelerated"
+)
+_DOWN = (
+    r"f[ae]ll(?:en|s|ing)?|decreas\w+|declin\w+|down|lower(?:ed)?|drop\w*|shr[aiu]nk\w*|slipp?\w*|slid|dipp?\w*"
+    r"|eased|cut|reduc\w+|contract(?:ed|ion)|compress\w+|narrow(?:ed|ing)|plung\w+|tumbled|slumped|sank|slowed"
+)
+# These say that something moved, but which way depends on what it is.
+_EITHER = r"improv\w+|widen\w+|worsened|chang(?:ed?|ing)|moved|gained"
+_MOVE = rf"(?i)\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b"
+_MOVE_BEFORE = re.compile(rf"{_MOVE}(?:(?: \w+ly| just| only| another| a further| an?)?(?: by| of)?(?: just| only)?|(?: [\w&'-]+){{1,4}} by) $")
+_MOVE_AFTER = re.compile(
+    r"(?i) (?:(?:year[ -]o\w+[ -]year|y/y) )?(?:(?P<up>higher|increase|growth|rise|jump|gain(?! on)|more|larger|above|ahead)"
+    r"|(?P<down>lower|decrease|decline|drop|fall|reduction|less(?= than|[.,])|fewer|smaller|below)"
+    r"|y/y|yoy|q/q|qoq|year[ -]o\w+[ -]year)\b(?! from| to)"
+)
+_OPERATOR = re.compile(r"(?:(?<=[\d)%])|(?<=[\d)%] )|(?<=illion ))[-−–/×x*](?= ?[$(\d])")
 _ENDPOINT = re.compile(r"(?i)\b(to|from) $")
 _RESTATED = re.compile(r"[ ,]*(?:or |\()")
 _DENIED = re.compile(r"(?i)(?:, not|\b(?:and|but) not|\brather than|\binstead of)(?: the)? $")
@@ -33,29 +46,36 @@ class Stated:
 
 def figures_in(text: str) -> list[Stated]:
     """In order, without dates and without figures that the claim denies."""
-    masked = text
-    for period in periods(text):
-        masked = f"{masked[: period.start]}{'_' * (period.end - period.start)}{masked[period.end :]}"
+    # In a line of working, "5 - 3" is no range and "5/3" is no date.
+    masked = _OPERATOR.sub("|", text) if "=" in text or "≈" in text else text
+    for start, end in period_spans(masked):
+        masked = f"{masked[:start]}{'_' * (end - start)}{masked[end:]}"
     found: list[Stated] = []
     end = 0
     for quantity in quantities(masked, uses_decimal_comma(text)):
         lead, end = text[end : quantity.start], quantity.end
         if not _DENIED.search(lead):
-            found.append(Stated(quantity, lead, *_movement(lead, text[end:], found[-1] if found else None)))
+            found.append(Stated(quantity, lead, *_movement(quantity, lead, text[end:], found[-1] if found else None)))
     return found
 
 
-def _movement(lead: str, after: str, before: Stated | None) -> tuple[Role, int]:
+def _movement(quantity: Quantity, lead: str, after: str, before: Stated | None) -> tuple[Role, int]:
     if endpoint := _ENDPOINT.search(lead):
         moves = list(re.finditer(_MOVE, lead))
         direction = _direction(moves[-1]) if moves else before.direction if before else 0
         return "to" if endpoint[1].lower() == "to" else "from", direction
     if move := _MOVE_BEFORE.search(lead) or _MOVE_AFTER.match(after):
-        return "change", _direction(move)
+        return "change", _signed(quantity) or _direction(move)
+    if quantity.text.startswith("+") and quantity.unit in ("%", "pp"):
+        return "change", 1
     if before and before.role == "change" and _RESTATED.fullmatch(lead):
         return "change", before.direction
     return "level", 0
 
 
 def _direction(move: re.Match[str]) -> int:
-    return 1 if move["up"] else -1
+    return 1 if move["up"] else -1 if move["down"] else 0
+
+
+def _signed(quantity: Quantity) -> int:
+    return -1 if quantity.number < 0 else int(quantity.text.startswith("+"))

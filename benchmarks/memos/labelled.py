@@ -1,0 +1,189 @@
+"""Labelled memos and pairs, looked up once and ready to be scored or learnt from."""
+
+import json
+import random
+import re
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.checking.agreement import agreement, unsigned, worked_out, written_like
+from core.checking.lookup.candidates import Candidate
+from core.checking.lookup.comparison import Result, digits_of
+from core.checking.lookup.index import FactIndex
+from core.checking.lookup.reader import Lookup, Reader
+from core.checking.memo import Part, paragraphs, read_together
+from core.checking.stated import figures_in
+from core.evidence.passages import text_excerpt
+from core.evidence.sentences import sentences
+from core.schemas.evidence import Document, Excerpt
+from core.sources.files.markdown import markdown_blocks
+
+NONE_WILL_DO = 0.02
+"""The credit for "could not tell", beside 1 for the right answer."""
+MUTATIONS = 2
+
+
+@dataclass(frozen=True)
+class Label:
+    sentence: str
+    true: bool
+    kind: str = ""
+    wrong: str | None = None
+    right: str | None = None
+    page: Sequence[int] = ()
+    filing: str = ""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A labelled sentence or row, with a lookup for each of its figures."""
+
+    label: Label
+    lookups: Sequence[Lookup]
+    faulty: Lookup | None = None
+
+
+def memo_cases(memo: Path, filing: Document, chance: random.Random) -> Iterator[Case]:
+    """Each labelled sentence, and copies of the true ones with a slip made by script (of kind "mutated")."""
+    lines = (memo.parent / "labels.jsonl").read_text(encoding="utf-8").splitlines()
+    labels = [label for line in lines if (label := Label(**json.loads(line))).filing == memo.stem]
+    typed = memo.read_text(encoding="utf-8")
+    reader = Reader(FactIndex([Excerpt(passage=p, source=filing.source) for p in filing.passages]))
+    for parts in read_together(paragraphs(markdown_blocks(typed), typed)):
+        before, claims = copy(reader), [part.claim for part in parts]
+        lookups = _flat(reader.read(claims, parts[0].context))
+        if lookups and (label := _label_of(parts[0], labels, typed)):
+            yield Case(label, lookups, None if label.true else _faulty(label, lookups))
+            for _ in range(MUTATIONS * label.true):
+                yield from _mutated(label, parts, lookups, before, chance)
+
+
+def _flat(lookups: Sequence[Sequence[Lookup]]) -> list[Lookup]:
+    return [lookup for some in lookups for lookup in some]
+
+
+def _label_of(part: Part, labels: Sequence[Label], typed: str) -> Label | None:
+    for label in labels:
+        text = label.sentence.replace("**", "")
+        if text.startswith("|"):
+            if typed[: typed.index(label.sentence)].count("\n") + 1 == part.line:
+                return label
+        elif text in part.claim or (len(part.claim) > 20 and part.claim in text):
+            return label
+    return None
+
+
+def _faulty(label: Label, lookups: Sequence[Lookup]) -> Lookup | None:
+    """The figure that the label calls wrong, or the first after the words that it does."""
+    wrong = label.wrong or ""
+    sizes = [abs(stated.quantity.number) for stated in figures_in(wrong)]
+    after = [one for one in lookups if 0 <= one.mention.text.find(wrong) < one.mention.figure.end]
+    same = [one for one in (*after, *lookups) if abs(one.mention.figure.number) in sizes]
+    return next(iter([*same, *after, *(lookups if len(lookups) == 1 else ())]), None)
+
+
+def _mutated(
+    label: Label, parts: Sequence[Part], lookups: Sequence[Lookup], reader: Reader, chance: random.Random
+) -> Iterator[Case]:
+    place = chance.randrange(len(lookups))
+    lookup = lookups[place]
+    figure, text, results = lookup.mention.figure, lookup.mention.text, lookup.search.results
+    right = [c for c, result in results.items() if result == "agrees" and _on_page(c, label)]
+    if not right or figure.upper is not None or not figure.digits[-1].isdigit():
+        return
+    meant = max(right, key=lambda candidate: lookup.search.naming.rough(candidate.entry.row))
+    value = abs(chance.choice(_slips(meant, list(results), figure.value, chance)))
+    if figure.hedge or agreement(unsigned(figure), worked_out(value)) != "differs" or value < abs(figure.value) / 30:
+        return
+    digits = re.sub(r"^\D+|\D+$", "", written_like(figure, value))
+    altered = text[: figure.start] + figure.text.replace(figure.digits, digits) + text[figure.end :]
+    claims = [altered if part.claim == text else part.claim for part in parts]
+    found = _flat(copy(reader).read(claims, parts[0].context))
+    if len(found) == len(lookups):
+        slip = replace(label, sentence=altered, true=False, kind="mutated", wrong=digits, right=figure.text)
+        yield Case(slip, [found[place]], found[place])
+
+
+def _slips(meant: Candidate, found: Sequence[Candidate], value: float, chance: random.Random) -> list[float]:
+    """Values of one kind of slip: another period, another row of the table, a namesake, or a bad sum."""
+    row, alike = meant.entry.row, [c for c in found if c.kind == meant.kind and c.entry.row.kind == meant.entry.row.kind]
+    now = [c for c in alike if c.entry.period == meant.entry.period and c.entry.row is not row]
+    kinds = [
+        [c.quantity.value for c in alike if c.entry.row is row and c.entry is not meant.entry],
+        [c.quantity.value for c in now if c.entry.row.fact.passage_id == row.fact.passage_id],
+        [c.quantity.value for c in now if c.entry.row.name >= row.name],
+        [value * chance.uniform(1.05, 1.4) ** chance.choice((1, -1))],
+    ]
+    return chance.choice([values for values in kinds if values])
+
+
+def pair_case(claim: str, evidence: Excerpt, label: Label) -> Case:
+    lookups = _flat(Reader(FactIndex([evidence])).read([claim]))
+    return Case(label, lookups, None if label.true else _faulty(label, lookups))
+
+
+def published_pairs(path: Path) -> Iterator[Case]:
+    for line in path.read_text(encoding="utf-8").splitlines():
+        pair = json.loads(line)
+        evidence = text_excerpt(pair["evidence"])
+        label = Label(pair["claim"], pair["true"], pair["kind"], "\0", filing=evidence.source.id)
+        yield pair_case(pair["claim"], evidence, label)
+
+
+def prose_pairs(folder: Path, chance: random.Random) -> Iterator[Case]:
+    """An encyclopedia's sentences against their paragraphs, as they are and with one number changed."""
+    for path in sorted(folder.glob("*.md")):
+        for paragraph in path.read_text(encoding="utf-8").split("\n\n"):
+            for sentence in sentences(paragraph):
+                if figures := [s.quantity for s in figures_in(sentence) if s.quantity.digits[-1].isdigit()]:
+                    figure, evidence = chance.choice(figures), text_excerpt(paragraph)
+                    wrong = figure.text.replace(figure.digits, f"{abs(figure.number) * 2 + 1:,.10g}")
+                    altered = sentence[: figure.start] + wrong + sentence[figure.end :]
+                    yield pair_case(sentence, evidence, Label(sentence, True, "prose", filing=path.stem))
+                    label = Label(altered, False, "prose", wrong, figure.text, filing=path.stem)
+                    yield pair_case(altered, evidence, label)
+
+
+def credits(case: Case) -> Iterator[tuple[Lookup, list[float]]]:
+    """For each figure whose truth is known, the credit of each candidate and last of "none of them"."""
+    if case.label.true or case.faulty:
+        for lookup in case.lookups:
+            credit = _when_false if lookup is case.faulty else _when_true
+            earned = [credit(c, result, lookup, case.label) for c, result in lookup.search.results.items()]
+            yield lookup, [*earned, NONE_WILL_DO]
+
+
+def _when_true(candidate: Candidate, result: Result, lookup: Lookup, label: Label) -> float:
+    if result == "unclear":
+        return NONE_WILL_DO / 2
+    if result != "agrees" and (result, label.kind.endswith("direction")) != ("direction", True):
+        return 0
+    if _on_page(candidate, label):
+        return 1
+    return 0.5 if digits_of(lookup.mention.figure) >= 1.8 and candidate.second is None else 0.01
+
+
+def _when_false(candidate: Candidate, result: Result, lookup: Lookup, label: Label) -> float:
+    if result in ("agrees", "unclear"):
+        return 0
+    if label.right is None:
+        return 1 if result != "differs" else lookup.search.naming.rough(candidate.entry.row) ** 4 / 60
+    if is_right(label, candidate) or (result == "direction" and label.kind == "direction"):
+        return 1 if _on_page(candidate, label) else 0.3
+    return 0.001
+
+
+def is_right(label: Label, candidate: Candidate) -> bool:
+    """Whether the candidate has the value that the label gives as right."""
+    given = replace(unsigned(candidate.quantity), unit="")
+    for stated in figures_in(f"It was {label.right or ''}")[:1]:
+        right = replace(unsigned(stated.quantity), unit="")
+        return "agrees" in (agreement(right, given), agreement(replace(right, scale=None), replace(given, scale=None)))
+    return False
+
+
+def _on_page(candidate: Candidate, label: Label) -> bool:
+    facts = (fact for entry in (candidate.entry, *candidate.others) for fact in entry.worked.facts)
+    return not label.page or any(fact.page in label.page for fact in facts)
