@@ -64,6 +64,8 @@ def save(scorer: Scorer) -> None:
     def listed(values: Array) -> str:
         return json.dumps([round(value, 2) for value in values.tolist()])
 
-    rows = ",\n".join(f"  {json.dumps(name)}: {listed(row)}" for name, row in zip(scorer.names, scorer.weights, strict=True))
+    rows = ",\n".join(
+        f"  {json.dumps(name)}: {listed(row)}" for name, row in zip(scorer.names, scorer.weights, strict=True)
+    )
     text = f'{{"biases": {listed(scorer.biases)},\n"outputs": {listed(scorer.outputs)},\n"weights": {{\n{rows}\n}}}}\n'
     Path(str(files("core.checking.lookup") / "weights.json")).write_text(text, encoding="utf-8")

@@ -95,7 +95,11 @@ def _mutated(
         return
     meant = max(right, key=lambda candidate: lookup.search.naming.rough(candidate.entry.row))
     value = abs(chance.choice(_slips(meant, list(results), figure.value, chance)))
-    if figure.hedge or agreement(unsigned(figure), worked_out(value)) != "differs" or value < abs(figure.value) / 30:
+    if (
+        figure.hedge
+        or agreement(unsigned(figure), worked_out(value)) != "differs"
+        or value < abs(figure.value) / 30
+    ):
         return
     digits = re.sub(r"^\D+|\D+$", "", written_like(figure, value))
     altered = text[: figure.start] + figure.text.replace(figure.digits, digits) + text[figure.end :]
@@ -108,7 +112,10 @@ def _mutated(
 
 def _slips(meant: Candidate, found: Sequence[Candidate], value: float, chance: random.Random) -> list[float]:
     """Values of one kind of slip: another period, another row of the table, a namesake, or a bad sum."""
-    row, alike = meant.entry.row, [c for c in found if c.kind == meant.kind and c.entry.row.kind == meant.entry.row.kind]
+    row, alike = (
+        meant.entry.row,
+        [c for c in found if c.kind == meant.kind and c.entry.row.kind == meant.entry.row.kind],
+    )
     now = [c for c in alike if c.entry.period == meant.entry.period and c.entry.row is not row]
     kinds = [
         [c.quantity.value for c in alike if c.entry.row is row and c.entry is not meant.entry],
@@ -180,7 +187,10 @@ def is_right(label: Label, candidate: Candidate) -> bool:
     given = replace(unsigned(candidate.quantity), unit="")
     for stated in figures_in(f"It was {label.right or ''}")[:1]:
         right = replace(unsigned(stated.quantity), unit="")
-        return "agrees" in (agreement(right, given), agreement(replace(right, scale=None), replace(given, scale=None)))
+        return "agrees" in (
+            agreement(right, given),
+            agreement(replace(right, scale=None), replace(given, scale=None)),
+        )
     return False
 
 

@@ -93,7 +93,11 @@ def _is_title(block: Block) -> bool:
     """A short line of its own, in bold or plain, that does a heading's work."""
     text = block.text.strip("*_ ")
     is_short = block.kind == "text" and len(text.split()) <= 5 and not _MARKER.findall(block.text)[0]
-    return is_short and bool(re.fullmatch(r"[^\W\d][^\n:=]*[\w)]", text)) and not re.search(r"\d", _undated(text))
+    return (
+        is_short
+        and bool(re.fullmatch(r"[^\W\d][^\n:=]*[\w)]", text))
+        and not re.search(r"\d", _undated(text))
+    )
 
 
 def _is_caption(block: Block, following: Sequence[Block]) -> bool:

@@ -20,7 +20,9 @@ _DOWN = (
 # These say that something moved, but which way depends on what it is.
 _EITHER = r"improv\w+|widen\w+|worsened|chang(?:ed?|ing)|moved|gained"
 _MOVE = rf"(?i)\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b"
-_MOVE_BEFORE = re.compile(rf"{_MOVE}(?:(?: \w+ly| just| only| another| a further| an?)?(?: by| of)?(?: just| only)?|(?: [\w&'-]+){{1,4}} by) $")
+_MOVE_BEFORE = re.compile(
+    rf"{_MOVE}(?:(?: \w+ly| just| only| another| a further| an?)?(?: by| of)?(?: just| only)?|(?: [\w&'-]+){{1,4}} by) $"
+)
 _MOVE_AFTER = re.compile(
     r"(?i) (?:(?:year[ -]o\w+[ -]year|y/y) )?(?:(?P<up>higher|increase|growth|rise|jump|gain(?! on)|more|larger|above|ahead)"
     r"|(?P<down>lower|decrease|decline|drop|fall|reduction|less(?= than|[.,])|fewer|smaller|below)"
@@ -55,7 +57,9 @@ def figures_in(text: str) -> list[Stated]:
     for quantity in quantities(masked, uses_decimal_comma(text)):
         lead, end = text[end : quantity.start], quantity.end
         if not _DENIED.search(lead):
-            found.append(Stated(quantity, lead, *_movement(quantity, lead, text[end:], found[-1] if found else None)))
+            found.append(
+                Stated(quantity, lead, *_movement(quantity, lead, text[end:], found[-1] if found else None))
+            )
     return found
 
 

@@ -26,7 +26,9 @@ _LATEX = (
 )
 _IS_LATEX = re.compile(r"\\(?:[dt]?frac|text|times|approx|div|cdot|boxed)|\\[\[(][^\n]*=|\$\$[^$]*=")
 _OPERAND = r"[ (]*-?f\d+[ )]*"
-_STEP = re.compile(rf"(?P<sum>{_OPERAND}(?:[-−–+*/×÷^x]{_OPERAND})+)(?=(?:[=≈][-−–+*/×÷^x ()f\d]*?)??[=≈] *f(?P<result>\d+)(?!\d| *[-−–+*/×÷^] *[(f]))")
+_STEP = re.compile(
+    rf"(?P<sum>{_OPERAND}(?:[-−–+*/×÷^x]{_OPERAND})+)(?=(?:[=≈][-−–+*/×÷^x ()f\d]*?)??[=≈] *f(?P<result>\d+)(?!\d| *[-−–+*/×÷^] *[(f]))"
+)
 CONSTANTS = frozenset((1, 2, 3, 4, 12, 100, 360, 365, 1000))
 
 
@@ -58,7 +60,9 @@ def steps_in(text: str, figures: Sequence[Quantity]) -> list[Step]:
     for n, figure in enumerate(figures):
         skeleton += f"{text[end : figure.start]}{'≈' * figure.text.startswith('≈')}f{n}"
         end = figure.end
-    steps = (_step(found["sum"], int(found["result"]), figures) for found in _STEP.finditer(skeleton + text[end:]))
+    steps = (
+        _step(found["sum"], int(found["result"]), figures) for found in _STEP.finditer(skeleton + text[end:])
+    )
     return [step for step in steps if step]
 
 
@@ -94,6 +98,10 @@ def _readings(formula: str, inputs: dict[str, Quantity], said: Quantity) -> list
         rounded = [name for name, figure in inputs.items() if figure.number not in CONSTANTS]
         moved = (values | {name: values[name] + inputs[name].step * sizes[name] / 2} for name in rounded)
         slack = sum(abs(calculate(formula, other) - value) for other in moved)
-        factors = {1, 100} if said.unit in ("%", "pp") else {1, said.scale or 1, 1e3 if said.scale else 1, 1e6 if said.scale else 1}
+        factors = (
+            {1, 100}
+            if said.unit in ("%", "pp")
+            else {1, said.scale or 1, 1e3 if said.scale else 1, 1e6 if said.scale else 1}
+        )
         found += [(value * factor, slack * factor + said.step * (said.scale or 1) / 2) for factor in factors]
     return found

@@ -13,7 +13,18 @@ from core.evidence import units
 from core.evidence.periods import same_period
 from core.evidence.quantities import Quantity
 
-KINDS = ("level", "change", "growth", "multiple", "span", "share", "ratio", "sum", "difference", "margin change")
+KINDS = (
+    "level",
+    "change",
+    "growth",
+    "multiple",
+    "span",
+    "share",
+    "ratio",
+    "sum",
+    "difference",
+    "margin change",
+)
 MOVEMENTS = frozenset(("change", "growth", "multiple", "margin change"))
 _PERIODS_OF_A_ROW = 6
 
@@ -40,12 +51,18 @@ def level(entry: Entry) -> Candidate:
 def fits(figure: Quantity, kind: str) -> bool:
     """Whether a value of this kind of unit can be what the figure states."""
     claimed = units.kind(figure.unit)
-    return claimed == kind or (not kind and not (claimed == "percent" and figure.scale is not None and figure.unit == "%")) or (not claimed and kind != "percent")
+    return (
+        claimed == kind
+        or (not kind and not (claimed == "percent" and figure.scale is not None and figure.unit == "%"))
+        or (not claimed and kind != "percent")
+    )
 
 
 def in_one_row(row: Row, mention: Mention) -> Iterator[Candidate]:
     figure, entries = mention.figure, _entries(row, mention)
-    if fits(figure, row.kind) and not (units.kind(figure.unit) == "percent" and not row.kind and row.fact.scale):
+    if fits(figure, row.kind) and not (
+        units.kind(figure.unit) == "percent" and not row.kind and row.fact.scale
+    ):
         yield from map(level, entries)
     if row.is_change or mention.clause.stated.role == "from":
         return
@@ -106,7 +123,11 @@ def on_two_rows(rows: Sequence[Row], bases: Sequence[Row], mention: Mention) -> 
             yield from _quotients(_paired(top, bottom, mention), mention)
     if kind not in ("percent", "x"):
         for first, second in combinations(rows, 2):
-            for a, b in _paired(first, second, mention) if first.kind == second.kind and fits(figure, first.kind) else ():
+            for a, b in (
+                _paired(first, second, mention)
+                if first.kind == second.kind and fits(figure, first.kind)
+                else ()
+            ):
                 x, y = abs(a.quantity.value), abs(b.quantity.value)
                 larger, smaller = (a, b) if x >= y else (b, a)
                 yield Candidate("sum", larger, _like(a.quantity, x + y), (smaller,))
@@ -133,7 +154,11 @@ def _paired(first: Row, second: Row, mention: Mention) -> list[tuple[Entry, Entr
     if first.fact.entity != second.fact.entity:
         return []
     pairs = ((a, _partner(a, second)) for a in _entries(first, mention))
-    return [(a, b) for a, b in pairs if b and a.quantity.value and b.quantity.value and abs(a.quantity.value) != abs(b.quantity.value)]
+    return [
+        (a, b)
+        for a, b in pairs
+        if b and a.quantity.value and b.quantity.value and abs(a.quantity.value) != abs(b.quantity.value)
+    ]
 
 
 @lru_cache(maxsize=16_384)
@@ -152,19 +177,21 @@ def working_of(candidate: Candidate) -> Worked:
     a, *rest = (_positive(entry.worked, candidate) for entry in (candidate.entry, *candidate.others))
     with suppress(NoAmount):
         match candidate.kind, candidate.name:
-            case ("change" | "difference"), _:
+            case (("change" | "difference"), _):
                 return combine(a, "-", rest[0])
             case "sum", _:
                 return combine(a, "+", rest[0])
             case "growth", _:
                 return combine(combine(a, "-", rest[0]), "/", _unsigned(rest[0]))
-            case ("share" | "ratio" | "multiple"), _:
+            case (("share" | "ratio" | "multiple"), _):
                 return combine(a, "/", _unsigned(rest[0]))
             case "margin change", _:
                 return combine(combine(a, "/", rest[0]), "-", combine(rest[1], "/", rest[2]))
             case "span", "CAGR":
                 years = constant(round((candidate.entry.time or 0) - (candidate.others[0].time or 0)))
-                return combine(combine(combine(a, "/", rest[0]), "^", combine(constant(1), "/", years)), "-", constant(1))
+                return combine(
+                    combine(combine(a, "/", rest[0]), "^", combine(constant(1), "/", years)), "-", constant(1)
+                )
             case "span", name:
                 return mean([a, *rest]) if name == "average" else added([a, *rest])
     return a
@@ -172,7 +199,9 @@ def working_of(candidate: Candidate) -> Worked:
 
 def _positive(worked: Worked, candidate: Candidate) -> Worked:
     entries = (candidate.entry, *candidate.others)
-    by_size = candidate.kind in ("sum", "difference", "margin change") or (candidate.kind in MOVEMENTS and all(e.quantity.value < 0 for e in entries))
+    by_size = candidate.kind in ("sum", "difference", "margin change") or (
+        candidate.kind in MOVEMENTS and all(e.quantity.value < 0 for e in entries)
+    )
     return _unsigned(worked) if by_size else worked
 
 

@@ -20,7 +20,9 @@ _COMPARISON = re.compile(
 _EARLIER = re.compile(
     r"\b(?i:(?:year|quarter)[ -](?:ago|earlier|before)|(?:last|prior|previous)[ -](?:fiscal )?(?:year|quarter))\b|\b[LP]Y\b"
 )
-_BASE = re.compile(r"(?i)\b(?:from|vs\.?|versus|against|compared \w+|than|since|between|above|below|of|over|on)(?: \w+){0,2} $")
+_BASE = re.compile(
+    r"(?i)\b(?:from|vs\.?|versus|against|compared \w+|than|since|between|above|below|of|over|on)(?: \w+){0,2} $"
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,8 @@ def _clause(
     head, tail = sentence[start : quantity.start], sentence[quantity.end : end]
     nearest = next((piece for piece in reversed(_BREAK.split(head)) if words_of(piece)), "")
     is_comparison = stated.role == "from" or (
-        stated.role != "change" and bool(_COMPARISON.search(head) or _EARLIER.search(f"{nearest[-30:]} {tail}"))
+        stated.role != "change"
+        and bool(_COMPARISON.search(head) or _EARLIER.search(f"{nearest[-30:]} {tail}"))
     )
     own = f"{nearest} {tail}"
     inherited = before.subject if before else ""
@@ -86,7 +89,9 @@ def _date(
     if after:
         return after[-1 if stated.role == "change" else 0]
     if is_comparison:
-        return next((date for date in dates if max(own[0], figure.start - 25) <= date[0] < figure.start), None)
+        return next(
+            (date for date in dates if max(own[0], figure.start - 25) <= date[0] < figure.start), None
+        )
     before = [date for date in dates if date[0] < figure.start and (date in plain or date[0] >= own[0])]
     return before[-1] if before else None
 

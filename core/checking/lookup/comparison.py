@@ -13,7 +13,16 @@ from core.evidence import units
 from core.evidence.quantities import Quantity
 
 Result = Literal["agrees", "unclear", "direction", "sign", "points", "scale", "digits", "currency", "differs"]
-RESULTS: tuple[Result, ...] = ("agrees", "unclear", "direction", "sign", "points", "scale", "digits", "currency")
+RESULTS: tuple[Result, ...] = (
+    "agrees",
+    "unclear",
+    "direction",
+    "sign",
+    "points",
+    "scale",
+    "digits",
+    "currency",
+)
 
 # Brackets round a cost or a payment are presentation. Round these lines they change the meaning.
 _SIGNED = words_of("income margin equity ebitda ebit return flow working")
@@ -25,7 +34,12 @@ def compare(mention: Mention, candidate: Candidate) -> Result:
     said, size = abs(figure.value), abs(given.value)
     # Most candidates are nowhere near, and are told so cheaply.
     far = abs(said - size) > max(0.6 * max(said, size), figure.step * (figure.scale or 1))
-    if far and given.upper is None and figure.upper is None and units.kind(given.unit) in ("", "money", "percent", "x"):
+    if (
+        far
+        and given.upper is None
+        and figure.upper is None
+        and units.kind(given.unit) in ("", "money", "percent", "x")
+    ):
         return _slip(figure, given)
     result = agreement(_unsigned(figure), _unsigned(given))
     if result == "differs":
@@ -41,7 +55,11 @@ def compare(mention: Mention, candidate: Candidate) -> Result:
 
 
 def _unsigned(quantity: Quantity) -> Quantity:
-    return unsigned(quantity) if quantity.upper is None or quantity.upper > 0 > quantity.number else replace(unsigned(quantity), upper=abs(quantity.upper))
+    return (
+        unsigned(quantity)
+        if quantity.upper is None or quantity.upper > 0 > quantity.number
+        else replace(unsigned(quantity), upper=abs(quantity.upper))
+    )
 
 
 def _in_the_figures_terms(figure: Quantity, candidate: Candidate) -> Quantity:
@@ -87,7 +105,10 @@ def direction_of(candidate: Candidate) -> int:
         return 0 if is_a_loss and candidate.others[0].quantity.value < 0 else _sign(value)
     if candidate.kind != "level" or entry.direction or entry.row.is_change or is_a_loss:
         return entry.direction * (candidate.kind == "level")
-    moves = {_sign(abs(value) - abs(base.quantity.value)) if value < 0 else _sign(value - base.quantity.value) for base in bases_of(entry)}
+    moves = {
+        _sign(abs(value) - abs(base.quantity.value)) if value < 0 else _sign(value - base.quantity.value)
+        for base in bases_of(entry)
+    }
     return moves.pop() if len(moves) == 1 else 0
 
 
@@ -95,7 +116,9 @@ def _goes_the_other_way(mention: Mention, candidate: Candidate) -> bool:
     stated = mention.clause.stated
     said = stated.direction or (-1 if stated.quantity.number < 0 and is_movement(candidate) else 0)
     if stated.role == "level" and is_movement(candidate) and not said:
-        said = int(bool(words_of(mention.clause.own) <= mention.own and "growth" in mention.clause.own.lower()))
+        said = int(
+            bool(words_of(mention.clause.own) <= mention.own and "growth" in mention.clause.own.lower())
+        )
     if stated.role == "from" or not said:
         return False
     if stated.role == "change" and not is_movement(candidate):
@@ -105,11 +128,23 @@ def _goes_the_other_way(mention: Mention, candidate: Candidate) -> bool:
 
 def _has_the_other_sign(mention: Mention, candidate: Candidate) -> bool:
     row, value = candidate.entry.row, candidate.quantity.value
-    if is_movement(candidate) or mention.clause.stated.role == "change" or candidate.kind in ("sum", "difference"):
+    if (
+        is_movement(candidate)
+        or mention.clause.stated.role == "change"
+        or candidate.kind in ("sum", "difference")
+    ):
         return False
     if mention.figure.number < 0 or mention.says_loss:
-        printed_as_loss = "loss" in row.title.lower() and not words_of(row.title.lower().replace("loss", "")) & _SIGNED
-        return value > 0 and row.form != "prose" and _is_signed(row) and not printed_as_loss and (mention.figure.number < 0 or "loss" in mention.clause.own)
+        printed_as_loss = (
+            "loss" in row.title.lower() and not words_of(row.title.lower().replace("loss", "")) & _SIGNED
+        )
+        return (
+            value > 0
+            and row.form != "prose"
+            and _is_signed(row)
+            and not printed_as_loss
+            and (mention.figure.number < 0 or "loss" in mention.clause.own)
+        )
     return value < 0 and (_is_signed(row) or (row.kind == "percent" and candidate.kind == "level"))
 
 

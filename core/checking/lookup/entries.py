@@ -17,7 +17,9 @@ from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact, Period
 from core.sources.files.statements import statement_of
 
-_A_CHANGE = re.compile(r"(?i)change|growth|increase|decrease|\bvs\b|variance|\by/y|\byoy|better|impact|\bb/\(?w")
+_A_CHANGE = re.compile(
+    r"(?i)change|growth|increase|decrease|\bvs\b|variance|\by/y|\byoy|better|impact|\bb/\(?w"
+)
 _REVERSED = re.compile(r"(?i)(?<![(/])\b(?:decrease|decline|better|favou?rable)\b(?!\))")
 
 
@@ -85,7 +87,9 @@ def rows_of(excerpt: Excerpt) -> tuple[Row, ...]:
         row = rows.setdefault((key, seen[key, fact.period]), row)
         direction = clause.stated.direction if clause else _direction(fact) * row.is_change
         is_comparison = bool(clause and clause.is_comparison)
-        row.entries.append(Entry(row, printed(fact), as_quantity(fact), fact.period, direction, is_comparison))
+        row.entries.append(
+            Entry(row, printed(fact), as_quantity(fact), fact.period, direction, is_comparison)
+        )
     return tuple(rows.values())
 
 
@@ -96,7 +100,8 @@ def _with_clauses(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Clause | None]]
         alike = (
             clause
             for clause in (clauses_of(fact.label) if fact.span else ())
-            if abs(abs(clause.stated.quantity.value) - size) <= size * 1e-9 and (fact.label, clause.start) not in used
+            if abs(abs(clause.stated.quantity.value) - size) <= size * 1e-9
+            and (fact.label, clause.start) not in used
         )
         if clause := next(alike, None):
             used.add((fact.label, clause.start))
@@ -118,7 +123,9 @@ def _cell_row(fact: Fact) -> Row:
         kind=units.kind(fact.unit),
         form="cell",
         fact=fact,
-        is_change=bool(_A_CHANGE.search(fact.column) or (fact.unit == "%" and _A_CHANGE.search(fact.label + inner))),
+        is_change=bool(
+            _A_CHANGE.search(fact.column) or (fact.unit == "%" and _A_CHANGE.search(fact.label + inner))
+        ),
         in_statement=_in_statement(fact.headings[-4:]),
     )
 

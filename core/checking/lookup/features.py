@@ -29,7 +29,9 @@ _CUES = {
 }
 
 
-def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex) -> list[Features]:
+def features(
+    search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex
+) -> list[Features]:
     """A set for each candidate in turn, and a last one for "none of them"."""
     mention, digits = search.mention, digits_of(search.mention.figure) / 3
     support = {"peers": _support(peers), "earlier": _support(recent)}
@@ -57,7 +59,12 @@ def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors]
             | {"copies": math.log(copies[_value(candidate)] or 1) / 2}
         )
     size = math.log(len(index.rows) + 1) / 8
-    none = {"none": 1, "none, digits": digits, "none, many rows": size, "none, percent": mention.figure.unit == "%"}
+    none = {
+        "none": 1,
+        "none, digits": digits,
+        "none, many rows": size,
+        "none, percent": mention.figure.unit == "%",
+    }
     return [*found, none]
 
 
@@ -119,8 +126,11 @@ def _role(mention: Mention, candidate: Candidate) -> Features:
         "change for level": stated.role == "level" and moves,
         "change for endpoint": stated.role in ("to", "from") and moves,
         "base named": base is not None and any(same_period(p, base.period) for p in named),
-        "base not a year before": base is not None and abs((candidate.entry.time or 1) - (base.time or 0) - 1) > 0.1,
-        "calculation named": bool(cue and cue & mention.wider) or (candidate.kind == "share" and after.startswith(" of")) or (bool(candidate.name) and candidate.name.lower() in mention.text.lower()),
+        "base not a year before": base is not None
+        and abs((candidate.entry.time or 1) - (base.time or 0) - 1) > 0.1,
+        "calculation named": bool(cue and cue & mention.wider)
+        or (candidate.kind == "share" and after.startswith(" of"))
+        or (bool(candidate.name) and candidate.name.lower() in mention.text.lower()),
         "unit unknown": units.kind(stated.quantity.unit) != units.kind(candidate.quantity.unit),
         "per cent for points": {stated.quantity.unit, candidate.quantity.unit} == {"%", "pp"},
         "growth of a rate": candidate.kind == "growth" and row.kind == "percent",
@@ -128,7 +138,9 @@ def _role(mention: Mention, candidate: Candidate) -> Features:
     }
 
 
-def _second_row(search: Search, candidate: Candidate, support: dict[str, dict[str, dict[Hashable, float]]]) -> Features:
+def _second_row(
+    search: Search, candidate: Candidate, support: dict[str, dict[str, dict[Hashable, float]]]
+) -> Features:
     row, second = candidate.entry.row, candidate.second
     if second is None:
         return {}
@@ -151,7 +163,11 @@ def _value_features(
     mention: Mention, candidate: Candidate, result: Result, digits: float, agreeing: Sequence[Candidate]
 ) -> Features:
     if result != "differs":
-        return {result: 1, "same digits": result != "unclear", "digits shared": digits * (result != "unclear")}
+        return {
+            result: 1,
+            "same digits": result != "unclear",
+            "digits shared": digits * (result != "unclear"),
+        }
     said, size = abs(mention.figure.value), _value(candidate)
     distance = abs(math.log10(said / size)) if said and size else 2
     row = candidate.entry.row
@@ -160,6 +176,8 @@ def _value_features(
         "distance": min(distance, 2),
         "near": distance < 0.1,
         "figure is in its row": digits * (row in alike),
-        "figure is in its table": digits * any(other.fact.passage_id == row.fact.passage_id for other in alike),
-        "figure is a namesake's": digits * any(len(other.name & row.name) * 2 >= len(row.name) > 0 for other in alike),
+        "figure is in its table": digits
+        * any(other.fact.passage_id == row.fact.passage_id for other in alike),
+        "figure is a namesake's": digits
+        * any(len(other.name & row.name) * 2 >= len(row.name) > 0 for other in alike),
     }

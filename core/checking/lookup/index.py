@@ -62,7 +62,9 @@ class FactIndex:
             for row in self._with_word.get(word, ()):
                 scores[row] += weight if word in row.name else weight * 0.7
         return nlargest(
-            most, scores, key=lambda row: (scores[row] + 0.1 * row.in_statement) / (1 + 0.4 * self.mass(row.name))
+            most,
+            scores,
+            key=lambda row: (scores[row] + 0.1 * row.in_statement) / (1 + 0.4 * self.mass(row.name)),
         )
 
     def by_value(self, figure: Quantity) -> list[Entry]:
@@ -78,7 +80,11 @@ class FactIndex:
             (size, entry)
             for row in self.rows
             for entry in row.entries
-            for size in {abs(entry.quantity.value), abs(entry.quantity.number), abs(entry.quantity.upper or 0) * (entry.quantity.scale or 1) or abs(entry.quantity.value)}
+            for size in {
+                abs(entry.quantity.value),
+                abs(entry.quantity.number),
+                abs(entry.quantity.upper or 0) * (entry.quantity.scale or 1) or abs(entry.quantity.value),
+            }
         ]
         sized.sort(key=lambda pair: pair[0])
         return [size for size, _ in sized], [entry for _, entry in sized]
@@ -109,7 +115,9 @@ class FactIndex:
     def abbreviations(self) -> dict[str, str]:
         """What capitals stand for: by the sources' own definitions, or else by the initials of a label."""
         labels = Counter(row.fact.scope or row.fact.label for row in self.rows if row.form == "cell")
-        found = {short: label for label, _ in reversed(labels.most_common()) if len(short := initials(label)) > 2}
+        found = {
+            short: label for label, _ in reversed(labels.most_common()) if len(short := initials(label)) > 2
+        }
         for excerpt in self.excerpts:
             for long, short in _DEFINED.findall(excerpt.passage.text) if "(" in excerpt.passage.text else ():
                 words = long.split()
@@ -120,7 +128,11 @@ class FactIndex:
 
     def measures(self, words: Words) -> list[Row]:
         """The standard measures that these words may name, for each scope and period that has their inputs."""
-        named = [key for key, names in _MEASURE_NAMES.items() if any(2 * len(name & words) >= len(name) > 0 for name in names)]
+        named = [
+            key
+            for key, names in _MEASURE_NAMES.items()
+            if any(2 * len(name & words) >= len(name) > 0 for name in names)
+        ]
         return [row for key in named for row in self._measure(MEASURES[key], words)]
 
     def _measure(self, measure: Measure, words: Words) -> Iterable[Row]:
@@ -156,7 +168,9 @@ def company_of(fact: Fact) -> str:
 
 def _measure_row(measure: Measure, name: Words, lines: Mapping[str, Sequence[Row]]) -> Row | None:
     used = [lines[key] for key in sorted(measure.lines) if key in lines]
-    periods = list(dict.fromkeys(e.period for rows in used for row in rows[:3] for e in row.entries if e.period))
+    periods = list(
+        dict.fromkeys(e.period for rows in used for row in rows[:3] for e in row.entries if e.period)
+    )
     flows = [period for period in periods if period.months] or periods
     row = None
     for period in flows[:12]:
@@ -185,7 +199,9 @@ def _facts_for(rows: Sequence[Row], period: Period) -> list[Fact]:
         for entry in row.entries
         if entry.period == period or (entry.months == 0 and entry.period and _same_end(entry.period, period))
     ]
-    return [fact for fact in found if (fact.page, fact.headings[:-1]) == (found[0].page, found[0].headings[:-1])]
+    return [
+        fact for fact in found if (fact.page, fact.headings[:-1]) == (found[0].page, found[0].headings[:-1])
+    ]
 
 
 def _same_end(a: Period, b: Period) -> bool:

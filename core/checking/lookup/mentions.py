@@ -19,7 +19,9 @@ _LENGTHS = {
     3: re.compile(r"(?i)\bquarter(?:ly)?\b(?! of (?!fiscal|\d))|three months|\b(?:q[1-4]|[1-4]q)"),
     6: re.compile(r"(?i)\b(?:first|second|the)[ -]half\b|half[ -]year|six months|\b(?:h[12]|[12]h)"),
     9: re.compile(r"(?i)nine months|\b9m"),
-    12: re.compile(r"(?i)\bannual\b|full[ -]year|\b(?:for|in|over|during) the year\b(?! ago)|the year's|\bfy ?\d"),
+    12: re.compile(
+        r"(?i)\bannual\b|full[ -]year|\b(?:for|in|over|during) the year\b(?! ago)|the year's|\bfy ?\d"
+    ),
 }
 _AHEAD = re.compile(
     r"(?i)\b(?:expect|guid|outlook|forecast|project(?:s|ed|ion)|anticipat|plan(?:s|ned)\b|target|budget|will\b|should\b|ahead$)"
@@ -83,7 +85,9 @@ def mentions_in(text: str, context: Context, index: FactIndex) -> list[Mention]:
 def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> Mention:
     def words(phrase: str) -> Words:
         spelt = [index.abbreviations.get(short.replace("&", ""), "") for short in _CAPITALS.findall(phrase)]
-        return words_of(phrase).union(*(words_of(long) for long in spelt if not items_of(long) - items_of(phrase)))
+        return words_of(phrase).union(
+            *(words_of(long) for long in spelt if not items_of(long) - items_of(phrase))
+        )
 
     so_far, figure = text[: clause.end], clause.stated.quantity
     earlier = [*reversed(context.before), *reversed(context.headings)]
@@ -91,7 +95,9 @@ def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> M
     allowed = [s for s in index.sources.values() if not (sources and s.entity) or s in sources]
     named = {source.id: periods_in(text, source) for source in allowed}
     subject, sentence = words(clause.subject), words(text)
-    scopes = [_scope(words(phrase), phrase, index) for phrase in (clause.subject, clause.wider, so_far, *earlier)]
+    scopes = [
+        _scope(words(phrase), phrase, index) for phrase in (clause.subject, clause.wider, so_far, *earlier)
+    ]
     return Mention(
         text=text,
         clause=clause,
@@ -109,7 +115,9 @@ def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> M
         months_before=_months(earlier),
         scope=next((scope for scope in scopes[:3] if scope is not None), None),
         scope_before=next((scope for scope in scopes[3:] if scope is not None), None),
-        basis=next((b for b in map(_basis, (clause.own, clause.subject, clause.wider)) if b is not None), None),
+        basis=next(
+            (b for b in map(_basis, (clause.own, clause.subject, clause.wider)) if b is not None), None
+        ),
         looks_ahead=bool(_AHEAD.search(so_far)),
         heading_looks_ahead=any(map(_AHEAD.search, context.headings[-2:])),
         says_loss=bool(_LOSS.search(text, max(clause.start, figure.start - 40), clause.end)),

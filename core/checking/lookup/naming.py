@@ -27,7 +27,9 @@ class Naming:
         if row not in self._rough:
             mention = self._mention
             named = self.share(row.name, mention.wider) + 0.5 * self.share(row.name, mention.context)
-            explained = self.share(self._wanted, row.name | row.beside) + 0.3 * self.share(self._wanted, row.around)
+            explained = self.share(self._wanted, row.name | row.beside) + 0.3 * self.share(
+                self._wanted, row.around
+            )
             scope = self._scope(row)
             fit = 0.4 * scope["scope named"] + 0.3 * scope["scope of the text"] - 0.3 * scope["scope unnamed"]
             self._rough[row] = named + explained + fit + 0.15 * row.in_statement - 0.1 * (row.form == "prose")
@@ -36,7 +38,9 @@ class Naming:
     def covering(self, rows: Iterable[Row]) -> list[Row]:
         """The rows that the sentence names most fully, in turn for each name."""
         names: dict[Words, list[Row]] = {}
-        for row in sorted(rows, key=lambda row: -self.rough(row) - 2 * self.share(row.name, self._mention.sentence)):
+        for row in sorted(
+            rows, key=lambda row: -self.rough(row) - 2 * self.share(row.name, self._mention.sentence)
+        ):
             names.setdefault(row.name, []).append(row)
         return [alike[n] for n in range(3) for alike in list(names.values())[:5] if n < len(alike)]
 
@@ -72,10 +76,12 @@ class Naming:
             "name in sentence": self.share(row.name, mention.sentence),
             "name in context": self.share(row.name, mention.context),
             "whole name": bool(row.name) and row.name <= mention.wider,
-            "exact name": bool(row.name) and row.name == self._wanted - row.beside | (row.name & self._wanted),
+            "exact name": bool(row.name)
+            and row.name == self._wanted - row.beside | (row.name & self._wanted),
             "name left over": min(mass(row.name - mention.context), 2) / 2,
             "column left over": min(mass(row.column - mention.context), 2) / 2,
-            "headings in context": min(mass((row.beside | row.around) & (mention.context - mention.wider)), 2) / 2,
+            "headings in context": min(mass((row.beside | row.around) & (mention.context - mention.wider)), 2)
+            / 2,
             "its sentence restated": self.share(row.around, mention.sentence) if row.form == "prose" else 0,
             "same line item": bool(row.items & mention.items),
             "other line item": bool(row.items and mention.items and not row.items & mention.items),
@@ -98,7 +104,8 @@ class Naming:
             "other scope named": mention.scope is not None and not suits(mention.scope),
             "scope of the text": bool(inherited) and suits(inherited),
             "other scope of the text": bool(inherited) and not suits(inherited),
-            "scope unnamed": bool(scope) and not (scope & mention.sentence or (inherited and suits(inherited))),
+            "scope unnamed": bool(scope)
+            and not (scope & mention.sentence or (inherited and suits(inherited))),
         }
 
     def _basis(self, row: Row) -> Features:
@@ -106,7 +113,9 @@ class Naming:
         is_adjusted, is_guidance = basis not in ("", "guidance"), basis == "guidance"
         return {
             "basis named": bool(mention.basis) and is_adjusted,
-            "other basis named": mention.basis is not None and not is_guidance and bool(mention.basis) != is_adjusted,
+            "other basis named": mention.basis is not None
+            and not is_guidance
+            and bool(mention.basis) != is_adjusted,
             "basis unnamed": mention.basis is None and is_adjusted,
             "guidance named": is_guidance and (mention.looks_ahead or mention.heading_looks_ahead),
             "guidance unnamed": is_guidance and not (mention.looks_ahead or mention.heading_looks_ahead),

@@ -16,8 +16,18 @@ SURE_OF_A_TIE = 0.7
 SURE_OF_A_FAULT = 0.7
 WORTH_SHOWING = 0.02
 
-_KINDS = {"change": "change in {}", "growth": "change in {}", "multiple": "multiple of {}", "span": "{name} of {}"}
-_KINDS |= {"share": "{} as a share of {}", "ratio": "{} over {}", "sum": "{} plus {}", "difference": "{} less {}"}
+_KINDS = {
+    "change": "change in {}",
+    "growth": "change in {}",
+    "multiple": "multiple of {}",
+    "span": "{name} of {}",
+}
+_KINDS |= {
+    "share": "{} as a share of {}",
+    "ratio": "{} over {}",
+    "sum": "{} plus {}",
+    "difference": "{} less {}",
+}
 _KINDS |= {"margin change": "change in {} as a share of {}"}
 _SLIPS = {
     "points": "that is a change in points, not in per cent",
@@ -46,13 +56,21 @@ def decide(mention: Mention, options: Sequence[Option]) -> tuple[Outcome, Option
     rival = max(rivals.values(), key=lambda alike: sum(o.probability for o in alike), default=[])
     if sum(option.probability for option in rival) >= SURE_OF_A_FAULT:
         return "wrong", rival[0]
-    near = (o for o in options if o.result in ("agrees", "unclear") and (o.probability >= WORTH_SHOWING or _is_printed(o)))
+    near = (
+        o
+        for o in options
+        if o.result in ("agrees", "unclear") and (o.probability >= WORTH_SHOWING or _is_printed(o))
+    )
     best = next(near, None)
     return ("doubtful", best) if best else ("not_found", None)
 
 
 def _is_printed(option: Option) -> bool:
-    return option.result == "agrees" and option.candidate.kind == "level" and option.candidate.entry.row.form != "measure"
+    return (
+        option.result == "agrees"
+        and option.candidate.kind == "level"
+        and option.candidate.entry.row.form != "measure"
+    )
 
 
 def tie_for(mention: Mention, options: Sequence[Option]) -> Tie:
@@ -60,7 +78,9 @@ def tie_for(mention: Mention, options: Sequence[Option]) -> Tie:
     figure = mention.figure
     tie = Tie(figure=figure.text, start=figure.start, end=figure.end, outcome=outcome)
     if option is None:
-        return tie.model_copy(update={"reason": f"No fact or simple calculation was found for {figure.text}."})
+        return tie.model_copy(
+            update={"reason": f"No fact or simple calculation was found for {figure.text}."}
+        )
     candidate, worked = option.candidate, working_of(option.candidate)
     if outcome == "tied" and worked.facts[0].caveat:
         tie = tie.model_copy(update={"reason": worked.facts[0].caveat})
@@ -140,7 +160,9 @@ def _right(mention: Mention, option: Option) -> str:
     value = abs(given.value) if by_size and figure.number >= 0 else given.value
     if option.result == "scale":
         figure = replace(figure, digits="", scale=given.scale)
-    right = written_like(figure, value / 1 if figure.scale or figure.unit or not given.scale else value / given.scale)
+    right = written_like(
+        figure, value / 1 if figure.scale or figure.unit or not given.scale else value / given.scale
+    )
     if option.result == "direction":
         way = "up" if direction_of(option.candidate) > 0 else "down"
         return f"{way} {'' if is_movement(option.candidate) else 'to '}{right.lstrip('-')}"

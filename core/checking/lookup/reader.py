@@ -30,7 +30,9 @@ class Lookup:
         """The likeliest first."""
         scorer = scorer or fitted()
         chances = scorer.probabilities(as_table(self.features, scorer.names)).tolist()
-        found = (Option(*pair, chance) for pair, chance in zip(self.search.results.items(), chances, strict=False))
+        found = (
+            Option(*pair, chance) for pair, chance in zip(self.search.results.items(), chances, strict=False)
+        )
         return sorted(found, key=lambda option: -option.probability)
 
 

@@ -47,10 +47,12 @@ def searches(mentions: Sequence[Mention], index: FactIndex, recent: Sequence[Anc
 
 def _alone(mention: Mention, index: FactIndex) -> Search:
     naming = Naming(mention, index)
-    salience = {word: 0.3 for word in mention.context} | dict.fromkeys(mention.sentence, 0.5)
+    salience = dict.fromkeys(mention.context, 0.3) | dict.fromkeys(mention.sentence, 0.5)
     salience |= dict.fromkeys(mention.wider, 0.8) | dict.fromkeys(mention.subject, 1.0)
     found = [*index.by_words(salience, ROWS_BY_WORDS), *index.measures(mention.wider)]
-    rows = sorted((row for row in found if row.fact.source_id in mention.sources), key=naming.rough, reverse=True)
+    rows = sorted(
+        (row for row in found if row.fact.source_id in mention.sources), key=naming.rough, reverse=True
+    )
     search = Search(mention, naming, {}, rows[:ROWS_KEPT], {})
     for place, row in enumerate(rows[: 2 * ROWS_KEPT]):
         search.add(in_one_row(row, mention), only_close=place >= ROWS_KEPT)
@@ -58,16 +60,24 @@ def _alone(mention: Mention, index: FactIndex) -> Search:
     alike = [
         entry
         for entry in dict.fromkeys(index.by_value(mention.figure))
-        if entry not in seen and entry.row.fact.source_id in mention.sources and fits(mention.figure, entry.row.kind)
+        if entry not in seen
+        and entry.row.fact.source_id in mention.sources
+        and fits(mention.figure, entry.row.kind)
     ]
-    agreeing = [candidate for candidate in map(level, alike) if compare(mention, candidate) not in ("differs", "unclear")]
+    agreeing = [
+        candidate
+        for candidate in map(level, alike)
+        if compare(mention, candidate) not in ("differs", "unclear")
+    ]
     search.add(nlargest(FACTS_BY_VALUE, agreeing, key=lambda candidate: naming.rough(candidate.entry.row)))
     search.anchors = _anchors(search)
     return search
 
 
 def _anchors(search: Search) -> Anchors:
-    rows = {c.entry.row for c, result in search.results.items() if result not in ("differs", "unclear", "digits")}
+    rows = {
+        c.entry.row for c, result in search.results.items() if result not in ("differs", "unclear", "digits")
+    }
     fit = {c.entry.row: search.naming.rough(c.entry.row) for c in search.results if c.entry.row in rows}
     best = max(fit.values(), default=0)
     sure = min(1, 0.2 * digits_of(search.mention.figure) + 0.25 * max(best, 0))
@@ -82,13 +92,21 @@ def _best(anchors: Sequence[Anchors], most: int) -> list[Row]:
 
 def _with_peers(search: Search, beside: Sequence[Row], recent: Sequence[Row], index: FactIndex) -> None:
     mention = search.mention
-    beside, recent = ([row for row in rows if row.fact.source_id in mention.sources] for rows in (beside, recent))
-    seen = {candidate.entry.row for candidate in search.results if candidate.kind != "level"} | set(search.rows)
+    beside, recent = (
+        [row for row in rows if row.fact.source_id in mention.sources] for rows in (beside, recent)
+    )
+    seen = {candidate.entry.row for candidate in search.results if candidate.kind != "level"} | set(
+        search.rows
+    )
     for row in dict.fromkeys(row for row in (*beside, *recent) if row not in seen):
         known = {candidate.entry for candidate in search.results if candidate.kind == "level"}
         search.add(c for c in in_one_row(row, mention) if c.kind != "level" or c.entry not in known)
     named = search.naming.covering(row for row in search.rows if _is_amount(row))
-    operands = _distinct([*filter(_is_amount, beside)], 3) + _distinct(named, OPERANDS) + [*filter(_is_amount, recent)]
+    operands = (
+        _distinct([*filter(_is_amount, beside)], 3)
+        + _distinct(named, OPERANDS)
+        + [*filter(_is_amount, recent)]
+    )
     operands = _distinct(operands, OPERANDS + 4)
     bases = list(dict.fromkeys(base for row in operands[:4] for base in index.revenues(row.fact)))
     well_named = set(operands[:5] + bases)

@@ -14,7 +14,9 @@ Known = dict[float, Tie]
 
 def with_working(text: str, figures: Sequence[Quantity], ties: Sequence[Tie], known: Known) -> list[Tie]:
     """The ties, with results settled by arithmetic. Adds those that hold to `known`."""
-    found = [_restated(figure, tie, known, only_results=True) for figure, tie in zip(figures, ties, strict=True)]
+    found = [
+        _restated(figure, tie, known, only_results=True) for figure, tie in zip(figures, ties, strict=True)
+    ]
     for step in steps_in(text, figures):
         for n in step.inputs:
             found[n] = _input(figures[n], _restated(figures[n], found[n], known, only_results=False))
@@ -25,7 +27,11 @@ def with_working(text: str, figures: Sequence[Quantity], ties: Sequence[Tie], kn
 
 
 def _holding(figures: Sequence[Quantity], ties: Sequence[Tie]) -> Known:
-    return {abs(f.number): tie for f, tie in zip(figures, ties, strict=True) if tie.outcome == "tied" and tie.facts}
+    return {
+        abs(f.number): tie
+        for f, tie in zip(figures, ties, strict=True)
+        if tie.outcome == "tied" and tie.facts
+    }
 
 
 def _restated(figure: Quantity, tie: Tie, known: Known, *, only_results: bool) -> Tie:
@@ -35,7 +41,9 @@ def _restated(figure: Quantity, tie: Tie, known: Known, *, only_results: bool) -
     for number, earlier in reversed(known.items()):
         is_result = earlier.label == _WORKING
         sizes = (number, number * 100) if is_result and figure.unit == "%" else (number,)
-        if (is_result or not only_results) and any(abs(size - abs(figure.number)) <= figure.step / 2 for size in sizes):
+        if (is_result or not only_results) and any(
+            abs(size - abs(figure.number)) <= figure.step / 2 for size in sizes
+        ):
             return earlier.model_copy(update={"figure": tie.figure, "start": tie.start, "end": tie.end})
     return tie
 
@@ -50,8 +58,15 @@ def _input(figure: Quantity, tie: Tie) -> Tie:
         return Tie.model_validate(place | {"outcome": "tied", "reason": "It is a constant of the formula."})
     if tie.outcome == "wrong":
         return tie.model_copy(update={"outcome": "doubtful", "right": ""})
-    if tie.outcome == "doubtful" and not tie.formula and digits_of(figure) >= 2 and abs(figure.number) in _printed(tie):
-        return tie.model_copy(update={"outcome": "tied", "reason": f"{tie.reason.rpartition(', which is')[0]}."})
+    if (
+        tie.outcome == "doubtful"
+        and not tie.formula
+        and digits_of(figure) >= 2
+        and abs(figure.number) in _printed(tie)
+    ):
+        return tie.model_copy(
+            update={"outcome": "tied", "reason": f"{tie.reason.rpartition(', which is')[0]}."}
+        )
     return tie
 
 
@@ -65,12 +80,26 @@ def _result(step: Step, figure: Quantity, ties: Sequence[Tie]) -> Tie:
     if step.is_right and tie.outcome == "tied":
         return tie.model_copy(update={"label": _WORKING})
     facts = tuple(fact for one in inputs for fact in one.facts)
-    fields = {"value": step.value, "label": _WORKING, "formula": step.formula, "facts": facts, "right": "", "period": ""}
+    fields = {
+        "value": step.value,
+        "label": _WORKING,
+        "formula": step.formula,
+        "facts": facts,
+        "right": "",
+        "period": "",
+    }
     fields |= {"source_id": facts[0].source_id, "page": facts[0].page} if facts else {}
     if not step.is_right:
-        fields |= {"outcome": "wrong", "right": right, "reason": f"{step.formula} comes to {right}, not {figure.text}."}
+        fields |= {
+            "outcome": "wrong",
+            "right": right,
+            "reason": f"{step.formula} comes to {right}, not {figure.text}.",
+        }
     elif facts and all(one.outcome == "tied" for one in inputs):
         fields |= {"outcome": "tied", "reason": f"{step.formula} comes to {right}."}
     else:
-        fields |= {"outcome": "doubtful", "reason": f"{step.formula} comes to {right}, but an input was not confirmed."}
+        fields |= {
+            "outcome": "doubtful",
+            "reason": f"{step.formula} comes to {right}, but an input was not confirmed.",
+        }
     return tie.model_copy(update=fields)
