@@ -9,7 +9,6 @@ import typer
 
 from core.commands.terminal import note, show
 from core.schemas.errors import FootnoteError
-from core.settings import load_settings, unknown_names
 
 app = typer.Typer(
     help="Research reports in which every claim opens its passage and every figure is checked.",
@@ -27,6 +26,8 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 @app.callback()
 def _start(context: typer.Context) -> None:
+    from core.settings import unknown_names
+
     # These two open the process's service, which says it in their log.
     if context.invoked_subcommand not in ("serve", "worker"):
         for warning in unknown_names():
@@ -183,6 +184,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("FOOTNOTE_TRACEBACK"):
             raise
+        from core.settings import load_settings
         from core.store.redaction import Redactor
 
         cause = Redactor.of(load_settings())(f"{type(error).__name__}: {error}").partition("\n")[0]

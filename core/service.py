@@ -8,6 +8,7 @@ import logging
 import threading
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.runs import housekeeping, intake
@@ -25,6 +26,7 @@ from core.store.database import open_database
 from core.store.redaction import Redactor
 
 if TYPE_CHECKING:
+    from core.runs.library import FileLibrary
     from core.runs.workers import Worker
 
 RECENT = timedelta(days=7)
@@ -42,6 +44,13 @@ class Service:
         self._submission = Submission(self._database, settings, self.start, self._megabytes)
         self._worker: Worker | None = None
         self._starting = threading.Lock()
+
+    @cached_property
+    def library(self) -> "FileLibrary":
+        # Its clients and its index are slow to import, and a command needs neither.
+        from core.runs.library import FileLibrary
+
+        return FileLibrary(self._database, self.settings, self._megabytes)
 
     def start(self) -> "Worker":
         """Start executing runs, unfinished ones first. Asking a question does so too."""

@@ -130,12 +130,16 @@ def fingerprint(query: Query, uploads: Sequence[Upload]) -> str:
     return content_id(query.work, words, *files) if query.work else content_id(words, *files)
 
 
+def check_size(files: int, size: int) -> None:
+    if files > MOST_FILES or size > MOST_MEGABYTES * quota.MEGABYTE:
+        raise UnreadableFile(f"Attach at most {MOST_FILES} files, of {MOST_MEGABYTES} MB in all.")
+
+
 def read_uploads(
     database: Database, owner: str, uploads: Sequence[Upload], megabytes: float | None = None
 ) -> list[ReadUpload]:
     """Names every file that cannot be read, not just the first. `megabytes` is the owner's quota."""
-    if len(uploads) > MOST_FILES or sum(len(upload.content) for upload in uploads) > MOST_MEGABYTES * 2**20:
-        raise UnreadableFile(f"Attach at most {MOST_FILES} files, of {MOST_MEGABYTES} MB in all.")
+    check_size(len(uploads), sum(len(upload.content) for upload in uploads))
     with database.read() as db:
         known = {upload: stored_uploads.already_read(db, owner, upload) for upload in dict.fromkeys(uploads)}
         new = [u for u in known if not stored_uploads.reader_version(db, stored_uploads.id_of(owner, u))]

@@ -64,7 +64,8 @@ class RunQueue:
                 "use_listen_notify": False,
                 # No notification is ever sent, but shutting down waits for this long.
                 "notification_listener_polling_interval_sec": 0.1,
-                "log_level": "ERROR",
+                # A command says itself what has gone wrong, without a traceback.
+                "log_level": "ERROR" if slots else "CRITICAL",
             }
         )
 

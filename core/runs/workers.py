@@ -21,7 +21,7 @@ from core.schemas.errors import FootnoteError, StorageFailed
 from core.settings import Settings
 from core.store import attempts
 from core.store.attempts import Attempt, Placement, Ticket
-from core.store.database import Database
+from core.store.database import Database, opening
 
 _STOP_POLL_SECONDS = 0.2
 _BEAT_SECONDS = 2.0
@@ -57,8 +57,8 @@ class Worker:
         self._presence = Presence(database, settings)
         self._beaten = time.monotonic()
         # Launched beside a running event loop, DBOS would put the runs on that loop.
-        with ThreadPoolExecutor(1) as thread:
-            url, worker_id = database.engine.url, self._presence.worker_id
+        url, worker_id = database.engine.url, self._presence.worker_id
+        with ThreadPoolExecutor(1) as thread, opening(url):
             self._queue = thread.submit(RunQueue, url, worker_id, slots, self._execute).result()
         self._recovery = Recovery(database, self._queue, self._presence, takes_runs=self._shares)
         beat = min(_BEAT_SECONDS, settings.worker_timeout_seconds / 4)

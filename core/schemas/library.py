@@ -6,7 +6,8 @@ from core.schemas.evidence import Passage
 from core.schemas.record import Record
 
 ANNUAL_FORMS = ("10-K", "20-F", "40-F", "Annual report")
-FORMS = (*ANNUAL_FORMS, "10-Q", "Interim report", "Earnings release", "8-K")
+RELEASE = "Earnings release"
+FORMS = (*ANNUAL_FORMS, "10-Q", "Interim report", RELEASE, "8-K")
 
 
 class Particulars(Record):
@@ -27,6 +28,22 @@ class LibraryFile(Particulars):
     url: str | None = None
     """Where it was fetched from."""
     collections: tuple[str, ...] = ()
+
+
+class EdgarFiling(Particulars):
+    ticker: str
+    filed: date
+    url: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.ticker} {self.form} {self.period_end or self.filed}"
+
+    def said_with(self, cover: Particulars) -> Particulars:
+        """EDGAR's word holds. It gives no period for a release, so the release's own is taken."""
+        return Particulars(
+            company=self.company, form=self.form, period_end=self.period_end or cover.period_end
+        )
 
 
 class LibraryMatch(Record):

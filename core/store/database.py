@@ -60,7 +60,7 @@ class Database:
         except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
             url = self.engine.url
             self.trouble = (
-                full_disk(url, error) or f"Cannot reach the database {_place(url)}: {_cause(error)}."
+                _full_disk(url, error) or f"Cannot reach the database {_place(url)}: {_cause(error)}."
             )
             raise StorageFailed(self.trouble) from error
 
@@ -71,10 +71,18 @@ class Database:
 def open_database(settings: Settings) -> Database:
     """Connect, and bring the tables up to date. Several processes may do so at once."""
     url = database_url(settings)
-    try:
+    with opening(url):
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         database = Database(connect(url))
         _migrate(database)
+    return database
+
+
+@contextmanager
+def opening(url: sa.URL) -> Iterator[None]:
+    """Turns whatever keeps a database from opening into a message that names the cause."""
+    try:
+        yield
     except OSError as error:
         remedy = (
             "Free some space" if error.errno == errno.ENOSPC else "Set FOOTNOTE_DATA_DIR to a writable folder"
@@ -84,16 +92,15 @@ def open_database(settings: Settings) -> Database:
         first = error.__cause__ if isinstance(error, StorageFailed) else error
         advice = "Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
         unopened = f"Cannot open the database {_place(url)}: {_cause(first)}. {advice}"
-        raise FootnoteError(full_disk(url, first) or unopened) from None
+        raise FootnoteError(_full_disk(url, first) or unopened) from None
     except CommandError:
         raise FootnoteError(
             f"The database {_place(url)} was written by a newer Footnote. "
             "Upgrade, or restore an earlier backup."
         ) from None
-    return database
 
 
-def full_disk(url: sa.URL, error: BaseException | None) -> str:
+def _full_disk(url: sa.URL, error: BaseException | None) -> str:
     """The message for an error that comes of a full disk, and none for any other."""
     cause = getattr(error, "orig", error)
     name = getattr(cause, "sqlite_errorname", "")

@@ -17,7 +17,7 @@ from core.store.columns import as_json, storable
 from core.store.tables import files, library, runs, uploads
 
 _CACHED_JSON_CHARACTERS = 30_000_000
-_GONE = "The file was deleted, or belongs to someone else."
+GONE = "The file was deleted, or belongs to someone else."
 
 
 class ReadUpload(NamedTuple):
@@ -113,8 +113,14 @@ def content(db: sa.Connection, owner: str, file_id: str | None) -> Upload:
     mine = sa.select(files.c.name, files.c.content).where(files.c.id == file_id, files.c.owner == owner)
     row = db.execute(mine).first()
     if row is None:
-        raise NotFound(_GONE)
+        raise NotFound(GONE)
     return Upload(name=row.name, content=row.content)
+
+
+def size(db: sa.Connection, owner: str, file_ids: Sequence[str]) -> int:
+    """In bytes, as they were uploaded."""
+    total = sa.select(sa.func.sum(sa.func.length(files.c.content)))
+    return int(db.scalar(total.where(files.c.owner == owner, files.c.id.in_(file_ids))) or 0)
 
 
 def first(db: sa.Connection, owner: str, run_id: str) -> Upload:

@@ -58,6 +58,17 @@ DOCUMENTS = [
     (101, "0000000101-25-000009", "annual-2024.htm", "10-K", "10-K", "2025-02-20", "Alder Robotics tariffs"),
     (104, "0000000104-25-000001", "bank.htm", "10-K", "10-K", "2025-03-01", "Alder Robotics loan, tariffs"),
 ]
+# Alder's filings as (days ago, form, items, exhibit). The last two are on a page of older filings.
+FILED = [
+    (20, "8-K", "2.02,9.01", "EX-99.1"),
+    (25, "10-Q", "", None),
+    (60, "8-K", "5.02", "EX-99.1"),
+    (100, "10-K/A", "", None),
+    (110, "8-K", "2.02", None),
+    (120, "10-K", "", None),
+    (485, "10-K", "", None),
+    (850, "10-K", "", None),
+]
 
 COUNTRIES = {
     "ESP": ("ES", "Spain"),
@@ -140,6 +151,8 @@ def edgar(request):
         return json_reply({str(n): dict(zip(keys, row, strict=True)) for n, row in enumerate(COMPANIES)})
     if request.path == "/LATEST/search-index":
         return full_text_search(request.query)
+    if reply := submissions(request.path) or filed_document(request.path):
+        return reply
     for cik, facts in FACTS.items():
         if request.path == f"/api/xbrl/companyfacts/CIK{cik:010}.json":
             return json_reply({"cik": cik, "facts": facts})
@@ -147,6 +160,43 @@ def edgar(request):
         if request.path == f"/Archives/edgar/data/{cik}/{accession.replace('-', '')}/{file}":
             return Reply(html_page(file, f"<p>{f'This filing speaks of {text}. ' * 20}</p>"))
     return Reply("<Error><Code>NoSuchKey</Code></Error>", 404, "application/xml")
+
+
+def submissions(path):
+    def columns(filings):
+        days = [date.today() - timedelta(ago) for ago, *_ in filings]
+        return {
+            "accessionNumber": [f"0000000101-99-{ago:06}" for ago, *_ in filings],
+            "filingDate": list(map(str, days)),
+            "reportDate": [str(day - timedelta(40)) if n != 2 else "" for n, day in enumerate(days)],
+            "form": [form for _, form, *_ in filings],
+            "items": [items for *_, items, _ in filings],
+            "primaryDocument": ["main.htm"] * len(filings),
+        }
+
+    older = {"name": "CIK0000000101-submissions-001.json", "filingTo": columns(FILED[-2:])["filingDate"][0]}
+    if path == "/submissions/CIK0000000101.json":
+        return json_reply({"filings": {"recent": columns(FILED[:-2]), "files": [older]}})
+    if path == "/submissions/CIK0000000104.json":
+        return json_reply({"filings": {"recent": columns([]), "files": []}})
+    return json_reply(columns(FILED[-2:])) if path == f"/submissions/{older['name']}" else None
+
+
+def filed_document(path):
+    folder, _, file = path.rpartition("/")
+    for ago, form, _, exhibit in FILED:
+        if folder != f"/Archives/edgar/data/101/000000010199{ago:06}":
+            continue
+        if file == f"0000000101-99-{ago:06}-index.htm":
+            parts = [(form, f"/ix?doc={folder}/main.htm"), *[(exhibit, f"{folder}/ex.htm")] * bool(exhibit)]
+            rows = "".join(
+                f'<tr><td>1<td>{kind}<td><a href="{link}">file</a><td>{kind}<td>9' for kind, link in parts
+            )
+            return Reply(html_page("Filing Detail", f'<table summary="Document Format Files">{rows}</table>'))
+        subject = {"main.htm": f"Form {form}", "ex.htm": "Alder Robotics reports results"}[file]
+        text = f"Alder Robotics shipped {ago} welding robots in the period, and its backlog grew. " * 8
+        return Reply(html_page(subject, f"<h1>{subject}</h1><p>{text}</p>"))
+    return None
 
 
 def full_text_search(query):

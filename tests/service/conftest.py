@@ -23,6 +23,7 @@ class Script:
         self.gate.set()
         self.cost = 0.25
         self.heeds_stop = True
+        self.ending = lambda job, report: report
 
     async def answer(self, job):
         self.jobs.append(job)
@@ -42,7 +43,8 @@ class Script:
             raise
         if self.errors:
             raise self.errors.pop(0)
-        return Outcome(sample_report(title=job.query.text, gaps=(f"Asked with {job.api_key}",)), "completed")
+        report = sample_report(title=job.query.text, gaps=(f"Asked with {job.api_key}",))
+        return Outcome(self.ending(job, report), "completed")
 
 
 @pytest.fixture

@@ -55,8 +55,8 @@ async def company_financials(
     last_year: int | None = None,
 ) -> Reading:
     check_years(first_year, last_year)
-    filer = await _find(web, settings, company)
-    reply = await _get(web, settings.sec_data_url, f"/api/xbrl/companyfacts/CIK{filer.cik:010}.json")
+    filer = await find_company(web, settings, company)
+    reply = await ask_edgar(web, settings.sec_data_url, f"/api/xbrl/companyfacts/CIK{filer.cik:010}.json")
     facts = await asyncio.to_thread(parsed, SERVICE, CompanyFacts, reply)
     found, missing = await asyncio.to_thread(
         company_facts.reported, facts, measures, quarterly, first_year, last_year
@@ -87,7 +87,7 @@ async def filings(
 ) -> Reading:
     """The newest filings, with a link to each."""
     check_years(first_year, last_year)
-    filer = await _find(web, settings, company)
+    filer = await find_company(web, settings, company)
     form, words = form.strip().upper(), " ".join(words.split())[:200]
     params = {
         "q": words or " ".join(name_words(filer.title)),
@@ -97,7 +97,7 @@ async def filings(
         "startdt": f"{first_year or SEARCHABLE_SINCE}-01-01",
         "enddt": f"{last_year}-12-31" if last_year else str(date.today()),
     }
-    reply = await _get(web, settings.sec_search_url, "/LATEST/search-index", params)
+    reply = await ask_edgar(web, settings.sec_search_url, "/LATEST/search-index", params)
     hits = [hit for hit in parsed(SERVICE, _Search, reply).hits.hits if filer.cik in hit.filing.ciks]
     # Each exhibit is a hit of its own. A filing is listed once, by its main document if that was found.
     hits.sort(key=lambda hit: (hit.filing.file_date, hit.filing.file_type == hit.filing.form), reverse=True)
@@ -122,14 +122,14 @@ async def filings(
     )
 
 
-async def _get(web: Web, base: str, path: str, params: Mapping[str, object] | None = None) -> object:
+async def ask_edgar(web: Web, base: str, path: str, params: Mapping[str, object] | None = None) -> object:
     return await web.get_json(SERVICE, base.rstrip("/") + path, params, per_second=REQUESTS_A_SECOND)
 
 
-async def _find(web: Web, settings: Settings, company: str) -> Company:
+async def find_company(web: Web, settings: Settings, company: str) -> Company:
     if not has_email(settings):
         raise SourceFailed(f"{SERVICE} was not asked. {NEEDS_CONTACT}")
-    reply = await _get(web, settings.sec_url, "/files/company_tickers.json")
+    reply = await ask_edgar(web, settings.sec_url, "/files/company_tickers.json")
     listed = await asyncio.to_thread(parsed, SERVICE, dict[str, Company], reply)
     return await asyncio.to_thread(company_named, company, list(listed.values()))
 
