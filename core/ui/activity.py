@@ -25,6 +25,10 @@ class Entry:
     end: Event | None = None
     """An agent's finish, or a tool's result."""
 
+    @property
+    def failed(self) -> bool:
+        return self.event.kind == "agent_started" and bool(self.end and self.end.text)
+
 
 @dataclass
 class Activity:
@@ -39,6 +43,8 @@ class Activity:
     passages: list[dict[str, object]] = field(default_factory=list)
     findings: list[Event] = field(default_factory=list)
     sections: dict[str, Section] = field(default_factory=dict)
+    retries: list[float] = field(default_factory=list)
+    """When each attempt after the first began."""
     latest: Event | None = None
     _paused: float = 0
     _runs: dict[tuple[str, str], Entry] = field(default_factory=dict)
@@ -73,11 +79,24 @@ class Activity:
             self._paused += max(gap, 0)
         if self._paused:
             event = event.model_copy(update={"at": event.at - self._paused})
+        if event.kind == "attempt":
+            self._begin_again(event)
         self.position, self.latest = event.position, event
         self.first, self.last = min(self.first or event.at, event.at), max(self.last, event.at)
         self._note(event)
         if not self._join(event):
             self._list(event)
+
+    def _begin_again(self, event: Event) -> None:
+        """What the last attempt left unfinished ends here, and is told afresh."""
+        for entry in self._runs.values():
+            entry.end = entry.end or event.model_copy(update={"text": "Cut off.", "data": {}})
+        self._runs.clear()
+        self._calls.clear()
+        for task in self.plan:
+            if task.status != "done":
+                self.tasks[task.id] = task.model_copy(update={"status": "waiting"})
+        self.retries.append(event.at)
 
     def _note(self, event: Event) -> None:
         match event.kind:
@@ -99,7 +118,7 @@ class Activity:
         run = event.agent, event.step
         if event.kind == "agent_text" and run in self._runs:
             self._runs[run].text.append(event.text)
-            self._runs[run].end = None  # A stopped agent writes on when the run is retried.
+            self._runs[run].end = None  # It writes on under a worker that took the run over.
         elif event.kind == "agent_finished" and run in self._runs:
             self._runs[run].end = event
         elif event.kind == "tool_result" and (calls := self._calls.get((event.step, event.text))):
@@ -129,8 +148,3 @@ def follow(owner: str, run_id: str) -> Activity:
     for event in get_service().events(owner, run_id, after=activity.position):
         activity.add(event)
     return activity
-
-
-def unfollow() -> None:
-    """For a retry, which may start the run's events afresh."""
-    st.session_state.pop("followed", None)

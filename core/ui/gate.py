@@ -11,6 +11,9 @@ import streamlit as st
 
 from core.models.choice import uses_local_model
 from core.schemas.query import Depth, Query
+from contextlib import suppress
+from core.schemas.errors import NotFound
+from core.service import get_service
 from core.settings import load_settings
 from core.ui.markup import plain
 from core.ui.secret_settings import export_secrets
@@ -74,7 +77,22 @@ def enter() -> Visitor:
     visitor = Visitor(owner, _visit(browser, owner), account)
     if settings.password and not visitor.visit.unlocked:
         _ask_for_password(visitor.visit, settings.password.get_secret_value())
+    forget_refused_key(visitor)
     return visitor
+
+
+def forget_refused_key(visitor: Visitor) -> None:
+    """Only a provider can tell that a key is wrong, and it does so during a run."""
+    visit = visitor.visit
+    for run_id in list(visit.runs_on_key if visit.api_key else ()):
+        with suppress(NotFound):
+            run = get_service().run(visitor.owner, run_id)
+            if run.active:
+                continue
+            if run.own_key and run.fault == "key":
+                visit.use_key(None, None)
+                visit.key_refused = True
+        visit.runs_on_key.discard(run_id)
 
 
 def has_cookie() -> bool:

@@ -19,6 +19,7 @@ LABELS = {
     "passages": Label("Passages", "gray"),
     "finding": Label("Finding", "gray"),
     "section": Label("Section checked", "green"),
+    "attempt": Label("Retry", "orange"),
     "round": Label("Revision", "orange"),
     "wait": Label("Wait", "orange"),
     "failure": Label("Failure", "red"),
@@ -43,7 +44,7 @@ def _label(entry: Entry) -> Label:
         )
     if event.kind == "correction":
         return Label("Claim corrected", "orange") if event.data.get("now") else Label("Claim removed", "red")
-    if event.kind == "agent_started" and entry.end and entry.end.text:
+    if entry.failed:
         return Label("Agent failed", "red")
     return LABELS.get(event.kind, LABELS["agent_started"])
 

@@ -11,21 +11,24 @@ from core.ui.wording import dotted, duration, shorten
 ROW_REM = 1.1
 # Bars closer together than this share of the width cannot be told apart, and are drawn as one.
 FINEST = 0.004
+RETRIES = "Red bars failed. A dotted line is a retry; the wait before it is left out."
 
 
 def timeline(activity: Activity, now: float) -> list[Markup]:
     if not activity.lanes:
         return []
     length = max(now - activity.first, 0.1)
-    lanes = [_lane(agent, activity.lanes[agent], activity.first, length) for agent in activity.agents]
+    lanes = [_lane(agent, activity, length) for agent in activity.agents]
     ticks = (tag("span", duration(length * step / 2)) for step in range(3))
-    return [*lanes, tag("div.lane", tag("span"), tag("div.axis.note", *ticks))]
+    legend = [tag("p.note", RETRIES)] if activity.retries else []
+    return [*lanes, tag("div.lane", tag("span"), tag("div.axis.note", *ticks)), *legend]
 
 
-def _lane(agent: str, entries: Iterable[Entry], first: float, length: float) -> Markup:
-    bars: list[Markup] = []
+def _lane(agent: str, activity: Activity, length: float) -> Markup:
+    first = activity.first
+    bars = [tag("span.retry", style=f"left:{(at - first) / length:.2%}") for at in activity.retries]
     row_ends: list[float] = []
-    for entry in entries:
+    for entry in activity.lanes[agent]:
         start = (entry.event.at - first) / length
         end = min((_end(entry, first + length) - first) / length, 1)
         state = _state(entry)
@@ -60,4 +63,4 @@ def _state(entry: Entry) -> str:
         return "waiting"
     if entry.end is None:
         return "running"
-    return "failed" if entry.end.text else "done"
+    return "failed" if entry.failed else "done"

@@ -8,7 +8,7 @@ from core.schemas.runs import Run
 from core.service import get_service
 from core.teams import DEBATE, Team, parse_team
 from core.ui import markup
-from core.ui.activity import Activity, follow
+from core.ui.activity import Activity, Entry, follow
 from core.ui.appendix import task_list
 from core.ui.gate import Visitor
 from core.ui.log import line
@@ -29,7 +29,7 @@ KINDS = {
     "Guardrails": ("guardrail",),
     "Evidence": ("passages", "finding", "section"),
     "Corrections": ("correction",),
-    "Waits and failures": ("wait", "failure", "progress"),
+    "Waits and failures": ("wait", "failure", "progress", "attempt"),
 }
 
 
@@ -85,7 +85,7 @@ def _show_path(team: Team, run: Run, activity: Activity) -> None:
 
 def _show_totals(run: Run, activity: Activity, now: float) -> None:
     about = dotted(
-        moment(run.created), run.queue_place and f"number {run.queue_place} in the queue", run.message
+        moment(run.created), activity.retries and count(len(activity.retries) + 1, "attempt"), run.queue_place and f"number {run.queue_place} in the queue", run.message
     )
     question = tag("p.prose", shorten(run.query.text, 300), dir="auto")
     markup.show([question, tag("p.byline", RUNS[run.status].chip, tag("span.note", about))], key="about")
@@ -96,6 +96,10 @@ def _show_totals(run: Run, activity: Activity, now: float) -> None:
         st.metric("Tokens in", f"{usage.input_tokens:,}")
         st.metric("Tokens out", f"{usage.output_tokens:,}")
         st.metric("Cost", plain(cost(usage)))
+
+
+def _is_of(kind: str, entry: Entry) -> bool:
+    return entry.event.kind in KINDS[kind] or (entry.failed and "failure" in KINDS[kind])
 
 
 def _show_log(run: Run, activity: Activity) -> None:
@@ -123,7 +127,7 @@ def _show_log(run: Run, activity: Activity) -> None:
     entries = [
         entry
         for entry in (reversed(activity.entries) if newest_first else activity.entries)
-        if agent in (None, entry.event.agent) and (kind is None or entry.event.kind in KINDS[kind])
+        if agent in (None, entry.event.agent) and (kind is None or _is_of(kind, entry))
     ]
     lines = st.container()
     pages = -(-len(entries) // PAGE_SIZE)

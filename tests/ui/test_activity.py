@@ -91,7 +91,27 @@ def test_the_clock_stands_still_while_a_plan_waits_for_review():
     assert activity.last - activity.first == 5
 
 
-def test_a_stopped_agent_is_at_work_again_after_a_retry():
+def test_a_retry_is_a_bar_of_its_own_and_its_task_no_longer_says_failed():
+    task = {"id": 1, "question": "Why?"}
+    activity = activity_of(
+        event(0, "agent_started"),
+        event(1, "agent_started", agent="Critic"),
+        event(2, "agent_finished", "The model refused."),
+        event(2, "task", **task, status="failed"),
+        event(60, "attempt", step="input-attempt"),
+    )
+    assert ([task.status for task in activity.plan], activity.working) == (["waiting"], [])
+    activity.add(event(61, "agent_started"))
+    activity.add(event(63, "agent_finished"))
+    assert [bar[:3] for bar in bars(activity)] == [
+        ("failed", "0.00", "40.00"),
+        ("done", "60.00", "40.00"),
+        ("failed", "20.00", "20.00"),
+    ]
+    assert "The model refused." in line(activity.entries[0], activity.first)
+
+
+def test_a_stopped_agent_is_at_work_again_when_its_run_is_taken_over():
     activity = activity_of(
         event(0, "agent_started"), event(1, "agent_finished", "Stopped."), event(9000, "agent_text", "On")
     )
