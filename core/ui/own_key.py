@@ -18,7 +18,8 @@ def show_own_key(visit: Visit) -> None:
     st.subheader("Your own key", anchor=False)
     if not visit.api_key:
         show_key_refusal(visit)
-        _show_form(visit)
+        if show_key_form(visit, "settings"):
+            st.rerun()
         return
     st.caption(PROMISE)
     st.success(f"Your runs use your key, with {plain(visit.model or '')}.", icon=":material/key:")
@@ -27,10 +28,11 @@ def show_own_key(visit: Visit) -> None:
     st.button("Forget my key", on_click=visit.use_key, args=(None, None))
 
 
-def offer_key(visit: Visit) -> None:
+def offer_key(visit: Visit, scope: str) -> None:
     """For where the deployment's model is slow, missing, or too large for the machine."""
-    with st.popover("Use a key of your own", icon=":material/key:"):
-        _show_form(visit)
+    with st.popover("Use a key of your own", icon=":material/key:", key=f"{scope}-offer"):
+        if show_key_form(visit, scope):
+            st.rerun()
 
 
 def show_key_refusal(visit: Visit) -> None:
@@ -38,22 +40,26 @@ def show_key_refusal(visit: Visit) -> None:
         st.warning("Its provider refused your key, so it was not kept.", icon=":material/key_off:")
 
 
-def _show_form(visit: Visit) -> None:
+def show_key_form(visit: Visit, scope: str, action: str = "Use this key", usual: str | None = None) -> bool:
+    """Whether a key was just taken. `usual` is the model to start from."""
     st.caption(PROMISE)
-    with st.form("own-key", border=False):
-        key = st.text_input("API key", type="password", autocomplete="off", key="api-key")
+    with st.form(f"{scope}-key-form", border=False):
+        key = st.text_input("API key", type="password", autocomplete="off", key=f"{scope}-key")
         left, right = st.columns(2)
         provider = left.selectbox(
-            "Provider", list(keys.TITLES), index=None, format_func=keys.title, key="own-provider"
+            "Provider", list(keys.TITLES), index=None, format_func=keys.title, key=f"{scope}-provider"
         )
-        model = right.text_input("Model (optional)", placeholder=names.DEFAULTS["google"], key="own-model")
-        if st.form_submit_button("Use this key"):
+        model = right.text_input(
+            "Model (optional)", usual or "", placeholder=names.DEFAULTS["google"], key=f"{scope}-model"
+        )
+        if st.form_submit_button(action):
             with explained():
-                take_key(visit, key, model.strip(), provider)
-                st.rerun()
+                _take_key(visit, key, model.strip(), provider)
+                return True
+    return False
 
 
-def take_key(visit: Visit, pasted: str, model: str | None, provider: str | None = None) -> None:
+def _take_key(visit: Visit, pasted: str, model: str, provider: str | None) -> None:
     """Keeps the key for its provider, which a named model also gives. Refuses it if that is unsure."""
     settings = load_settings()
     wanted = names.full_name(model, settings) if model else names.default_name(settings)

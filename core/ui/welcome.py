@@ -48,7 +48,7 @@ def show_model_notice(visitor: Visitor) -> None:
         alert = st.info if model.ready else st.warning
         alert(plain(model.detail), title=plain(model.name), icon=":material/memory:")
     if remarks:
-        offer_key(visitor.visit)
+        offer_key(visitor.visit, "first")
     else:
         st.caption(f":material/check_circle: Ready, with {plain(', '.join(model.name for model in models))}")
     if choice.uses_free_gemini(load_settings()):
