@@ -1,52 +1,57 @@
 """Whether a figure is as reported, or adjusted, pro forma, guidance or in real terms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
+_MEASURE = (
+    r"(?:eps|ebit|earn|operating|net\b|gross|free|income|profit|margin|revenue|sales|effective|results|diluted"
+    r"|constant|growth|basis$|loss|cash|tax|expense|leverage|return)"
+)
 _WORDS = {
-    "guidance": r"guid(?:ance|ed|es|ing)\b|outlook\b(?!\.com)|forecasts?\b|projections?\b"
-    r"|(?-i:(?:19|20)\d\d[EF])\b",
+    "guidance": r"(?<!accounting )(?<!new )guid(?:ance|ed to|es to)\b|outlook\b(?!\.com)|forecasts?\b"
+    r"|(?-i:(?:19|20|(?<=FY))\d\d[EF])\b",
     "pro forma": r"pro[\s-]?forma",
     "real terms": r"real[\s-]terms|inflation[\s-]adjusted|adjusted for inflation"
-    r"|real(?:\)|$| \d{4}| gdp| prices?\b)"
-    r"|(?:constant|real) (?:\d{4} )?(?:us\b|dollars|prices|lcu)",
-    "adjusted": r"(?<!seasonally )(?<!as )adjusted\b|adj\.|non[\s-](?:gaap|ifrs)|organic\b"
-    r"|like[\s-]for[\s-]like"
-    r"|(?:core|underlying) (?:eps|earn|operating|net|gross|effective|results|constant|profit|ebit)"
-    r"|constant[\s-]currency|(?:currency|fx)[\s-]neutral|(?:excluding|before) (?:special|exceptional) items",
+    r"|real(?:\)|$| \d{4}| gdp| prices?\b)|(?:constant|real) (?:\d{4} )?(?:us\b|dollars|prices|lcu)",
+    "adjusted": rf"(?<!seasonally )(?<!as )(?<!non-)(?:adjusted|adj\.|core|underlying)(?:,? {_MEASURE}|\W*$)"
+    r"|non[\s-](?:gaap|ifrs)|organic\b|like[\s-]for[\s-]like|constant[\s-]currency"
+    r"|(?:currency|fx)[\s-]neutral|(?:excluding|before) (?:special|exceptional) items",
+    "": r"(?:gaap|ifrs|as reported|reported(?= \w+ \d|\W*$)|actuals?|nominal)\b",
 }
 _BASIS = re.compile(rf"(?<![a-z])(?:{'|'.join(f'({words})' for words in _WORDS.values())})", re.IGNORECASE)
-_REPORTED = re.compile(r"(?<!non-)(?<!non )\b(?:gaap|ifrs|reported|actuals?|nominal)\b", re.IGNORECASE)
-_EXPECTED = re.compile(r"\b(?:expects?|expected to|anticipates?|(?:plans?|aims?|intends?) to|will)\b")
-_COMPARES = re.compile(r"reconcil|\bmeasures?\b|\band\b", re.IGNORECASE)
+_EXPECTS = re.compile(r"\b(?:expects?|expected to (?:be|total|range|grow|\w+crease)|anticipates?)\b")
+_SETS_SIDE_BY_SIDE = re.compile(r"reconcil|\bmeasures?\b|\binformation\b|\band\b", re.IGNORECASE)
+_LOOKS_BACK = re.compile(r"\b(?:results|reports|announces)\b", re.IGNORECASE)
+
+
+def basis_of(own: Sequence[str], titles: Sequence[str], is_past: bool) -> str:
+    """From a figure's own words, or else the titles over it; each nearest first. Empty if as reported.
+
+    The figure of a period that has ended is not guidance, whatever heading it stands under.
+    """
+    named = [basis for text in own for basis in _named(text)[::-1]]
+    over = [basis for title in titles for basis in _of_title(title)]
+    if not is_past and "guidance" in (*named, *over):
+        return "guidance"
+    return next((basis for basis in (*named, *over) if basis != "guidance"), "")
+
+
+def basis_in_sentence(words_before: str, headings: Sequence[str], is_past: bool) -> str:
+    """A heading such as "Outlook" speaks for the sentences under it. "Non-GAAP" does not."""
+    if not is_past and _EXPECTS.search(words_before):
+        return "guidance"
+    titles = [heading for heading in headings[-1:] if "adjusted" not in _of_title(heading)]
+    return basis_of([words_before], titles, is_past)
 
 
 @lru_cache(maxsize=8192)
-def basis_named(text: str) -> str | None:
-    """Empty if the text says "as reported"; None if it says nothing."""
-    if found := _BASIS.search(text):
-        return list(_WORDS)[(found.lastindex or 1) - 1]
-    return "" if _REPORTED.search(text) else None
-
-
-def basis_of(own: Iterable[str], titles: Iterable[str]) -> str:
-    """From a figure's own words, nearest first, or else from the titles over it, nearest first.
-
-    A reconciliation's title names the adjusted measure, yet it starts from the reported one.
-    """
-    named = [basis for text in own if (basis := basis_named(text)) is not None]
-    over = [basis for title in titles if (basis := _basis_of_title(title)) is not None]
-    return "guidance" if "guidance" in (*named, *over[:1]) else next(iter([*named, *over]), "")
-
-
-def basis_of_sentence(words: str, titles: Iterable[str]) -> str:
-    return "guidance" if _EXPECTED.search(words) else basis_of([words], titles)
+def _named(text: str) -> tuple[str, ...]:
+    return tuple(list(_WORDS)[(found.lastindex or 1) - 1] for found in _BASIS.finditer(text))
 
 
 @lru_cache(maxsize=4096)
-def _basis_of_title(title: str) -> str | None:
-    basis = basis_named(title)
-    if basis == "guidance" and re.search(r"(?i)\b(?:results|reports|accounting)\b", title):
-        return None
-    return None if basis == "adjusted" and (_COMPARES.search(title) or len(title) > 80) else basis
+def _of_title(title: str) -> tuple[str, ...]:
+    """A reconciliation's title names the adjusted measure, yet the table starts from the reported one."""
+    doubted = {"adjusted": _SETS_SIDE_BY_SIDE.search(title), "guidance": _LOOKS_BACK.search(title)}
+    return tuple(basis for basis in _named(title) if not doubted.get(basis))

@@ -1,7 +1,7 @@
 """Finds what a table needs in order to stand on its own: its title, its introduction and its scale."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Block
@@ -59,6 +59,14 @@ def standing_scale(text: str) -> str | None:
     return next(
         (s for s in sentences(text) if _STANDING.search(s) and SCALE.search(s) and len(s) < 200), None
     )
+
+
+def scale_in(texts: Iterable[str]) -> str | None:
+    """The first statement of scale among the texts, in brackets: "(in millions, except per share data)"."""
+    for text in texts:
+        if found := SCALE.search(text):
+            return f"({found[0].lstrip('(')}{re.split(r'[):]', text[found.end() :])[0][:80]})"
+    return None
 
 
 def _introduces(text: str) -> bool:

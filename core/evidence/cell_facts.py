@@ -7,56 +7,48 @@ from typing import Any
 
 from core.evidence.basis import basis_of
 from core.evidence.cell_periods import TablePeriods
-from core.evidence.cell_units import scale_and_unit
-from core.evidence.fiscal_calendar import on_calendar
+from core.evidence.cell_units import Numbers, TableUnits
+from core.evidence.fiscal_calendar import is_past, on_calendar
 from core.evidence.grids import is_heading_row, sections
-from core.evidence.notation import Notation, notation
 from core.evidence.periods import parts_named
 from core.evidence.quantities import Quantity, cell_quantity, uses_decimal_comma
-from core.evidence.scope import part_named, parts_listed, scope_of
+from core.evidence.scope import TableScopes
 from core.evidence.units import CURRENCIES
 from core.schemas.evidence import Excerpt, Grid, Source, Tag
 from core.sources.files.statements import SCALE
 
 Fields = dict[str, Any]
-_Numbers = dict[tuple[int, int], Quantity]
 
-_NOT_FIGURES = re.compile(r"(?i)(?:notes?|pages?|(?:fiscal )?years?|dates?|exhibit)(?: no\.?| number)?")
+_NAMES_THINGS = re.compile(
+    r"(?i)^(?:notes?|pages?|(?:fiscal )?years?|dates?)(?: no\.?)?$|\bexhibit\b|\bfile n"
+)
 _DASH = re.compile(r"[$€£¥]?\s*[-–—]{1,2} ?%?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def cell_facts(grid: Grid, excerpt: Excerpt) -> Iterator[Fields]:
     """The fields of a fact for each cell that holds a number, row by row."""
     source, numbers = excerpt.source, _numbers(grid)
-    titles = tuple(dict.fromkeys((*excerpt.passage.headings, *grid.caption)))
-    corner = grid.columns[0] if grid.columns else ""
-    table = _table_notation([corner, *reversed(titles)], grid, numbers)
-    periods = TablePeriods.of(grid, excerpt.passage.headings, source)
-    scope_titles = _scope_titles(grid, [corner, *reversed(titles)], source)
-    rows_listed = parts_listed([row[0] if any(row[1:]) else "" for row in grid.rows], source.segments)
-    columns_listed = parts_listed(["", *grid.columns[1:]], source.segments)
+    headings = tuple(dict.fromkeys((*excerpt.passage.headings, *grid.caption)))
+    titles = [*grid.columns[:1], *reversed(headings)]
     over, tags = sections(grid), {tag.at: tag for tag in grid.tags}
-    signs = _signs_above(numbers, over)
+    units = TableUnits.of(grid, titles, numbers, over)
+    periods = TablePeriods.of(grid, excerpt.passage.headings, source)
+    scopes = TableScopes.of(grid, titles, source)
     for (r, c), number in numbers.items():
         inner = tuple(grid.rows[n][0] for n in over[r] if grid.rows[n][0])
         label, column = _label(grid, r, c, inner), _header(grid, over[r], c)
         near = (label, column, *reversed(inner))
-        scale, unit = scale_and_unit(number, near, table, signs[r, c])
-        listed = rows_listed.get(r) or columns_listed.get(c)
-        fields = {
-            **measured(number, scale, unit),
+        period = periods.at(r, c, near)
+        fields = measured(number, *units.at(r, c, number, near)) | {
             "label": label,
             "column": column,
-            "headings": (*titles, *inner),
-            "period": periods.at(r, c, near),
-            "basis": basis_of(near, [corner, *reversed(titles)]),
-            "scope": scope_of(near, scope_titles, source)
-            if listed is None or part_named(listed, source.segments)
-            else listed,
+            "headings": (*headings, *inner),
+            "period": period,
+            "basis": basis_of(near[:2], [*near[2:], *titles[:5]], is_past(period, source)),
+            "scope": scopes.at(r, c, near),
             "at": (r, c),
-            "cell": f"{grid.sheet_columns[c]}{grid.sheet_rows[r]}"
-            if grid.sheet_rows and grid.sheet_columns
-            else "",
+            "cell": f"{grid.sheet_columns[c]}{grid.sheet_rows[r]}" if grid.sheet_columns else "",
         }
         yield fields | _tagged(tags[r, c], number, fields, source) if (r, c) in tags else fields
 
@@ -74,27 +66,38 @@ def measured(number: Quantity, scale: float | None, unit: str) -> Fields:
     }
 
 
-def _numbers(grid: Grid) -> _Numbers:
+def _numbers(grid: Grid) -> Numbers:
     decimal_comma = uses_decimal_comma(" ".join(cell for row in grid.rows for cell in row[1:]))
-    skipped = {c for c, name in enumerate(grid.columns) if _NOT_FIGURES.fullmatch(name)}
     # The first column holds labels, unless the table is a single row or column of results.
-    first = 0 if len(grid.columns) == 1 or (len(grid.rows) == 1 and grid.columns[0]) else 1
-    numbers = {
-        (r, c): number
-        for r, row in enumerate(grid.rows)
-        if not is_heading_row(row)
-        for c, cell in enumerate(row[: len(grid.columns)])
-        if cell and c >= first and c not in skipped and (number := cell_quantity(cell, decimal_comma))
-    }
+    first = 0 if len(grid.columns) == 1 or (len(grid.rows) == 1 and any(grid.columns[:1])) else 1
+    body = [(r, row) for r, row in enumerate(grid.rows) if not is_heading_row(row)]
+    numbers, dashes = {}, {}
+    for c in range(first, len(grid.columns)):
+        cells = {r: row[c] for r, row in body if c < len(row) and row[c]}
+        if _counts_nothing(grid, c, list(cells.values())):
+            continue
+        for r, cell in cells.items():
+            if number := cell_quantity(cell, decimal_comma):
+                numbers[r, c] = number
+            elif _DASH.fullmatch(cell):
+                dashes[r, c] = Quantity(0, unit="%" * ("%" in cell), text=cell)
     # In accounts a dash is nil. Elsewhere it may mean that nothing is known.
     if any(number.unit in CURRENCIES for number in numbers.values()) or any(map(SCALE.search, grid.caption)):
-        numbers |= {
-            (r, c): Quantity(0, unit="%" * ("%" in cell), text=cell)
-            for r, row in enumerate(grid.rows)
-            for c, cell in enumerate(row[: len(grid.columns)])
-            if c and _DASH.fullmatch(cell)
-        }
+        numbers |= dashes
     return dict(sorted(numbers.items()))
+
+
+def _counts_nothing(grid: Grid, c: int, cells: Sequence[str]) -> bool:
+    """A column of years, of marks of notes, or of the page numbers in a table of contents."""
+    header = grid.columns[c]
+    if _NAMES_THINGS.search(header):
+        return True
+    if parts_named(header) or grid.sheet_columns:
+        return False
+    pages = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 4]
+    is_contents = len(grid.columns) < 4 and not header and len(pages) > 3 and pages == sorted(pages)
+    are_marks = not header and all(re.fullmatch(r"\(\d\)", cell) for cell in cells)
+    return is_contents or are_marks or (len(cells) > 1 and all(map(_YEAR.fullmatch, cells)))
 
 
 def _label(grid: Grid, r: int, c: int, inner: Sequence[str]) -> str:
@@ -102,9 +105,9 @@ def _label(grid: Grid, r: int, c: int, inner: Sequence[str]) -> str:
     row = grid.rows[r]
     words = [row[0]] if c and row[0] else []
     for cell in row[1:c]:
-        if cell_quantity(cell) and not parts_named(cell):
+        if cell_quantity(cell) and not _YEAR.fullmatch(cell):
             break
-        words += [cell] if re.search(r"[^\W\d]{2}|\d{4}", cell) else []
+        words += [cell] if re.search(r"[^\W\d]{3}|\d{4}", cell) else []
     if words or not c or r == 0:
         return ", ".join(words) or grid.columns[c]
     return f"Total {inner[-1].rstrip(': ')}" if inner else "Total"
@@ -115,42 +118,6 @@ def _header(grid: Grid, over: Sequence[int], c: int) -> str:
     again = " ".join(cell for n in over if c and (cell := "".join(grid.rows[n][c : c + 1])))
     replaces = "year" in parts_named(again) and "year" in parts_named(grid.columns[c])
     return again if replaces else f"{grid.columns[c]} {again}".strip()
-
-
-def _table_notation(titles: Sequence[str], grid: Grid, numbers: _Numbers) -> Notation:
-    """A scale printed over one column, or in a row of its own, speaks for the table if nothing else does."""
-    inside = [cell for row in grid.rows[:2] if is_heading_row(row) for cell in row]
-    stated = [notation(text) for text in (*titles, *inside)]
-    over_columns = [
-        one for name in grid.columns if (one := notation(name)).scale and "(" in name and parts_named(name)
-    ]
-    scaled = next((one for one in (*stated, *over_columns) if one.scale and one.scale > 1), Notation())
-    printed = [number.unit for number in numbers.values() if number.unit in CURRENCIES]
-    named = [one.unit for one in stated if one.unit in CURRENCIES and (one.scale or not printed)]
-    other = [one.unit for one in stated[:3] if one.unit and not scaled.scale]
-    return scaled._replace(unit=next(iter([*named, *printed, *other]), ""))
-
-
-def _signs_above(numbers: _Numbers, over: Sequence[tuple[int, ...]]) -> dict[tuple[int, int], str]:
-    """A column's first figure often bears the sign for all, until a currency is printed."""
-    signs = {}
-    opening: dict[int, tuple[tuple[int, ...], str]] = {}
-    for (r, c), number in numbers.items():
-        section, sign = opening.get(c, (None, ""))
-        if section is None or number.unit in CURRENCIES or (section != over[r] and number.unit):
-            sign = number.unit
-        opening[c] = over[r], sign
-        signs[r, c] = "" if sign == "%" and abs(number.number) >= 1000 else sign
-    return signs
-
-
-def _scope_titles(grid: Grid, titles: Sequence[str], source: Source) -> Sequence[str]:
-    """A table that sets several parts side by side is not the part's whose heading happens to be above it."""
-    inside = {
-        part_named(text, source.segments) for text in (*grid.columns, *(row[0] for row in grid.rows if row))
-    }
-    over = next(filter(None, (part_named(title, source.segments) for title in titles)), None)
-    return () if over in inside and len(inside - {None}) > 2 else titles
 
 
 def _tagged(tag: Tag, number: Quantity, read: Fields, source: Source) -> Fields:

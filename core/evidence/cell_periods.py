@@ -13,8 +13,8 @@ from core.schemas.facts import Period
 from core.sources.files.statements import statement_of
 
 _BALANCE = re.compile(r"(?i)\bbalances?\b(?! sheet)|\b(?:as of|as at)\b|\bend of\b|\bending\b(?! \w+ \d)")
-_OPENING = re.compile(r"(?i)\b(?:beginning|opening|start of)\b")
-_CHANGE = re.compile(r"(?i)\b(?:changes?|increase|decrease|variance|growth|inc|dec|chg|yoy)\b(?!\.? \d)|[∆Δ]")
+_OPENING = re.compile(r"(?i)\b(?:beginning|opening balance|start of)\b")
+_CHANGE = re.compile(r"(?i)\b(?:changes?|increase|decrease|variance|growth|inc|dec(?!\.? \d)|chg|yoy)\b|[∆Δ]")
 _FALLS_DUE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|notes|bonds|plan|act|after|through)\b")
 _SCHEDULE = re.compile(r"(?i)\bthereafter\b|\band beyond\b")
 
@@ -54,7 +54,8 @@ class TablePeriods:
         layers = [in_row if by_row or _is_only_a_period(label) else {}, in_column, *map(_of_label, inner)]
         if self.balances and not any("year" in parts for parts in layers):
             return self._between_balances(r)
-        period = period_from([*layers, *self.titles], self.source)
+        instant = {"months": 0} if self.kind == "balances" else {}
+        period = period_from([*layers, instant, *self.titles], self.source)
         return period and self._with_length(period, f"{label} | {header}" if not in_column else label, in_row)
 
     def _with_length(self, period: Period, words: str, in_row: Parts) -> Period | None:
@@ -62,7 +63,7 @@ class TablePeriods:
         on_a_day = "day" in in_row and "year" not in in_row and "months" not in in_row
         if _OPENING.search(words) or (on_a_day and in_row["day"] == 1):
             return months_before(period, period.months or self._length(period) or 12, self.source)
-        if self.kind == "balances" or on_a_day or (_BALANCE.search(words) and "months" not in in_row):
+        if on_a_day or (_BALANCE.search(words) and "months" not in in_row):
             return period.model_copy(update={"months": 0})
         if period.end and period.months is None:
             return period.model_copy(update={"months": self._length(period) if self.kind == "flows" else 0})
@@ -124,6 +125,8 @@ def _of_label(label: str) -> Parts:
 def _of_title(title: str) -> Parts:
     """A title that lists several years gives its columns their length, and their day if it is always one."""
     parts = parts_named(title)
+    if len(parts) == 1 and _FALLS_DUE.search(title):
+        return {}
     if len({period.year or period.end for _, _, period in periods_in(title)} - {None}) < 2:
         return parts
     kept = ("month", "day", "quarter", "months") if "day" in parts else ("quarter", "months")
@@ -142,6 +145,8 @@ def _of_columns(columns: Sequence[str]) -> tuple[Parts, ...]:
         elif since and _CHANGE.search(header):
             # Of two like columns side by side, the second is for another pair of years.
             parts = {} if header == columns[c - 1] else max(since, key=lambda parts: parts["year"])
+            if short := re.search(r"\b(\d\d) (?:vs\.?|v\.|over) \d\d\b", header):
+                parts = next((one for one in since if one["year"] % 100 == int(short[1])), {})
         elif since and not re.search(r"[^\W\d]{2}", re.sub(r"(?i)% of.*", "", header)):
             parts = found[-1]
         found.append(parts)

@@ -1,66 +1,116 @@
 """The scale and unit of a table's cells, which are mostly printed somewhere else."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
+from core.evidence.grids import is_heading_row
 from core.evidence.notation import Notation, notation, without_exceptions
+from core.evidence.periods import parts_named
 from core.evidence.quantities import Quantity
 from core.evidence.units import CURRENCIES
+from core.schemas.evidence import Grid
+
+Numbers = Mapping[tuple[int, int], Quantity]
 
 # The first that fits is what a label means: "Shares used in earnings per share" are shares.
 _KINDS = {
-    "shares": r"^(?:\W*(?:weighted|average|basic|diluted|common|total|and)\b)*\W*shares\b"
-    r"|\bshares (?:used|outst)"
-    r"|\bnumber of (?:\w+ ){0,2}(?:shares|units|options|awards)\b|\banti-?dilutive"
-    r"|\bexcluded from.* per share",
-    "per share": r"\bper[\s-]+(?:[\w-]+\s+){0,3}?(?:share|unit|ads)\b|\b[ed]ps\b|price paid"
+    "shares": r"^(?:\W*(?:weighted|average|basic|diluted|common|total|and)\b)*\W*shares\b(?!.*\d{3})"
+    r"|\bshares (?:used|outstanding)|\bnumber of (?:\w+ ){0,2}(?:shares|units|options|awards|rsus)\b"
+    r"|dilutive\b|\bexcluded from.* per share",
+    "each": r"\bper[\s-]+(?!cent|annum|year|quarter|month|day)\w|\b[ed]ps\b|\barp[au]\b|price paid"
     r"|(?:exercise|share|stock|average) price|(?:grant[\s-]date|average) fair value",
     "count": r"\bnumber of\b|^(?:total )?(?:employees|headcount|stores)\b|\bratio\b|^days\b"
-    r"|\((?:in )?(?:years|days)\)|\bin years\b",
+    r"|\((?:in )?(?:years|days)\)|\bin years\b|\bremaining \w+ (?:term|life)",
 }
 _KIND = {kind: re.compile(words, re.IGNORECASE) for kind, words in _KINDS.items()}
 _ASIDE = re.compile(r"(?i)[,(:;—–-][^,(]*?[$€£]\s?\.?\d.*|\bpar value.*")
+_SHARES = re.compile(r"(?i)\bshares\b")
+_AMOUNT = re.compile(r"(?i)\b(?:amount|value|capital|earnings|equity|total)\b")
+_RATES = ("%", "pp", "x")
 
 
-def scale_and_unit(
-    number: Quantity, near: Sequence[str], table: Notation, printed_above: str
-) -> tuple[float | None, str]:
-    """`near` is the cell's label, header and section. `printed_above` is its column's first sign."""
-    stated = [notation(text) for text in near]
-    unit = number.unit or next((one.unit for one in stated[:2] if one.unit), "") or printed_above
-    unit = unit or next((one.unit for one in stated if one.unit), "") or table.unit
-    if number.scale or unit in ("%", "pp", "x"):
-        hundredths = not number.unit and any(one.scale == 0.01 for one in stated)
-        return number.scale or (0.01 if hundredths else None), unit
-    if unit == "$" and table.unit in CURRENCIES:
-        unit = table.unit
-    kind = _kind(number, near)
-    scale = next((one.scale for one in stated if one.scale), None)
-    if kind == "per share":
-        return (scale if scale == 0.01 else None), unit
-    if not kind or number.unit:
-        return scale or (table.scale if unit in CURRENCIES or unit in ("", table.unit) else None), unit
-    own = next((one.scale for one in stated if one.scale and one.unit not in CURRENCIES), None)
-    if kind == "shares":
-        shares = next((one.share_scale for one in (*stated, table) if one.share_scale), None)
-        scale = shares or own or scale or table.scale
-        # No company has a trillion shares: these are printed whole.
-        return (scale if scale and abs(number.number) * scale < 1e12 else None), ""
-    return stated[0].scale or (None if unit in CURRENCIES else own or table.scale), ""
+@dataclass(frozen=True)
+class TableUnits:
+    stated: Notation
+    """What holds for the whole table."""
+    signs: Mapping[tuple[int, int], str]
+    """For each cell, the sign that its column opens with."""
+
+    @classmethod
+    def of(
+        cls, grid: Grid, titles: Sequence[str], numbers: Numbers, over: Sequence[tuple[int, ...]]
+    ) -> "TableUnits":
+        """`titles` are nearest first. `over` holds each row's sections."""
+        return cls(_stated(titles, grid, numbers), _signs(numbers, over))
+
+    def at(self, r: int, c: int, number: Quantity, near: Sequence[str]) -> tuple[float | None, str]:
+        """The scale and the unit. `near` is the cell's label, its header, and its sections."""
+        stated, table, sign = [notation(text) for text in near], self.stated, self.signs[r, c]
+        units = (number.unit, stated[0].unit, stated[1].unit, sign, *(one.unit for one in stated), table.unit)
+        unit = next(filter(None, units), "")
+        scale = next((one.scale for one in stated if one.scale), None)
+        if number.scale or unit in _RATES:
+            return number.scale or (scale if scale == 0.01 and not number.unit else None), unit
+        if unit == "$" and table.unit in CURRENCIES:
+            unit = table.unit
+        kind, named_by = _kind(number, near, sign)
+        match kind:
+            case "each":
+                return (scale if scale == 0.01 else None), unit
+            case "shares":
+                scale = next(
+                    filter(None, (*(one.share_scale for one in (*stated, table)), scale)), table.scale
+                )
+                # No company has a trillion shares: these are printed whole.
+                return (scale if scale and abs(number.number) * scale < 1e12 else None), ""
+            case "count":
+                return named_by.scale or (None if unit in CURRENCIES else scale or table.scale), ""
+        return scale or (table.scale if unit in CURRENCIES or unit == table.unit else None), unit
 
 
-def _kind(number: Quantity, near: Sequence[str]) -> str:
-    """What a cell measures if it is not a sum of money. A section's heading may outlast its rows."""
-    for kind in map(_kind_named, near):
-        if kind == "per share" and (number.step < 1 or abs(number.number) < 1000):
-            return kind
-        if kind in ("shares", "count") and not number.unit:
-            return kind
-    return ""
+def _kind(number: Quantity, near: Sequence[str], sign: str) -> tuple[str, Notation]:
+    """What a cell measures if it is not a sum of money, and the notation of the words that say so."""
+    header = without_exceptions(near[1])
+    for n, text in enumerate(near):
+        kind = _kind_named(text)
+        # A section's heading may outlast its rows, so a whole number under "Per share" is not believed.
+        if kind == "each" and (number.step < 1 or (n < 2 and abs(number.number) < 1000)):
+            return kind, notation(text)
+        in_money = number.unit or (n != 1 and sign in CURRENCIES and _AMOUNT.search(header))
+        if kind in ("shares", "count") and not in_money:
+            return kind, notation(text)
+    return "shares" if not (number.unit or sign) and _SHARES.search(header) else "", Notation()
 
 
 @lru_cache(maxsize=8192)
 def _kind_named(text: str) -> str:
     words = _ASIDE.sub("", without_exceptions(text))
     return next((kind for kind, pattern in _KIND.items() if pattern.search(words)), "")
+
+
+def _stated(titles: Sequence[str], grid: Grid, numbers: Numbers) -> Notation:
+    """A scale printed over one column, or in a row of its own, speaks for the table if nothing else does."""
+    inside = [cell for row in grid.rows[:2] if is_heading_row(row) for cell in row]
+    stated = [notation(text) for text in (*titles, *inside)]
+    over_columns = [notation(name) for name in grid.columns if "(" in name and parts_named(name)]
+    scaled = next((one for one in (*stated, *over_columns) if one.scale and one.scale > 1), Notation())
+    printed = dict.fromkeys(number.unit for number in numbers.values())
+    currencies = [unit for unit in (*printed, grid.currency) if unit in CURRENCIES]
+    named = [one.unit for one in stated if one.unit in CURRENCIES and (one.scale or not currencies)]
+    other = [one.unit for one in stated[:3] if one.unit not in ("", *printed) and not scaled.scale]
+    return scaled._replace(unit=next(iter([*named, *currencies, *other]), ""))
+
+
+def _signs(numbers: Numbers, over: Sequence[tuple[int, ...]]) -> dict[tuple[int, int], str]:
+    """A column's first figure often bears the sign for all, until a currency is printed."""
+    signs = {}
+    opening: dict[int, tuple[tuple[int, ...], str]] = {}
+    for (r, c), number in numbers.items():
+        section, sign = opening.get(c, (None, ""))
+        if section is None or number.unit in CURRENCIES or (section != over[r] and number.unit):
+            sign = number.unit
+        opening[c] = over[r], sign
+        signs[r, c] = "" if sign == "%" and abs(number.number) >= 1000 else sign
+    return signs

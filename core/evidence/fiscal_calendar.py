@@ -38,7 +38,15 @@ def months_before(period: Period, months: int, source: Source) -> Period | None:
     if not period.end:
         return Period(year=period.year - months // 12, months=0) if period.year and not months % 12 else None
     day = _last_day(_month(period.end) - months, source, period.end)
-    return on_calendar(Period(end=day, months=0), source) if day else None
+    if day or not (period.year and period.quarter):
+        return on_calendar(Period(end=day, months=0), source) if day else None
+    year, quarter = divmod(4 * period.year + period.quarter - 1 - months // 3, 4)
+    return Period(year=year, quarter=quarter + 1, months=0)
+
+
+def is_past(period: Period | None, source: Source) -> bool:
+    """Whether the period had ended by the last day that the source reports on."""
+    return bool(period and period.end and source.period_end and period.end <= source.period_end)
 
 
 def month_end(year: int, month: int) -> date:

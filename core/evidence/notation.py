@@ -20,9 +20,9 @@ _EXCEPT = re.compile(r"\b(?:except|other than|excluding (?=share|per))[^)\n|]*",
 _SHARES = re.compile(r"(?<!per )(?<!and )\bshares?\b[a-z ,]{0,40}?\bin (thousand|million)s", re.IGNORECASE)
 _PER_SHARE = re.compile(r"per[\s-]+(?:\w+\s+)?share|par value", re.IGNORECASE)
 _PERCENT = re.compile(r"%|\bper\s?cent(?:age)?s?\b|\bpct\b", re.IGNORECASE)
-_HUNDREDTHS = re.compile(rf"(?<!per )\b(?:{units.one_of(units.HUNDREDTHS)})\b", re.IGNORECASE)
+_HUNDREDTHS = re.compile(rf"(?<!per )(?<!\d[ -])\b(?:{units.one_of(units.HUNDREDTHS)})\b", re.IGNORECASE)
 _MEASURES = units.UNIT_WORDS | {"m": "m", "mm": "mm"}
-_MEASURED = re.compile(rf"(?:^|\(|\bin\s|,\s)({units.one_of(_MEASURES)})(?=\)|$)", re.IGNORECASE)
+_MEASURED = re.compile(rf"(?:^(?=..)|(?<!\d)\(|\bin\s|,\s)({units.one_of(_MEASURES)})(?=\)|$)", re.IGNORECASE)
 
 
 class Notation(NamedTuple):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
-from core.evidence.captions import caption_above, is_caption, is_furniture, standing_scale
+from core.evidence.captions import caption_above, is_caption, is_furniture, scale_in, standing_scale
 from core.evidence.grids import markdown_grid
 from core.evidence.issuer_periods import with_calendar
 from core.evidence.segments import with_segments
@@ -25,6 +25,8 @@ from core.sources.files.tables import grid_markdown
 LONGEST = 1300
 """About 200 English words."""
 LONG_ENOUGH = 500
+SECTION = 3
+"""The level of a filing's notes and statements."""
 
 
 @dataclass(frozen=True)
@@ -94,22 +96,34 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[_Piece]:
     starts = accumulate((len(block.text) + 2 for block in blocks), initial=0)
     captions: dict[int, list[str]] = {}
     scale = None
+    last_scaled: tuple[str, int | None] = ("", None)
     for n, (block, start, headings) in enumerate(zip(blocks, starts, headings_over(blocks), strict=False)):
         whole = _Piece(block, start, start + len(block.text), _size(block.text), headings)
         if grid := block.grid or markdown_grid(block.table or ""):
             captions[n] = caption = _caption(blocks, n, list(grid.caption), captions)
-            if scale and not any(map(SCALE.search, [*caption, *grid.columns, *chain(*grid.rows[:3])])):
-                caption = [*caption, scale]
+            if stated := scale_in([*caption, *grid.columns, *chain(*grid.rows[:3])]):
+                last_scaled = (stated, block.page)
+            elif scale or _goes_on(last_scaled[1], block, grid):
+                caption = [*caption, scale or last_scaled[0]]
             for first, last, part in table_parts(
                 block.text, grid.model_copy(update={"caption": tuple(caption)})
             ):
                 yield replace(whole, start=start + first, end=start + last, grid=part)
         else:
+            if 0 < block.level <= SECTION:
+                last_scaled = ("", None)
             scale = scale if block.hidden else standing_scale(block.text) or scale
             for first, last in _prose_parts(block.text):
                 yield replace(
                     whole, start=start + first, end=start + last, size=_size(block.text[first:last])
                 )
+
+
+def _goes_on(page: int | None, block: Block, grid: Grid) -> bool:
+    """Accounts state their scale once, then leave it off the next tables. Sums in millions are short."""
+    cells = " ".join(chain(*grid.rows))
+    in_money = re.search(r"[$€£¥]", cells) and not re.search(r"\d,\d{3},\d{3}", cells)
+    return bool(page and block.page and block.page - page <= 1 and in_money)
 
 
 def _caption(blocks: Sequence[Block], n: int, own: list[str], earlier: dict[int, list[str]]) -> list[str]:

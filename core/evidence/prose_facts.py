@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from core.evidence.basis import basis_of_sentence
+from core.evidence.basis import basis_in_sentence
 from core.evidence.cell_facts import Fields, measured
+from core.evidence.fiscal_calendar import is_past, on_calendar
 from core.evidence.periods import period_spans, periods_in
 from core.evidence.quantities import Quantity, quantities, uses_decimal_comma
 from core.evidence.scope import scope_of
 from core.evidence.sentences import sentence_spans
-from core.schemas.evidence import Excerpt
+from core.schemas.evidence import Excerpt, Source
 from core.schemas.facts import Period
 
 _Dated = Sequence[tuple[int, int, Period]]
@@ -34,7 +35,7 @@ def prose_facts(excerpt: Excerpt, start: int, end: int) -> Iterator[Fields]:
     for first, last in sentence_spans(text):
         sentence = text[first:last]
         numbers = _numbers(sentence, decimal_comma)
-        dated = periods_in(sentence, source) if numbers else []
+        dated = _dated(sentence, source) if numbers else []
         label = " ".join(sentence[:_LONGEST_LABEL].split())
         for number, period in zip(numbers, _periods(sentence, numbers, dated), strict=True):
             lead_in = sentence[max(0, number.start - 300) : number.start]
@@ -42,7 +43,7 @@ def prose_facts(excerpt: Excerpt, start: int, end: int) -> Iterator[Fields]:
                 "label": label,
                 "headings": headings,
                 "period": period,
-                "basis": basis_of_sentence(lead_in, headings[:-3:-1]),
+                "basis": basis_in_sentence(lead_in, headings, is_past(period, source)),
                 "scope": scope_of([lead_in], headings[::-1], source),
                 "span": (start + first + number.start, start + first + number.end),
             }
@@ -63,9 +64,20 @@ def _numbers(sentence: str, decimal_comma: bool) -> list[Quantity]:
     return quantities(rest, decimal_comma) if _MAY_COUNT.search(rest) else []
 
 
+def _dated(sentence: str, source: Source) -> _Dated:
+    """In the report of a second quarter, "the second quarter" is that one."""
+    now = on_calendar(Period(end=source.period_end), source)
+    found = []
+    for start, end, period in periods_in(sentence, source):
+        if period.year is None and period.quarter and period.quarter == now.quarter:
+            found.append((start, end, on_calendar(period.model_copy(update={"year": now.year}), source)))
+        elif period.year or period.end or period.quarter:
+            found.append((start, end, period))
+    return found
+
+
 def _periods(sentence: str, numbers: Sequence[Quantity], dated: _Dated) -> list[Period | None]:
     """Each number's period, where the sentence makes it plain."""
-    dated = [one for one in dated if one[2].year or one[2].end or one[2].quarter]
     if not dated or len(numbers) > 40:
         return [None] * len(numbers)
     if "respectively" in sentence and len(dated) > 1:

@@ -1,12 +1,13 @@
 """Whether a figure is the whole company's, or a segment's, product's or region's."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
 from core.evidence.periods import period_spans
-from core.schemas.evidence import Source
+from core.schemas.evidence import Grid, Source
 
 _NO_PART_OF_A_NAME = re.compile(
     r"(?i)\([^()]*\)|[:*]|\b(?:total|net|(?:operating )?revenues?|sales$|(?<=net )sales|reportable"
@@ -29,8 +30,37 @@ def bare_name(text: str) -> str:
     for start, end in reversed(period_spans(text)):
         text = f"{text[:start]} {text[end:]}"
     words = " ".join(_NO_PART_OF_A_NAME.sub(" ", text).split()).strip(" ,-–—")
-    words = re.sub(r"(?i)^(?:for the|as of|at)\b ?", "", words)
+    words = re.sub(r"(?i)^(?:for the|(?:as )?of|as|at|\w+['’]s)\b[ /]*", "", words)
     return words[:1].upper() + words[1:]
+
+
+@dataclass(frozen=True)
+class TableScopes:
+    source: Source
+    titles: Sequence[str]
+    rows: Mapping[int, str]
+    columns: Mapping[int, str]
+
+    @classmethod
+    def of(cls, grid: Grid, titles: Sequence[str], source: Source) -> "TableScopes":
+        """A table that sets several parts side by side is not the part's whose heading is above it."""
+        names, labels = source.segments, ["".join(row[:1]) for row in grid.rows]
+        inside = {part_named(text, names) for text in (*grid.columns, *labels)} - {None}
+        over = next(filter(None, (part_named(title, names) for title in titles)), None)
+        with_figures = [label if any(row[1:]) else "" for label, row in zip(labels, grid.rows, strict=True)]
+        return cls(
+            source,
+            () if over in inside and len(inside) > 2 else titles,
+            _listed(with_figures, names),
+            _listed(["", *grid.columns[1:]], names),
+        )
+
+    def at(self, r: int, c: int, near: Sequence[str]) -> str | None:
+        """`near` is the cell's label, its header, and its sections."""
+        listed = self.rows.get(r) or self.columns.get(c)
+        if listed and not part_named(listed, self.source.segments):
+            return listed
+        return scope_of(near, self.titles, self.source)
 
 
 def scope_of(own: Iterable[str], titles: Sequence[str], source: Source) -> str | None:
@@ -61,7 +91,7 @@ def part_named(text: str, segments: tuple[str, ...]) -> str | None:
     return "" if _WHOLE.search(text) else None
 
 
-def parts_listed(texts: Sequence[str], segments: tuple[str, ...]) -> dict[int, str]:
+def _listed(texts: Sequence[str], segments: tuple[str, ...]) -> dict[int, str]:
     """The parts that labels or headers name. Among known ones, "Other" and "Israel" are parts too."""
     found: dict[int, str] = {}
     for is_total, group in groupby(enumerate(texts), key=lambda line: bool(_TOTAL.search(line[1]))):

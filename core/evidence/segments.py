@@ -33,6 +33,7 @@ _A_TOPIC = re.compile(
     r"|quarter\w*|income|other"
     r"|accounting|reconciliations?|measures|guarantors?|\d+)\b"
 )
+_NO_NAMES = ("Other", "Group", "Division", "Company", "External")
 _MOST = 80
 
 
@@ -56,7 +57,7 @@ def with_segments(source: Source, passages: Sequence[Passage]) -> Source:
     names = {bare_name(name) for name in found}
     for text in prose:
         names |= {form for forms in _short_forms(text) if not names.isdisjoint(forms) for form in forms}
-    kept = sorted(name for name in names if name[:1].isupper() and len(name) < 70 and name != "Other")
+    kept = sorted(name for name in names if name[:1].isupper() and len(name) < 70 and name not in _NO_NAMES)
     return source.model_copy(update={"segments": tuple(kept[:_MOST])})
 
 

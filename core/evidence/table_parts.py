@@ -8,6 +8,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from core.evidence.grids import is_heading_row, sections
+from core.evidence.quantities import cell_quantity
+from core.evidence.units import CURRENCIES
 from core.schemas.evidence import Grid
 
 ROWS_SIZE = 1800
@@ -38,6 +40,8 @@ def table_parts(text: str, grid: Grid) -> Iterator[TablePart]:
         return
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     over = sections(grid)
+    printed = (number.unit for row in rows[:30] for cell in row[1:] if (number := cell_quantity(cell)))
+    currency = next((unit for unit in printed if unit in CURRENCIES), "")
     tags = defaultdict(list)
     for tag in grid.tags:
         tags[tag.at[0]].append(tag)
@@ -45,6 +49,7 @@ def table_parts(text: str, grid: Grid) -> Iterator[TablePart]:
         kept = [*(n for n in over[first] if n < first), *range(first, last)]
         part = {
             "rows": tuple(rows[n] for n in kept),
+            "currency": currency,
             "sheet_rows": tuple(grid.sheet_rows[n] for n in kept) if grid.sheet_rows else (),
             "tags": tuple(
                 tag.model_copy(update={"at": (row, tag.at[1])})

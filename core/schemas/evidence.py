@@ -69,6 +69,8 @@ class Grid(Record):
     sheet_rows: tuple[int, ...] = ()
     """A spreadsheet's own row numbers. With `sheet_columns` ("A", "C") they give a cell's address."""
     sheet_columns: tuple[str, ...] = ()
+    currency: str = ""
+    """For a part of a long table: the currency that the table prints, perhaps only in its first row."""
 
 
 class Block(Record):
