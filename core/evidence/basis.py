@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _MEASURE = (
-    r"(?:eps|ebit|earn|operating|net\b|gross|free|income|profit|margin|revenue|sales|effective|results|diluted"
+    r"(?:eps|ebit|earn|operating|net\b|gross|free|income|profit|margin|revenue|sales|effective"
+    r"|results|diluted"
     r"|constant|growth|basis$|loss|cash|tax|expense|leverage|return)"
 )
 _WORDS = {
@@ -53,5 +54,7 @@ def _named(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _of_title(title: str) -> tuple[str, ...]:
     """A reconciliation's title names the adjusted measure, yet the table starts from the reported one."""
+    if len(set(_named(title))) > 1 and "guidance" not in _named(title):
+        return ()
     doubted = {"adjusted": _SETS_SIDE_BY_SIDE.search(title), "guidance": _LOOKS_BACK.search(title)}
     return tuple(basis for basis in _named(title) if not doubted.get(basis))

@@ -45,7 +45,9 @@ def cell_facts(grid: Grid, excerpt: Excerpt) -> Iterator[Fields]:
             "column": column,
             "headings": (*headings, *inner),
             "period": period,
-            "basis": basis_of(near[:2], [*near[2:], *titles[:5]], is_past(period, source)),
+            "basis": basis_of(
+                near[:2], [*near[2:], *titles[: len(grid.caption) + 3]], is_past(period, source)
+            ),
             "scope": scopes.at(r, c, near),
             "at": (r, c),
             "cell": f"{grid.sheet_columns[c]}{grid.sheet_rows[r]}" if grid.sheet_columns else "",

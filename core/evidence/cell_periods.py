@@ -16,6 +16,9 @@ _BALANCE = re.compile(r"(?i)\bbalances?\b(?! sheet)|\b(?:as of|as at)\b|\bend of
 _OPENING = re.compile(r"(?i)\b(?:beginning|opening balance|start of)\b")
 _CHANGE = re.compile(r"(?i)\b(?:changes?|increase|decrease|variance|growth|inc|dec(?!\.? \d)|chg|yoy)\b|[∆Δ]")
 _FALLS_DUE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|notes|bonds|plan|act|after|through)\b")
+_DATES_THE_TABLE = re.compile(
+    r"(?i)\b(?:as of|at|ended|ending|for|during)\b|^\W*(?:\d+ )?\w+\.?(?: \d+)?,?(?: \d+)?(?:$|\W*\(| and)"
+)
 _SCHEDULE = re.compile(r"(?i)\bthereafter\b|\band beyond\b")
 
 
@@ -126,6 +129,8 @@ def _of_title(title: str) -> Parts:
     """A title that lists several years gives its columns their length, and their day if it is always one."""
     parts = parts_named(title)
     if len(parts) == 1 and _FALLS_DUE.search(title):
+        return {}
+    if "month" in parts and "months" not in parts and not _DATES_THE_TABLE.search(title):
         return {}
     if len({period.year or period.end for _, _, period in periods_in(title)} - {None}) < 2:
         return parts

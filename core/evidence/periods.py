@@ -34,7 +34,7 @@ _NUMBERS |= {"one": 1, "three": 3, "six": 6, "nine": 9, "twelve": 12, "thirteen"
 _NUMBERS |= {"sixteen": 16, "twenty-six": 26, "thirty-nine": 39, "fifty-two": 52, "fifty-three": 53}
 _NUMBER = "|".join(_NUMBERS)
 _PHRASE = re.compile(
-    rf"""(?<![\w$€£¥])(?=[\dacdefhjmnoqsty'’])(?<!\d[.,](?!{_YEAR}))(?<![$€£¥]\s)(?:
+    rf"""(?<![\w$€£¥])(?=[\dacdefhjmnoqsty'’])(?<!\d\.)(?<!\d,(?!{_YEAR}))(?<![$€£¥]\s)(?:
       (?P<iso>{_YEAR}-[01]\d-[0-3]\d)(?:[T\ ]\d\d:\d\d(?::\d\d)?Z?)?
     | (?P<slashed>\d\d?/\d\d?/(?:{_YEAR}|\d\d)|\d\d?\.\d\d?\.{_YEAR})\b
     | (?P<monthly>{_YEAR}(?:M|-(?=0))(?:0[1-9]|1[0-2]))\b
@@ -93,7 +93,11 @@ def period_from(layers: Iterable[Parts], source: Source | None) -> Period | None
     """One period from what a cell's row, column and caption each say. Earlier layers win."""
     parts: Parts = {}
     for layer in layers:
-        dated = "month" in parts or "quarter" in parts
+        # "Updated 3 March 2026" says nothing of the day on which 1960 ended.
+        other_year = (
+            "months" not in layer and len({one["year"] for one in (layer, parts) if "year" in one}) > 1
+        )
+        dated = "month" in parts or "quarter" in parts or other_year
         parts = {key: n for key, n in layer.items() if not dated or key in ("year", "months")} | parts
     if "year" not in parts:
         return None

@@ -9,7 +9,7 @@ from core.evidence.cell_facts import Fields, measured
 from core.evidence.fiscal_calendar import is_past, on_calendar
 from core.evidence.periods import period_spans, periods_in
 from core.evidence.quantities import Quantity, quantities, uses_decimal_comma
-from core.evidence.scope import scope_of
+from core.evidence.scope import scope_in_sentence
 from core.evidence.sentences import sentence_spans
 from core.schemas.evidence import Excerpt, Source
 from core.schemas.facts import Period
@@ -21,9 +21,12 @@ _MAY_COUNT = re.compile(
     r"|one[ -]|an? (?:quarter|hundred|thousand|[mb]illion|dozen))",
     re.IGNORECASE,
 )
-_NUMBERING = re.compile(r"\W*(?:\w{1,2}\W+)?\d{1,3}\W*$|\W*\d{1,2}[.)]\s")
+_NUMBERING = re.compile(r"\W*(?:\w{1,2}\W+)?\d{1,3}\W*$|\W*\d{1,2}(?:[.)]|(?:\.\d+)+(?= [A-Z][a-z]))\s")
+_TELEPHONE = re.compile(r"\(?\d{3}\)?[ .‑-]\d{3}[.‑-]\d{4}")
 _ATTACHED = re.compile(r"\)?(?: [\w-]+){0,4}? (?:in|for|at|as of|as at|during|on)(?: the)? ")
-_COMPARED = re.compile(r"\b(?:compared|versus|vs|against|from|than)\b", re.IGNORECASE)
+_COMPARED = re.compile(
+    r"\b(?:compared|versus|vs|against|previously)\b|\bfrom(?= (?:[$€£]?\d|fiscal))", re.IGNORECASE
+)
 _ANOTHER_TIME = re.compile(r"\b(?:prior|previous|last|earlier|ago|next)\b")
 _LONGEST_LABEL = 1500
 
@@ -44,7 +47,7 @@ def prose_facts(excerpt: Excerpt, start: int, end: int) -> Iterator[Fields]:
                 "headings": headings,
                 "period": period,
                 "basis": basis_in_sentence(lead_in, headings, is_past(period, source)),
-                "scope": scope_of([lead_in], headings[::-1], source),
+                "scope": scope_in_sentence(lead_in, headings, source),
                 "span": (start + first + number.start, start + first + number.end),
             }
 
@@ -54,7 +57,7 @@ def _numbers(sentence: str, decimal_comma: bool) -> list[Quantity]:
     if not _MAY_COUNT.search(sentence):
         return []
     numbering = _NUMBERING.match(sentence)
-    spans = period_spans(sentence)
+    spans = [*period_spans(sentence), *(found.span() for found in _TELEPHONE.finditer(sentence))]
     if numbering and not re.search(r"[$€£%]", numbering[0]):
         spans.append(numbering.span())
     masked = list(sentence)
@@ -93,7 +96,13 @@ def _period(sentence: str, number: Quantity, limit: int, dated: _Dated) -> Perio
         gap = sentence[number.end : start]
         if number.end <= start < limit and _ATTACHED.fullmatch(gap) and not _COMPARED.search(gap):
             return period
-    own = [period for start, _, period in dated if not _COMPARED.search(sentence, max(0, start - 32), start)]
-    is_the_comparison = _COMPARED.search(sentence, max(0, number.start - 24), number.start)
-    is_another_time = _ANOTHER_TIME.search(_COMPARED.split(sentence[number.end : limit])[0][:30])
-    return own[0] if len(set(own)) == 1 and not (is_the_comparison or is_another_time) else None
+    comparison = _COMPARED.search(sentence)
+    turn = comparison.start() if comparison else len(sentence)
+    own = {period for start, _, period in dated if (start < turn) == (number.start < turn)}
+    if number.start > turn and comparison and comparison[0].lower().startswith("from"):
+        # "From 5 to 7 in 2024": the year is the second number's.
+        return None
+    is_another_time = _ANOTHER_TIME.search(
+        sentence, number.end, min(limit, number.end + 30, max(turn, number.end))
+    )
+    return own.pop() if len(own) == 1 and not is_another_time else None

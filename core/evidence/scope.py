@@ -1,7 +1,7 @@
 """Whether a figure is the whole company's, or a segment's, product's or region's."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -21,6 +21,10 @@ _OUTSIDE_SEGMENTS = re.compile(
 )
 _SUM_OF_SEGMENTS = re.compile(r"(?i)^(?:\w+ \w+ ended .{0,20})?total (?:reportable |operating )?segments?\b")
 _TOTAL = re.compile(r"(?i)\b(?:sub)?total\b|\bconsolidated\b|^$")
+_AS_SUBJECT = re.compile(
+    r"(?i)(?:['’]s?)? (?:\w+ ){0,2}(?:segment|division|revenue|sales|operating|income|profit)|['’]s? "
+)
+_IN = re.compile(r"(?i)(?:^\W*|\b(?:in|from|at|for) (?:the |our )?)$")
 _WHOLE = re.compile(r"(?i)(?<!un)(?<!non-)\bconsolidated\b|\btotal company\b")
 
 
@@ -60,16 +64,29 @@ class TableScopes:
         listed = self.rows.get(r) or self.columns.get(c)
         if listed and not part_named(listed, self.source.segments):
             return listed
-        return scope_of(near, self.titles, self.source)
+        named = [name for text in near if (name := part_named(text, self.source.segments)) is not None]
+        return (
+            ", ".join(dict.fromkeys(filter(None, named))) if named else _scope_over(self.titles, self.source)
+        )
 
 
-def scope_of(own: Iterable[str], titles: Sequence[str], source: Source) -> str | None:
-    """The part that a figure's own words name, or else the nearest title. Empty for the whole company."""
-    named = [name for text in own if (name := part_named(text, source.segments)) is not None]
-    if named:
-        return ", ".join(dict.fromkeys(filter(None, named)))
-    over = (name for title in titles if (name := part_named(title, source.segments)) is not None)
-    return next(over, "" if source.entity else None)
+def scope_in_sentence(words_before: str, headings: Sequence[str], source: Source) -> str | None:
+    """The last part that the sentence speaks of before the figure, or else the nearest heading's."""
+    spoken_of = [
+        found[0]
+        for found in (_mention(source.segments).finditer(words_before) if source.segments else ())
+        if _AS_SUBJECT.match(words_before, found.end()) or _IN.search(words_before, 0, found.start())
+    ]
+    if spoken_of:
+        return spoken_of[-1]
+    return "" if _WHOLE.search(words_before) else _scope_over(headings[::-1], source)
+
+
+def _scope_over(titles: Sequence[str], source: Source) -> str | None:
+    """`titles` are nearest first. An issuer's report is about the whole company by default."""
+    # An SEC cover page opens with these words.
+    named = (part_named(title, source.segments) for title in titles if title != "UNITED STATES")
+    return next((name for name in named if name is not None), "" if source.entity else None)
 
 
 @lru_cache(maxsize=8192)
@@ -98,6 +115,10 @@ def _listed(texts: Sequence[str], segments: tuple[str, ...]) -> dict[int, str]:
         names = {n: bare_name(text) for n, text in group}
         known = sum(name in segments for name in names.values())
         if not is_total and known > 1 and 2 * known >= len(names):
+            # A table's last line may be its total without saying so.
+            last = names.get(len(texts) - 1, "")
+            if last not in segments and "other" not in last.lower():
+                names.pop(len(texts) - 1, None)
             found |= {n: name for n, name in names.items() if name and "%" not in name}
     return found
 

@@ -83,6 +83,8 @@ def read_page(
 
     tags = xbrl.tagged_numbers(tree)
     strip_elements(tree, *UNSEEN, with_tail=False)
+    for envelope in tree.xpath("//document/type/descendant-or-self::*[not(ancestor-or-self::text)]"):
+        envelope.text = None
     apply_styles(tree)
     strip_elements(tree, "style", with_tail=False)
     if filing:

@@ -11,6 +11,8 @@ from core.sources.files.superscripts import superscript
 
 # A hidden element of these kinds may be a tab or a folded answer, and is kept apart. Any other is dropped.
 _PANELS = {"div", "section", "article", "aside", "main", "p", "ul", "ol", "li", "dl", "dd", "table", "form"}
+WHOLE_PAGE = 1500
+"""Characters of prose."""
 _RULE = re.compile(r"(?:^|(?<=\}))([^{}@]+)\{([^{}]*)\}")
 _CONDITIONAL = re.compile(r"/\*.*?(?:\*/|\Z)|@[^{};]*(?:;|\{(?:[^{}]|\{[^{}]*\})*\})|<!--|-->", re.DOTALL)
 _PLAIN_SELECTOR = re.compile(r"\w*(\.[\w-]+)")
@@ -27,6 +29,8 @@ _STYLE_OF_TAG = {
 _HIDDEN = re.compile(
     r"(?:^|;)(?:display:none|visibility:hidden|opacity:0(?![.\d])|(?:left|top|text-indent):-\d{4})"
 )
+_WHITE = re.compile(r"(?:^|;)color:(?:#fff(?:fff)?|white|transparent)(?:;|$)")
+_GROUND = re.compile(r"background[\w-]*:(?!#fff(?:fff)?\b|white|transparent)")
 _NO_SIZE = re.compile(r"font-size:0(?![.\d])")
 _RAISED = re.compile(r"vertical-align:(?:super|text-top|top)|(?:^|;)(?:top:-|bottom:)[\d.]*[1-9]")
 _SIZE = re.compile(r"font(?:-size)?:[^;]*?(\d+(?:\.\d+)?)(pt|px)")
@@ -103,18 +107,19 @@ def _effect(style: str) -> str:
         return "struck"
     if _HIDDEN.search(style):
         return "hidden"
+    if _WHITE.search(style):
+        return "white"
     return "tiny" if _NO_SIZE.search(style) else "raised" if _RAISED.search(style) else ""
 
 
 def _apply(element: HtmlElement, style: str) -> None:
     effect = _effect(style)
-    # Size 0 on a container only closes the gaps between its children.
-    hidden = effect == "hidden" or (effect == "tiny" and not len(element))
     if not effect or element.getparent() is None or element.tag == "body":
         return
+    hidden = _is_hidden(element, effect)
     if hidden and element.tag in _PANELS:
         element.set("data-unseen", "")
-    elif effect == "hidden" and element.tag in ("td", "th"):
+    elif hidden and effect == "hidden" and element.tag in ("td", "th"):
         element.drop_tree()
     elif hidden or effect == "struck":
         # Emptied, not removed: a cell keeps its place in the row.
@@ -122,6 +127,28 @@ def _apply(element: HtmlElement, style: str) -> None:
         del element[:]
     elif effect == "raised" and element.tag in ("sup", "span", "font", "a"):
         _set_apart(element)
+
+
+def _is_hidden(element: HtmlElement, effect: str) -> bool:
+    if effect == "tiny":
+        # Size 0 on a container only closes the gaps between its children.
+        return not len(element)
+    if effect == "white":
+        # A class may paint a ground that is not known here.
+        around = (element, *element.iterancestors())
+        painted = any(
+            one.get("class") or one.get("bgcolor") or _GROUND.search(one.get("style", "")) for one in around
+        )
+        return not painted and not element.xpath(".//*[@style or @class or @bgcolor]")
+    if effect != "hidden":
+        return False
+    # Some sites serve the whole page hidden, and a script shows it.
+    size = _prose(element)
+    return size < WHOLE_PAGE or 2 * size < _prose(element.getroottree().getroot())
+
+
+def _prose(element: HtmlElement) -> int:
+    return sum(len(paragraph.text_content()) for paragraph in element.iter("p"))
 
 
 def _set_apart(raised: HtmlElement) -> None:

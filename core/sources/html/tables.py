@@ -12,7 +12,7 @@ from core.sources.files.statements import SCALE
 from core.sources.html import xbrl
 
 MAX_COLUMNS = 200
-MAX_HEADER_ROWS = 4
+MAX_HEADER_ROWS = 6
 PROSE_CELL = 600
 CURRENCY = re.compile(r"\(?(?:US|[AC])?[$€£¥]\s*\(?|\(")
 CLOSING = re.compile(r"\)?\s*(?:%|pts?|bps|x)?\s*\)?(?:\s*\([a-z]\)|\*+)?")
