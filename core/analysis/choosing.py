@@ -11,7 +11,8 @@ from core.analysis.rows import Statement, When
 from core.analysis.working import NoAmount, Worked, added, printed
 
 _NET = re.compile(r"(?i)\bnet\b")
-_ONLY_A_LOSS = re.compile(r"(?i)(?!.*\b(?:income|earnings|profit)\b(?! tax)).*\bloss\b")
+_MINORITY = pattern("{minority}")
+_ONLY_A_LOSS = re.compile(r"(?!.*\b(?:income|earnings|profit)\b(?! tax)).*\bloss\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,16 @@ class Footed:
         parts = [(n, rows[n].cells[when]) for n in self.chosen.get(key, ()) if when in rows[n].cells]
         for _, fact in parts:
             scale = 1 if DEFINITIONS[key].unit == "per share" else self.statement.notation[0]
-            if (fact.scale or 1) != scale or (fact.value > 0 and _ONLY_A_LOSS.match(fact.label)):
+            if (fact.scale or 1) != scale or (fact.value > 0 and _ONLY_A_LOSS.match(plain(fact.label))):
                 raise NoAmount(key)
         signed = [printed(fact, self._tax_sign(key, n) or sign_for(key, fact)) for n, fact in parts]
         return added(signed) if signed else None
+
+    @cached_property
+    def equity_holds_minority(self) -> bool:
+        """It prints no subtotal for its own shareholders."""
+        inside = (n for row in self.chosen.get("equity", ()) for n in self.within(row))
+        return any(_MINORITY.search(plain(self.statement.rows[n].label)) for n in inside)
 
     def within(self, row: int) -> set[int]:
         """The rows that a total adds up, at any depth."""
@@ -68,6 +75,7 @@ class Footed:
             inside = set().union(*map(self.within, candidates))
             best = [n for n in candidates if n not in inside]
         else:
+            candidates = self._without_deductions(key, candidates)
             rank = min(lines[n][key] for n in candidates)
             best = [n for n in candidates if lines[n][key] == rank]
             if DEFINITIONS[key].statement == "balance":
@@ -75,7 +83,14 @@ class Footed:
             if len({tuple(abs(fact.value) for fact in rows[n].cells.values()) for n in best}) > 1:
                 return []
             best = best[:1]
-        return [] if self._has_rival(key, best) else best
+        is_total = not DEFINITIONS[key].adds and plain(rows[best[0]].label).startswith("total ")
+        return best if is_total or not self._has_rival(key, best) else []
+
+    def _without_deductions(self, key: str, candidates: list[int]) -> list[int]:
+        """With no minority, a row "attributable to" someone is what preferred dividends leave."""
+        if key != "net_income" or any(_MINORITY.search(plain(row.label)) for row in self.statement.rows):
+            return candidates
+        return [n for n in candidates if "group_net_income" in self.statement.lines[n]] or candidates
 
     def _has_rival(self, key: str, chosen: list[int]) -> bool:
         """Whether a row that is no standard line, and that no chosen total holds, may be a part of it."""
@@ -84,11 +99,11 @@ class Footed:
         rivals, rows = pattern(DEFINITIONS[key].rivals), self.statement.rows
         known = {n for n, lines in enumerate(self.statement.lines) if lines} | self.totals.keys()
         known = known.union(*map(self.within, chosen))
-        return any(
-            any(fact.value for fact in rows[n].cells.values()) and rivals.fullmatch(plain(rows[n].label))
-            for n in self._rows_after(key)
-            if n not in known
-        )
+        others = (fact for n in self._rows_after(key) if n not in known for fact in rows[n].cells.values())
+        # Debt is often split by business under a heading, and then only the heading says what it is.
+        headed = DEFINITIONS[key].adds
+        labels = {text for f in others if f.value for text in (f.label, *(f.headings[-1:] if headed else ()))}
+        return any(rivals.fullmatch(plain(label)) for label in labels)
 
     def _tax_sign(self, key: str, row: int) -> int | None:
         """Brackets mean a charge in one filing and a credit in another. The footing says which."""

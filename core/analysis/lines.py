@@ -11,17 +11,19 @@ from core.schemas.facts import Fact
 from core.sources.files.statements import SCALE, statement_of
 
 LONGEST_LABEL = 300
-_KINDS: dict[str | None, StatementKind] = {
+KINDS_NAMED: dict[str | None, StatementKind] = {
     "income statement": "income",
     "balance sheet": "balance",
     "cash flow statement": "cash flow",
 }
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _REMARK = re.compile(
-    r" (?:net of|less (?:allowances?|accumulated|reserves?)|at cost|(?:ex|in)clusive of|see notes?|notes? \d"
-    r"|including(?! non ?controlling| minority)|excluding (?:depreciation|amortization))\b.*"
+    r" (?:net of|less (?:allowances?|accumulated|reserves?)|at (?:cost|fair value)|(?:ex|in)clusive of"
+    r"|see notes?|notes? \d"
+    r"|including(?! non ?controlling| minority)|excluding (?:depreciation|amortization|finance))\b"
+    r"(?!.*\bafter provision).*"
 )
-_EDGES = re.compile(r"^(?:less|add|deduct) |(?: net| \d\d?)+$")
+_EDGES = re.compile(r"^(?:less|add|deduct) |(?: net| \d\d?|(?<=[a-z]{4})\d)+$")
 _PER_SHARE = re.compile(r"\bper (?:\w+ ){0,3}share\b|\beps\b")
 # Tables whose rows borrow the statements' labels for something else.
 _BORROWING = re.compile(
@@ -68,9 +70,9 @@ def _under(wording: re.Pattern[str], spelling: str) -> bool:
     return " > " in wording.pattern and wording.fullmatch(spelling) is not None
 
 
-def kind_named(titles: Iterable[str]) -> StatementKind | None:
+def _kind_named(titles: Iterable[str]) -> StatementKind | None:
     """The statement that the first such title names."""
-    return next((_KINDS[kind] for title in titles if (kind := statement_of(title)) in _KINDS), None)
+    return next((KINDS_NAMED[kind] for title in titles if (kind := statement_of(title)) in KINDS_NAMED), None)
 
 
 def decimals(fact: Fact) -> int:
@@ -91,7 +93,7 @@ def lines_of(fact: Fact, kind: StatementKind | None = None) -> dict[str, int]:
     found = lines_labelled(fact.label, fact.headings[-1] if fact.headings else "", fact.concept)
     if not found:
         return {}
-    kind = kind or kind_named(reversed(fact.headings[-5:]))
+    kind = kind or _kind_named(reversed(fact.headings[-5:]))
     return {key: rank for key, rank in found.items() if _belongs(key, fact, kind)}
 
 

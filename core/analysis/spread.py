@@ -8,7 +8,7 @@ from core.analysis.choosing import Footed
 from core.analysis.companies import Company, Filing, companies_in
 from core.analysis.definitions import DEFINITIONS, Definition, StatementKind
 from core.analysis.joining import JoinedRow, joined
-from core.analysis.measures import is_balance
+from core.analysis.measures import is_balance, keys_in
 from core.analysis.rows import When, in_order
 from core.analysis.statements import KINDS
 from core.analysis.working import NoAmount, Worked, combine, printed, with_numbers
@@ -175,6 +175,9 @@ class _Spreading:
             ]
             notes = [f"{fact.label}: {cell.note}" if len(inputs) > 1 else cell.note for fact, cell in marked]
             notes += [f"The statement prints no {DEFINITIONS[line].name}." for line in worked.lacks]
+            sheet = self.company.columns.get(("balance", when.close))
+            if "equity" in keys_in(key) and sheet and sheet.equity_holds_minority:
+                notes.append("Equity is as printed, with noncontrolling interests.")
             return SpreadCell(
                 value=worked.value,
                 expression=worked.expression,

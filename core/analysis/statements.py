@@ -8,10 +8,11 @@ from functools import cached_property
 from itertools import groupby
 
 from core.analysis.definitions import DEFINITIONS, StatementKind
-from core.analysis.lines import kind_named, lines_labelled, plain
-from core.analysis.rows import Row, Statement, rows_of
+from core.analysis.lines import KINDS_NAMED, lines_labelled, plain
+from core.analysis.rows import Row, Statement, When, rows_of
 from core.evidence.facts import grid_of
 from core.schemas.evidence import Document, Excerpt, Grid
+from core.sources.files.statements import statement_of
 
 KINDS: tuple[StatementKind, ...] = ("income", "balance", "cash flow")
 NEAR = 8
@@ -25,10 +26,12 @@ _A_COPY = re.compile(
 _ABOUT_SHARES = re.compile(r"\b(?:shares?|eps|basic|diluted?|dilution|dividends?)\b")
 _LAST_ROW = {
     "balance": re.compile(
-        r"(?:total )?(?:liabilities\b.*\b(?:equity|deficit|investment)|equity and liabilities)\b.*"
+        r".*\bliabilities\b.*\band\b.*\b(?:equity|deficit|investment)|total .* and liabilities"
     ),
     "cash flow": re.compile(r".*\b(?:end of|ending)\b.*"),
 }
+_PART_OF_A_FORM = re.compile(r"(?i)(?:item|part) \w")
+_FULL_LENGTH = {"income": 10, "balance": 12, "cash flow": 20}
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,31 @@ class _Table:
         return (*grid.columns[:1], *reversed(grid.caption), *reversed(headings[-3:]))
 
     @cached_property
-    def kind(self) -> StatementKind | None:
-        return kind_named(self.titles)
+    def named(self) -> str | None:
+        """The statement that its nearest such title names, of any kind."""
+        return next(filter(None, map(statement_of, self.titles)), None)
 
     @cached_property
     def keys(self) -> set[str]:
         labels = (row[0] for grid in self.grids for row in grid.rows if row and any(row[1:]))
         return {key for label in labels for key in lines_labelled(label)}
 
+    def lines(self, kind: StatementKind) -> set[str]:
+        return {key for key in self.keys if DEFINITIONS[key].statement == kind}
+
+    def may_open(self, kind: StatementKind) -> bool:
+        """With no title, or one of comprehensive income, it has to look like the statement."""
+        if self.named in KINDS_NAMED:
+            return KINDS_NAMED[self.named] == kind and bool(self.lines(kind))
+        return self.named != "equity statement" and len(self.lines(kind)) >= 5 and len(self.rows) >= 12
+
     @cached_property
     def rows(self) -> list[Row]:
         return rows_of(self.excerpts)
+
+    @cached_property
+    def periods(self) -> set[When]:
+        return {when for row in self.rows for when in row.cells}
 
     @property
     def page(self) -> int:
@@ -125,30 +142,28 @@ _Run = tuple[_Table, Statement]
 
 def _runs(tables: Sequence[_Table], kind: StatementKind) -> Iterator[_Run]:
     """Each table that may open this statement, with the statement that it would be."""
+    taken = 0
     for table in tables:
-        held = sum(DEFINITIONS[key].statement == kind for key in table.keys)
-        if (table.kind == kind and held) or (table.kind is None and held >= 5 and len(table.rows) >= 12):
-            rows = _continued(table, tables[table.place + 1 : table.place + 4], kind)
-            statement = Statement(kind, tuple(rows), table.excerpts[0].source)
+        if table.place >= taken and table.may_open(kind):
+            parts = _continued(table, tables[table.place + 1 : table.place + 5], kind)
+            rows = [row for part in parts for row in part.rows]
+            statement = Statement(kind, tuple(rows[: _end(rows, kind)]), table.excerpts[0].source)
             if statement.periods and _lines_held(statement) >= 2:
+                taken = parts[-1].place + 1
                 yield table, statement
 
 
-def _continued(first: _Table, following: Sequence[_Table], kind: StatementKind) -> list[Row]:
-    """The rows down to the statement's last, which may be on the next page."""
-    rows = list(first.rows)
-    periods = {key for row in rows for key in row.cells}
-    for table in following:
-        same_periods = {key for row in table.rows for key in row.cells} == periods
-        if (
-            _end(rows, kind)
-            or not same_periods
-            or table.kind not in (kind, None)
-            or table.page > first.page + 2
-        ):
+def _continued(first: _Table, following: Sequence[_Table], kind: StatementKind) -> list[_Table]:
+    """The tables down to the statement's last row, which may be on the next page."""
+    parts = [first]
+    for table in (table for table in following if table.periods):
+        goes_on = table.periods == first.periods and table.named in (first.named, None)
+        starts_again = len(table.lines(kind) & first.lines(kind)) > 1
+        has_closed = _end([row for part in parts for row in part.rows], kind)
+        if has_closed or starts_again or not goes_on or table.page > first.page + 2:
             break
-        rows += table.rows
-    return rows[: _end(rows, kind)]
+        parts.append(table)
+    return parts
 
 
 def _end(rows: Sequence[Row], kind: StatementKind) -> int | None:
@@ -175,8 +190,10 @@ def _likeness(run: _Run, anchor: _Table | None) -> tuple[int, int]:
     """A whole statement cannot be bettered, so of two such the first, or the nearer, is taken."""
     table, statement = run
     distance = abs(table.place - anchor.place) if anchor else table.place
-    is_copy = any(map(_A_COPY.search, table.titles[:4])) or not _is_whole(statement.rows)
-    score = min(_lines_held(statement), 5) + 4 * (table.kind is not None) + 2 * (len(statement.rows) >= 12)
+    titles = (title for title in table.titles[:4] if not _PART_OF_A_FORM.match(title))
+    is_copy = any(map(_A_COPY.search, titles)) or not _is_whole(statement.rows)
+    is_full = len(statement.rows) >= _FULL_LENGTH[statement.kind or "income"]
+    score = min(_lines_held(statement), 5) + 4 * (table.named is not None) + 2 * is_full
     return score + 3 * (anchor is not None and distance <= NEAR) - 5 * is_copy, -distance
 
 
