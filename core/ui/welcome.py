@@ -15,6 +15,7 @@ from core.ui.markup import plain
 from core.ui.navigation import explained
 from core.ui.own_key import offer_key, show_key_refusal
 from core.ui.settings import show_readiness
+from core.ui.spread_form import spread_examples
 
 
 def example_sources(examples: Path) -> list[Upload]:
@@ -58,6 +59,12 @@ def show_model_notice(visitor: Visitor) -> None:
 def _show_examples(visitor: Visitor, examples: Path, options: Query) -> None:
     st.subheader("Try an example", anchor=False)
     st.caption("These use three short documents about two fictional battery makers, and no web search.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        spread = st.button("Spread the example filings", icon=":material/table_chart:", key="example-spread")
+        st.caption("Needs no key and no model.", width="content")
+    if spread:
+        with explained():
+            spread_examples(visitor, examples)
     questions = tomllib.loads((examples / "questions.toml").read_text(encoding="utf-8"))["question"]
     chosen = None
     with st.grid(len(questions), min_column_width=190):
