@@ -1,11 +1,10 @@
 """Putting a question: the entry box and its options, and the offer of a recent report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.schemas.errors import FootnoteError
 from core.schemas.query import Query
@@ -15,6 +14,7 @@ from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import explained, go_to, show_error
 from core.ui.options import first_options, follow_up_options
+from core.ui.picker import Picked, as_uploads, choose, pick_from_library
 from core.ui.wording import moment, shorten, verified
 
 FIRST = "new"
@@ -25,10 +25,6 @@ FIRST = "new"
 class Request:
     query: Query
     uploads: Sequence[Upload] = ()
-
-
-def as_uploads(files: Iterable[UploadedFile]) -> list[Upload]:
-    return [Upload(name=file.name, content=file.getvalue()) for file in files]
 
 
 def submit(visitor: Visitor, request: Request, conversation_id: str | None = None) -> Run:
@@ -80,6 +76,7 @@ def _leave_box(visitor: Visitor, scope: str, run: Run) -> NoReturn:
     """Opens the run, and leaves the box empty for the next question."""
     _unsent_files(scope).clear()
     visitor.visit.options.pop(scope, None)
+    choose(visitor.visit, scope)
     go_to(run)
 
 
@@ -97,24 +94,29 @@ def entry_box(visitor: Visitor, latest: Run | None = None) -> Query:
             accept_file="multiple",
             disabled=bool(latest and (latest.active or latest.status in ("needs_review", "needs_answer"))),
         )
+        picked = pick_from_library(visitor, scope, folded=bool(latest))
         options = follow_up_options(visitor, latest) if latest else first_options(visitor, scope)
     if entry:
         files = _unsent_files(scope)
         uploads = as_uploads(entry.files)
         files[:] = [*(file for file in files if file.name not in {new.name for new in uploads}), *uploads]
         with notices:
-            _send(visitor, Request(options.model_copy(update={"text": entry.text}), tuple(files)), latest)
+            _send(visitor, options.model_copy(update={"text": entry.text}), picked, files, latest)
     return options
 
 
-def _send(visitor: Visitor, request: Request, latest: Run | None) -> NoReturn:
-    obstacle: Run | FootnoteError | None = None if latest else _recent_answer(visitor, request)
-    if obstacle is None:
-        try:
+def _send(
+    visitor: Visitor, query: Query, picked: Picked, files: Sequence[Upload], latest: Run | None
+) -> NoReturn:
+    request = Request(query)
+    obstacle: Run | FootnoteError | None
+    try:
+        request = Request(query, [*picked.uploads(), *files])
+        if (obstacle := None if latest else _recent_answer(visitor, request)) is None:
             run = submit(visitor, request, latest.conversation_id if latest else None)
             _leave_box(visitor, latest.id if latest else FIRST, run)
-        except FootnoteError as error:
-            obstacle = error
+    except FootnoteError as error:
+        obstacle = error
     # Sending empties the box, and only the next run of the page can put the words back.
     st.session_state.unsent = request, obstacle
     st.rerun()

@@ -31,6 +31,7 @@ MENU = {
         (TRACE, "Trace", "view_timeline"),
     ],
     "Documents": [
+        ("pages/library.py", "Library", "library_books"),
         ("pages/spread.py", "Spread", "table_chart"),
         (CHECK, "Check a draft", "fact_check"),
     ],

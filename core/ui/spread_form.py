@@ -9,9 +9,10 @@ import streamlit as st
 from core.schemas.errors import FootnoteError
 from core.schemas.query import Query
 from core.schemas.runs import Upload
-from core.ui.asking import Request, as_uploads, start
+from core.ui.asking import Request, start
 from core.ui.gate import Visitor
 from core.ui.navigation import explained
+from core.ui.picker import pick_files
 from core.ui.wording import count, shorten
 
 
@@ -20,11 +21,7 @@ def show_spread_form(visitor: Visitor, examples: Path) -> None:
         "Give one or more filings, of one company or several. Footnote sets out their statements by period "
         "and works out the standard measures. Every figure opens its page. No model is used."
     )
-    files = st.file_uploader(
-        "Annual reports, quarterly reports or earnings releases",
-        accept_multiple_files=True,
-        key="spread-files",
-    )
+    files = pick_files(visitor, "Annual reports, quarterly reports or earnings releases", "spread-files")
     row = st.container(horizontal=True)
     asked = row.button("Spread the filings", type="primary", key="spread-start")
     sample = row.button("Try the example filings", key="spread-sample")
@@ -32,9 +29,9 @@ def show_spread_form(visitor: Visitor, examples: Path) -> None:
         if sample:
             spread_examples(visitor, examples)
         if asked and not files:
-            raise FootnoteError("Upload at least one filing.")
+            raise FootnoteError("Upload or choose at least one filing.")
         if asked:
-            start_spread(visitor, as_uploads(files))
+            start_spread(visitor, files.uploads())
 
 
 def spread_examples(visitor: Visitor, examples: Path) -> NoReturn:

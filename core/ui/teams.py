@@ -7,13 +7,14 @@ import streamlit as st
 from core.schemas.runs import Upload
 from core.service import get_service
 from core.teams import PRESETS, Team, mermaid, parse_team
-from core.ui.asking import Request, as_uploads, submit
+from core.ui.asking import Request, submit
 from core.ui.downloads import download_button
 from core.ui.gate import Visitor
 from core.ui.kept import discard, forget, kept
 from core.ui.markup import plain
 from core.ui.navigation import explained, go_to
 from core.ui.options import first_options
+from core.ui.picker import pick_files
 
 COMPACT = (
     '%%{init: {"layout": "dagre", "flowchart": {"rankSpacing": 26, "nodeSpacing": 28, "padding": 9}}}%%\n'
@@ -137,13 +138,13 @@ def _show_run_form(visitor: Visitor, definition: str) -> None:
         placeholder="Pasted text becomes a source",
         **kept(visit, "team-text"),
     )
-    files = st.file_uploader("Files (optional)", accept_multiple_files=True, key="team-files")
+    files = pick_files(visitor, "Files (optional)", "team-files")
     options = first_options(visitor, "teams", for_team=True)
     if st.button("Run this team", type="primary", icon=":material/play_arrow:"):
         pasted = [Upload(name="Pasted text.md", content=text.encode())] if text.strip() else []
         query = options.model_copy(update={"text": question, "team": definition})
         with explained():
-            run = submit(visitor, Request(query, [*pasted, *as_uploads(files)]))
+            run = submit(visitor, Request(query, [*pasted, *files.uploads()]))
             forget(visit, "team-question", "team-text")
             go_to(run)
     st.caption("To run a team on an existing report, open it and choose the team under **Options**.")
