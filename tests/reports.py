@@ -417,7 +417,9 @@ def hostile_report(text=HOSTILE, report=None):
             return {name: fill(inner, name) for name, inner in value.items()}
         if isinstance(value, tuple):
             return [fill(inner, key) for inner in value]
-        return "javascript:alert(1)" if key == "url" else text if key in written else value
+        return (
+            "javascript:alert(1)" if key == "url" else text if key in written and value is not None else value
+        )
 
     return Report.model_validate(fill((report or sample_report()).model_dump()))
 

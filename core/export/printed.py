@@ -114,7 +114,9 @@ def _numbers(text: _Text, number: str, start: int, end: int) -> list[Box]:
 
 def _row(text: _Text, sought: Sought) -> tuple[list[Box], list[Box]]:
     """Of the lines that hold the number, the one that holds most of the rest of its row."""
-    places = _numbers(text, sought.number or sought.words[-1], 0, len(text.text))
+    # A dash is no number to look for, so its row is found by another cell.
+    anchor = next((cell for cell in (sought.number, *sought.words[::-1]) if re.search(r"\d", cell)), "")
+    places = _numbers(text, anchor, 0, len(text.text))
     wanted = [letters for cell in sought.words for word in cell.split() if (letters := _letters(word))]
     inked = [(box, char) for box, char in zip(text.boxes, text.text, strict=True) if not char.isspace()]
 
@@ -130,7 +132,7 @@ def _row(text: _Text, sought: Sought) -> tuple[list[Box], list[Box]]:
     best = max(places, key=likeness)
     alike = sorted(place for place in places if best.is_level_with(place))
     number = alike[min(sought.earlier, len(alike) - 1)]
-    return [_around([box for box, _ in line(best)])], [number] if sought.number else []
+    return [_around([box for box, _ in line(best)])], [number] if anchor == sought.number else []
 
 
 def _sentence(text: _Text, sought: Sought) -> tuple[list[Box], list[Box]]:

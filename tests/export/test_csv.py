@@ -6,8 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.export.csv import claims_csv, draft_csv, metrics_csv, sources_csv
-from core.export.formats import FORMATS, SITE_TABLE
-from tests.reports import REVENUE, hostile_report, metric, sample_draft, sample_report, site_report
+from core.export.formats import FORMATS, SITE_TABLE, formats_for
+from tests.reports import (
+    REVENUE,
+    hostile_report,
+    metric,
+    sample_draft,
+    sample_report,
+    site_report,
+    tied_report,
+)
 
 
 def records(content):
@@ -66,3 +74,9 @@ def test_no_text_becomes_a_formula_whether_excel_splits_at_commas_or_semicolons(
             for row in csv.reader(StringIO(content, newline=""), delimiter=separator):
                 cells = [cell.lstrip() for cell in row if cell != "-18.2"]
                 assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_a_reports_tables_download_as_shown_and_its_metrics_as_written():
+    [tables] = [kind for kind in formats_for(tied_report()) if kind.suffix == "-tables.csv"]
+    assert tables.render(tied_report()).decode().splitlines()[-1] == "Operating margin,10.1%,-8.7%,-14.7%"
+    assert records(metrics_csv(tied_report()))[-1]["as_written"] == "$1.50"

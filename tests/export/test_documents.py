@@ -17,7 +17,22 @@ from core.schemas.claims import Citation
 from core.schemas.report import Report
 from core.sources.files import read_file
 from core.sources.sql import run_query
-from tests.reports import HOSTILE, claim, hostile_report, sample_report, sample_run, site_report
+from tests.reports import (
+    HOSTILE,
+    REVENUE,
+    RIVAL,
+    SERVICE,
+    TRADE,
+    cell,
+    claim,
+    hostile_report,
+    sample_report,
+    sample_run,
+    site_report,
+    tie,
+    tied,
+    tied_report,
+)
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("reference")
 MARKUP = [*"\\`*_[]()<>!#|~$&:-+=. \n", "a", "1", "http://x.example", "&amp;", "<b>", "[^1]", "---"]
@@ -117,3 +132,42 @@ def test_a_report_with_next_to_nothing_downloads(name):
 
 def test_a_quoted_row_comes_with_its_tables_scale_and_columns():
     assert "page 41. In USD millions. Columns: 2024; 2023." in report_markdown(sample_report()).decode()
+
+
+def test_the_answer_is_followed_by_its_table_and_no_figure_is_tabulated_twice():
+    text = markdown(tied_report())
+    assert (
+        text.index("one good year.*")
+        < text.index("| Revenue | 412.6 | 351.0 |")
+        < text.index("## What changed")
+    )
+    assert [line for line in text.splitlines() if "| Alder Robotics |" in line] == [
+        r"| Alder Robotics | EPS | 2024 | \$1.50 | verified[^1] |"
+    ]
+    assert word(tied_report()).tables[0].cell(3, 1).text == "10.1%"
+    assert json.loads(FORMATS["json"].render(tied_report()))["tables"][0]["rows"][0][1] == "412.6"
+
+
+def test_a_sections_table_follows_its_opening_and_list_and_outlives_a_lost_section():
+    [table] = tied_report().tables
+    text = markdown(tied_report(tables=(table.model_copy(update={"section": "What changed"}),)))
+    assert text.index("\n- Service revenue") < text.index("| Revenue |") < text.index("The company expects")
+    assert "| Revenue |" in markdown(tied_report(tables=(table.model_copy(update={"section": "Gone"}),)))
+
+
+def test_doubts_workings_and_corrections_are_written_out():
+    text = markdown(tied_report())
+    assert r"It reached \$7M **(doubtful)** in 2024." in text
+    assert "**Operating margin, 2024:** 41.7 / 412.6 = 10.1%[^1]" in text
+    assert r"\$351.0 million in 2024.”[^1] That is 2023. *Corrected to:*" in text
+
+
+def test_a_sentence_has_at_most_three_marks_and_loses_no_note():
+    text = markdown(sample_report(summary=(claim("c", "All agree.", REVENUE, RIVAL, SERVICE, TRADE),)))
+    assert "All agree.[^1][^2][^3]\n" in text
+    assert "“All agree.”[^4]" in text
+
+
+def test_the_note_of_a_spreadsheets_figure_gives_its_cell():
+    fact = cell(0, 1).model_copy(update={"cell": "B7"})
+    assert " Cell B7." in markdown(tied_report(summary=(tied("It was 412.6.", tie("412.6", fact)),)))

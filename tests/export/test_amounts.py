@@ -1,0 +1,50 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.export.amounts import amount, period
+from core.export.untied import metric_claim, with_ties
+from core.export.workings import terms
+from tests.reports import REVENUE, cell, claim, metric, sample_report, tie
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "quote", "shown"),
+    [
+        (0.0004, "USD", "par value of $0.0004", "$0.0004"),
+        (1.5, "USD", "", "$1.50"),
+        (31, "%", "a margin of 31.0% on 310 units", "31.0%"),
+        (351, "$ million", "Revenue 412.6 351.0", "$351.0 million"),
+        (-1438, "EUR million", "(1,438)", "−€1,438 million"),
+        (2.5, "CHF bn", "", "CHF 2.5 billion"),
+        (2.3, "x", "", "2.3x"),
+        (12000, "employees", "", "12,000 employees"),
+    ],
+)
+def test_a_value_is_written_as_an_analyst_would_at_its_sources_precision(value, unit, quote, shown):
+    cited = REVENUE.model_copy(update={"quote": quote})
+    assert amount(metric("A", "B", value, "2024", cited, unit=unit)) == shown
+
+
+def test_a_year_is_spelt_as_the_text_spells_it():
+    report = sample_report(summary=(claim("c", "Sales rose in FY2024."),))
+    assert period(report.metrics[0], report) == "FY2024"
+
+
+def test_figures_and_metrics_of_the_last_release_open_at_their_cells():
+    report = sample_report()
+    stated = with_ties(report.summary[0], report.excerpts)
+    [figure] = stated.ties
+    assert (stated.text[figure.start : figure.end], figure.facts[0].at) == ("$412.6 million", (0, 1))
+    assert [metric_claim(m, report.excerpts).ties[0].facts[0].at for m in report.metrics[1:3]] == [
+        (0, 2),
+        (1, 1),
+    ]
+
+
+@given(st.lists(st.sampled_from(["5", "15", "5.2", "1,005", "(5)", "$5", "5%"]), min_size=1, max_size=5))
+def test_each_input_of_a_formula_is_found_in_order_and_no_constant_is_taken_for_one(printed):
+    facts = [cell(0, 1).model_copy(update={"printed": text}) for text in printed]
+    found = terms(tie("1", *facts, formula=" - ".join(printed) + " * 365 / 0.55"))
+    assert [term for term in found if isinstance(term, int)] == list(range(len(printed)))
+    assert found[-1] == " * 365 / 0.55"
