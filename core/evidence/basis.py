@@ -46,6 +46,11 @@ def basis_in_sentence(words_before: str, headings: Sequence[str], is_past: bool)
     return basis_of([words_before], titles, is_past)
 
 
+def basis_named(text: str) -> str | None:
+    """The last basis that a text names: empty for "as reported", None if it names none."""
+    return next(reversed(_named(text)), None)
+
+
 @lru_cache(maxsize=8192)
 def _named(text: str) -> tuple[str, ...]:
     return tuple(list(_WORDS)[(found.lastindex or 1) - 1] for found in _BASIS.finditer(text))

@@ -82,7 +82,7 @@ _QUANTITY = re.compile(
     (?P<close>\s?\))?
     (?:[\s-]?(?P<scale>(?i:{one_of(units.SCALE_WORDS)}))\b|(?P<gap>\s)?(?P<letter>(?i:mm|[kmbt]))(?![\w/²&]))?
     (?:[\s-]?(?P<unit>(?i:{one_of([*units.UNIT_WORDS, *units.HUNDREDTHS, *units.CURRENCY_WORDS])}))(?!\w)
-      |(?<=\d)(?<!720)(?<!1080)(?P<pence>p)\b(?!\.[am]\b)
+      |(?<=\d)(?<!720)(?<!1080)(?P<pence>[pc])\b(?!\.[am]\b)
       |\s?(?P<currency2>{_SIGNS})(?!\s?\(?\d|\w))?
     (?P<close2>\))?""",
     re.VERBOSE,
@@ -106,6 +106,8 @@ _RATE = re.compile(
 _OF_A_BOND = re.compile(
     r"(?i) (?:(?:senior|convertible|subordinated|(?:un)?secured) )*(?:notes|bonds|debentures)\b"
 )
+_PLAIN = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){0,4}|0)(?:\.[0-9]{1,9})?"
+_USUAL_CELL = re.compile(rf"(?P<dollar>\$?)(?:(?P<digits>{_PLAIN})|\((?P<negative>{_PLAIN})\))")
 _DASH = re.compile(r"\s?[-–—]\s?")
 
 
@@ -243,7 +245,9 @@ def _currency(sign: str | None) -> str:
 
 def _scale_and_unit(match: re.Match[str]) -> tuple[float | None, str]:
     unit = _currency(match["currency"] or match["currency2"])
-    word = "pence" if match["pence"] else re.sub(r"[\s-]+", " ", (match["unit"] or "").lower())
+    word = {"p": "pence", "c": "cents"}.get(match["pence"]) or re.sub(
+        r"[\s-]+", " ", (match["unit"] or "").lower()
+    )
     scale = units.SCALES[units.SCALE_WORDS[match["scale"].lower()]] if match["scale"] else None
     if letter := match["letter"]:
         money = unit or word in units.CURRENCY_WORDS

@@ -78,7 +78,7 @@ def scope_in_sentence(words_before: str, headings: Sequence[str], source: Source
         if _AS_SUBJECT.match(words_before, found.end()) or _IN.search(words_before, 0, found.start())
     ]
     if spoken_of:
-        return spoken_of[-1]
+        return _in_full(spoken_of[-1], source.segments)
     return "" if _WHOLE.search(words_before) else _scope_over(headings[::-1], source)
 
 
@@ -97,15 +97,23 @@ def part_named(text: str, segments: tuple[str, ...]) -> str | None:
     if len(text) < 120:
         name = bare_name(text)
         if same := next((known for known in segments if known.lower() == name.lower()), None):
-            return same
+            return _in_full(same, segments)
         if segments and _OUTSIDE_SEGMENTS.fullmatch(name):
             return name
     if titled := _TITLED.fullmatch(text):
         return titled[1].strip()
     mentioned = set(_mention(segments).findall(text)) if segments and not text.startswith("Item") else set()
     if len(mentioned) == 1:
-        return str(mentioned.pop())
+        return _in_full(mentioned.pop(), segments)
     return "" if _WHOLE.search(text) else None
+
+
+@lru_cache(maxsize=1024)
+def _in_full(name: str, segments: tuple[str, ...]) -> str:
+    """One name for a part that also goes by its initials: "Rotary and Mission Systems (RMS)"."""
+    initials = {long: "".join(re.findall(r"\b[A-Z]", long)) for long in segments if " " in long}
+    pairs = ((long, short) for long, short in initials.items() if short in segments)
+    return next((f"{long} ({short})" for long, short in pairs if name in (long, short)), name)
 
 
 def _listed(texts: Sequence[str], segments: tuple[str, ...]) -> dict[int, str]:

@@ -70,7 +70,7 @@ HUNDREDTHS = _spellings({"$": "cent|cents|¢", "GBP": "pence", "pp": "basis poin
 UNIT_WORDS = _spellings(
     {
         "%": "%|percent|per cent|pct",
-        "pp": "percentage point|percentage points|pp|ppt|ppts|% points|pts",
+        "pp": "percentage point|percentage points|pp|ppt|ppts|% points|pt|pts",
         "x": "x|×|times|fold",
         "°C": "°c|° c|ºc|℃|degrees celsius|degrees c|degrees centigrade|celsius",
         "°F": "°f|° f|ºf|℉|degrees fahrenheit|degrees f|fahrenheit",
