@@ -1,5 +1,6 @@
 """The web as one run sees it: searches, pages, whole sites and data services."""
 
+import asyncio
 import json
 import re
 from collections.abc import Callable, Mapping
@@ -8,21 +9,23 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from core.schemas.errors import SourceFailed
-from core.schemas.evidence import Reading
+from core.schemas.evidence import Failure, Hit, Reading
 from core.schemas.journal import Cache
 from core.schemas.query import SearchFilters
 from core.schemas.record import content_id
 from core.schemas.runs import Readiness
 from core.settings import Settings
-from core.sources import browser, search
+from core.sources import browser, mcp_servers, search
 from core.sources.crawl import Crawl, Crawler
 from core.sources.fetch import Fetcher, evidence
 from core.sources.http.addresses import absolute, domain_name
 from core.sources.http.client import new_client
 from core.sources.http.memory import Memory
-from core.sources.http.pacing import Rate, Throttled
+from core.sources.http.pacing import Throttled
 from core.sources.http.services import Endpoint, Services
+from core.sources.mcp_servers import ServerTool
 from core.sources.search import wikipedia
+from core.sources.search.merge import passes
 from core.sources.search.service import Results, Search
 
 __all__ = ["Crawl", "Results", "Web", "readiness"]
@@ -43,6 +46,7 @@ class Web:
         filters: SearchFilters = NO_FILTERS,
     ) -> None:
         self._settings = settings
+        self.server_tools: tuple[ServerTool, ...] = ()
         self._memory = Memory(cache, settings.cache_hours, fresh)
         self._filters = SearchFilters(
             recency=filters.recency,
@@ -79,27 +83,48 @@ class Web:
         crawler = Crawler(self._fetcher, url, about)
         return await self._memory.once(key, CRAWL, crawler.run, keep=lambda c: not (c.failures or c.note))
 
-    async def get_json(
+    async def get(
         self,
-        service_name: str,
-        url: str,
+        endpoint: Endpoint,
         params: Mapping[str, Any] | None = None,
-        headers: Mapping[str, str] | None = None,
-        per_second: float = 5,
         *,
-        seconds: float | None = None,
         cache_seconds: float | None = None,
         keep: Callable[[Any], bool] = bool,
     ) -> Any:
-        """A data service's reply. `seconds` is the time allowed; `keep` says whether to cache a reply."""
-        endpoint = Endpoint(service_name, url, Rate(1, 1 / per_second), seconds=seconds)
-        key = content_id(url, json.dumps(dict(params or {}), sort_keys=True, default=str))
+        """A data service's reply. `keep` says whether to cache it."""
+        key = content_id(endpoint.url, json.dumps(dict(params or {}), sort_keys=True, default=str))
         return await self._memory.once(
             f"data:{key}",
             JSON,
-            lambda: self._services.call(endpoint, params, headers),
+            lambda: self._services.call(endpoint, params),
             seconds=cache_seconds,
             keep=keep,
+        )
+
+    def allows(self, hit: Hit) -> bool:
+        """Whether the run's filters on domains and recency let it through."""
+        return passes(hit, self._filters)
+
+    async def open_servers(self) -> list[Failure]:
+        """Fills `server_tools` from the operator's MCP servers, and returns those that failed."""
+        self._servers = mcp_servers.configured(self._settings)
+        failures = []
+
+        async def list_tools(name: str) -> tuple[ServerTool, ...]:
+            try:
+                return await mcp_servers.tools_of(name, self._servers[name], self._settings.fetch_seconds)
+            except SourceFailed as error:
+                failures.append(Failure(name=name, reason=str(error)))
+                return ()
+
+        listed = await asyncio.gather(*map(list_tools, self._servers))
+        self.server_tools = tuple({tool.full_name: tool for tools in listed for tool in tools}.values())
+        return failures
+
+    async def call(self, tool: ServerTool, arguments: Mapping[str, Any]) -> Reading:
+        """What one of `server_tools` returns. It may be private, so it is not cached."""
+        return await mcp_servers.call(
+            tool, self._servers[tool.server], arguments, self._settings.fetch_seconds
         )
 
     def _key(self, kind: str, *parts: str | int) -> str:

@@ -19,4 +19,7 @@ def readiness(settings: Settings) -> list[Readiness]:
         Readiness(name="SEC EDGAR", ready=edgar, detail="Needs no key." if edgar else NEEDS_CONTACT),
         Readiness(name="World Bank", ready=True, detail="Needs no key."),
         Readiness(name="Open-Meteo", ready=True, detail="Needs no key. Free for non-commercial use only."),
+        Readiness(
+            name="OpenAlex and arXiv", ready=True, detail="A free OPENALEX_API_KEY allows more searches."
+        ),
     ]

@@ -14,6 +14,8 @@ from core.sources.data import NEEDS_CONTACT, company_facts, has_email
 from core.sources.data.companies import Company, company_named, name_words
 from core.sources.data.replies import check_years, data_reading, parsed
 from core.sources.data.xbrl import CompanyFacts
+from core.sources.http.pacing import Rate
+from core.sources.http.services import Endpoint
 from core.sources.web import Web
 
 SERVICE = "SEC EDGAR"
@@ -123,7 +125,7 @@ async def filings(
 
 
 async def ask_edgar(web: Web, base: str, path: str, params: Mapping[str, object] | None = None) -> object:
-    return await web.get_json(SERVICE, base.rstrip("/") + path, params, per_second=REQUESTS_A_SECOND)
+    return await web.get(Endpoint(SERVICE, base.rstrip("/") + path, Rate(1, 1 / REQUESTS_A_SECOND)), params)
 
 
 async def find_company(web: Web, settings: Settings, company: str) -> Company:

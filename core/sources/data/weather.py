@@ -13,6 +13,8 @@ from core.schemas.evidence import Cell, Credibility, Reading, Table
 from core.settings import Settings
 from core.sources.data.names import country_code
 from core.sources.data.replies import data_reading, parsed, plain_words
+from core.sources.http.pacing import Rate
+from core.sources.http.services import Endpoint
 from core.sources.web import Web
 
 SERVICE = "Open-Meteo"
@@ -21,6 +23,7 @@ USUAL_DAYS = 7
 MOST_DAILY_ROWS = 62
 MOST_YEARS = 10
 FIRST_DAY = date(1940, 1, 1)
+RATE = Rate(1, 0.2)
 FRESH_SECONDS = 600
 CURRENT = {
     "temperature_2m": "Temperature (°C)",
@@ -123,7 +126,7 @@ async def _locate(web: Web, settings: Settings, place: str) -> _Place:
     if not name:
         raise SourceFailed("Name a town or a city.")
     url = settings.geocoding_url.rstrip("/") + "/v1/search"
-    reply = await web.get_json(SERVICE, url, {"name": name[:100], "count": 30})
+    reply = await web.get(Endpoint(SERVICE, url, RATE), {"name": name[:100], "count": 30})
     places = parsed(SERVICE, _Places, reply).results
     for candidate in places:
         if all(map(candidate.lies_in, areas)):
@@ -135,7 +138,9 @@ async def _locate(web: Web, settings: Settings, place: str) -> _Place:
 async def _ask(web: Web, url: str, place: _Place, **asked: object) -> _Weather:
     where = {"latitude": place.latitude, "longitude": place.longitude, "timezone": "auto"}
     params = {**where, "daily": ",".join(DAILY), **asked}
-    return parsed(SERVICE, _Weather, await web.get_json(SERVICE, url, params, cache_seconds=FRESH_SECONDS))
+    return parsed(
+        SERVICE, _Weather, await web.get(Endpoint(SERVICE, url, RATE), params, cache_seconds=FRESH_SECONDS)
+    )
 
 
 async def _forecast(web: Web, settings: Settings, place: _Place, **asked: object) -> _Weather:

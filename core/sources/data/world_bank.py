@@ -10,6 +10,8 @@ from core.schemas.evidence import Credibility, Reading, Table
 from core.settings import Settings
 from core.sources.data import names
 from core.sources.data.replies import check_years, data_reading, parsed
+from core.sources.http.pacing import Rate
+from core.sources.http.services import Endpoint
 from core.sources.web import Web
 
 SERVICE = "World Bank"
@@ -89,9 +91,8 @@ async def _observations(
     found: list[_Observation] = []
     for page in range(1, 11):
         params = {"format": "json", "per_page": 1000, "page": page, **span}
-        reply = await web.get_json(
-            SERVICE, url, params, seconds=max(45, settings.fetch_seconds), keep=_has_rows
-        )
+        endpoint = Endpoint(SERVICE, url, Rate(1, 0.2), seconds=max(45, settings.fetch_seconds))
+        reply = await web.get(endpoint, params, keep=_has_rows)
         match reply:
             case [{"message": [{"value": str(reason)}, *_]}]:  # Errors come with status 200.
                 raise SourceFailed(f"{SERVICE} refused the request for {code} ({reason.strip()[:200]}).")

@@ -31,6 +31,7 @@ class Endpoint:
     if_refused: str = ""
     """The remedy for a 401 or a 403."""
     seconds: float | None = None
+    is_json: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Services:
         headers: Mapping[str, str] | None = None,
         body: Mapping[str, Any] | None = None,
     ) -> Any:
-        """The service's JSON reply. Waits its turn, and retries briefly when throttled."""
+        """The service's JSON reply, or its text. Waits its turn, and retries briefly when throttled."""
         request = self._request(endpoint, params, headers, body)
         pace = shared_pace(endpoint.name, endpoint.rate, _operator(request.url))
         # Not PydanticAI's retrying transport: a pause that one run is asked for must hold for all of them.
@@ -62,6 +63,8 @@ class Services:
             await asyncio.sleep(wait)
         if response.status_code != 200:
             raise SourceFailed(_refusal(endpoint, response))
+        if not endpoint.is_json:
+            return response.text
         try:
             return await asyncio.to_thread(response.json) if len(response.content) > MB else response.json()
         except ValueError:

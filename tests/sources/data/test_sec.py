@@ -77,7 +77,7 @@ def test_without_a_contact_the_sec_is_not_asked(ask, services):
     with pytest.raises(SourceFailed, match="FOOTNOTE_CONTACT"):
         ask(sec.company_financials, "ALDR", settings={"contact": None})
     assert not services.requests
-    assert [line.ready for line in readiness(Settings(web=True))] == [False, True, True]
+    assert [line.ready for line in readiness(Settings(web=True))] == [False, True, True, True]
 
 
 @pytest.mark.parametrize(
