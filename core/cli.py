@@ -157,6 +157,14 @@ def find(
     reading.find(question, _all_files(files, more_files), top, as_json)
 
 
+@app.command()
+def doctor(as_json: Json = False) -> None:
+    """Try the model, search, database, browser and memory, and say what to fix."""
+    from core.commands import doctor
+
+    raise typer.Exit(doctor.run(as_json))
+
+
 @team.command("show")
 def show_team(name_or_file: str, _json: Annotated[bool, typer.Option("--json", hidden=True)] = False) -> None:
     """Print a team as a Mermaid graph."""

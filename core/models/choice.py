@@ -189,12 +189,12 @@ def uses_local_model(settings: Settings) -> bool:
 def readiness(settings: Settings) -> list[Readiness]:
     """A line for each model in use. Nothing is downloaded and no service is called."""
     try:
-        return [_readiness(name) for name in names_in_use(settings)]
+        return [state_of(name) for name in names_in_use(settings)]
     except FootnoteError as error:
         return [Readiness(name="Model", ready=False, detail=str(error))]
 
 
-def _readiness(name: str) -> Readiness:
+def state_of(name: str) -> Readiness:
     provider = provider_of(name)
     if provider == "local":
         ready, state = weights.describe(name.removeprefix("local:"))
