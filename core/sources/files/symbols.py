@@ -16,6 +16,10 @@ _SYMBOLS = {ord(sign): sign for sign in _SAME_AS_ASCII} | {
     0xB3: "≥",
     0xB4: "×",
     0xBB: "≈",
+    0xD2: "®",
+    0xD4: "™",
+    0xE2: "®",
+    0xE4: "™",
     0xBE: "—",
 }
 

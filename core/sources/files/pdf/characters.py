@@ -3,29 +3,33 @@
 import ctypes
 import math
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
-from statistics import median
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 import pypdfium2  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from core.sources.files.pdf.drawing import Box, Drawing
+from core.sources.files.pdf.drawing import Box, Drawing, by_address
 from core.sources.files.pdf.lines import Face, Line, Style, Word
 from core.sources.files.symbols import from_symbol_font
 
 # PDFium marks a hyphen at the end of a line with one of two control characters, and drops the line break.
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe\u200b]+[\x02\ufffe]?")
 _DIGIT = re.compile(r"\d")
+_STOPPED_DIGIT = re.compile(r"\S\d[.,;:)]{1,2}(?!\S)")
 _HYPHEN = str.maketrans("\x02\ufffe\xad", "---")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi\b", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|oblique|-it\b", re.IGNORECASE)
 _SLANTED = 4
 """Directions 0 to 3 are quarter turns."""
+
+
+_character_box = by_address(raw.FPDFText_GetLooseCharBox)
+
+Floats = NDArray[np.float64]
 
 
 class PageText:
@@ -34,64 +38,70 @@ class PageText:
     def __init__(self, characters: pypdfium2.PdfTextPage, text: str) -> None:
         self.characters = characters
         self.address = ctypes.cast(characters.raw, ctypes.c_void_p).value
-        self.words: list[Word] = []
-        self.spans: list[tuple[int, int]] = []
+        self._matrix = raw.FS_MATRIX()
+        self.spans = [match.span() for match in _WORD.finditer(text)]
         """Each word's offsets in the text."""
-        self.openers: dict[int, int] = {}
+        first, last = self._ends()
+        directions = self._directions(first, last)
+        if cuts := self._cuts(text, _placed(first, directions), _placed(last, directions), directions):
+            directions = np.repeat(directions, [len(cuts.get(n, ())) + 1 for n in range(len(directions))])
+            pieces = (pairwise([start, *cuts.get(n, ()), end]) for n, (start, end) in enumerate(self.spans))
+            self.spans = list(chain.from_iterable(pieces))
+            first, last = self._ends()
+        self.boxes: Floats = np.hstack([np.minimum(first, last)[:, :2], np.maximum(first, last)[:, 2:]])
+        """Each word's `Box`."""
+        place = _placed(first, directions)
+        place[1] = _placed(last, directions)[1]
+        texts = [text[start:end] for start, end in self.spans]
+        texts = [word if word.isascii() and word[-1] != "\x02" else _printable(word) for word in texts]
+        self.words = list(map(Word, texts, *place.tolist()))
+        self.heights: Floats = place[3]
+        self._upright = directions == 0
+        self.openers = {n: int(directions[n]) for n in _openers(place, directions)}
         """The direction of each run, by its first word."""
-        self._text, self._raw, self._direction = text, characters.raw, 0
-        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-        for match in _WORD.finditer(text):
-            self._read(*match.span())
 
-    def _read(self, start: int, end: int) -> None:
-        left, _, y, height = self._place(start)
-        last = self.words[-1] if self.words else None
-        if not (last and abs(y - last.y) < 0.01 and -height < left - last.right < height):
-            direction = self._direction_at(start)
-            turned = direction != self._direction
-            if turned:
-                self._direction = direction
-                left, _, y, height = self._place(start)
-            if turned or not last or not _goes_on(last, left, y, height):
-                self.openers[len(self.words)] = direction
-        _, right, last_y, _ = self._place(end - 1)
-        text = self._text[start:end]
-        is_even = abs(last_y - y) < 0.1 * height and right - left < 0.75 * height * len(text)
-        if (is_even and text[-1] not in ".,;:)") or not _DIGIT.search(text):
-            self.words.append(Word(_printable(text), left, right, y, max(height, 1.0)))
-            self.spans.append((start, end))
-        else:
-            self._read_pieces(start, end)
+    def _boxes(self, indexes: Sequence[int]) -> Floats:
+        """The `Box` of each of these characters, which PDFium writes straight into the array."""
+        found = np.zeros((len(indexes), 4), np.float32)
+        places = range(found.ctypes.data, found.ctypes.data + found.nbytes, 16)
+        deque(map(_character_box, repeat(self.address), indexes, places), maxlen=0)
+        return found[:, [0, 3, 2, 1]].astype(float)
 
-    def _read_pieces(self, start: int, end: int) -> None:
-        """PDFium joins raised marks to their figure, and digits that are set far apart to each other."""
-        places = [self._place(index) for index in range(start, end)]
-        cuts = [n for n, (a, b) in enumerate(pairwise(places), 1) if _is_apart(a, b)]
-        for first, last in pairwise([0, *cuts, end - start]):
-            left, _, y, height = places[first]
-            text = _printable(self._text[start + first : start + last])
-            self.words.append(Word(text, left, places[last - 1][1], y, max(height, 1.0)))
-            self.spans.append((start + first, start + last))
+    def _ends(self) -> tuple[Floats, Floats]:
+        return self._boxes([start for start, _ in self.spans]), self._boxes(
+            [end - 1 for _, end in self.spans]
+        )
 
-    def _place(self, index: int) -> tuple[float, float, float, float]:
-        """A character's left, right, middle and height, for a reader who has turned the page to it."""
-        box = self._box
-        raw.FPDFText_GetLooseCharBox(self._raw, index, box)
-        left, right, top, bottom = box.left, box.right, box.top, box.bottom
-        match self._direction:
-            case 1:
-                return -top, -bottom, -(left + right) / 2, right - left
-            case 2:
-                return -right, -left, (top + bottom) / 2, top - bottom
-            case 3:
-                return bottom, top, (left + right) / 2, right - left
-        return left, right, -(top + bottom) / 2, top - bottom
+    def _directions(self, first: Floats, last: Floats) -> NDArray[np.int_]:
+        """A word that stands straight after the one before it runs the same way."""
+        follows = np.zeros(len(first), bool)
+        gap, height = first[1:, 0] - last[:-1, 2], first[1:, 3] - first[1:, 1]
+        follows[1:] = (abs(first[1:, 1] - last[:-1, 1]) < 0.01) & (gap > -1) & (gap < height)
+        asked = [self._direction_at(self.spans[n][0]) for n in np.flatnonzero(~follows).tolist()]
+        return np.array(asked, int)[np.cumsum(~follows) - 1]
 
     def _direction_at(self, index: int) -> int:
-        raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
+        raw.FPDFText_GetMatrix(self.characters.raw, index, self._matrix)
         turns = math.atan2(-self._matrix.b, self._matrix.a) / (math.pi / 2)
         return round(turns) % 4 if abs(turns - round(turns)) < 0.08 else _SLANTED
+
+    def _cuts(
+        self, text: str, first: Floats, last: Floats, directions: NDArray[np.int_]
+    ) -> dict[int, list[int]]:
+        """Where to part words: PDFium joins a raised mark to its figure, and digits set far apart."""
+        lengths = np.array([end - start for start, end in self.spans])
+        uneven = (abs(last[2] - first[2]) > 0.1 * first[3]) | (last[1] - first[0] > 0.75 * first[3] * lengths)
+        suspects = set(np.flatnonzero(uneven & (directions != _SLANTED)).tolist())
+        # The mark may stand before a full stop.
+        stops = {found.end() for found in _STOPPED_DIGIT.finditer(text)}
+        suspects.update(n for n, (_, end) in enumerate(self.spans) if end in stops)
+        cuts = {}
+        for n in suspects:
+            start, end = self.spans[n]
+            if _DIGIT.search(text, start, end):
+                places = _placed(self._boxes(range(start, end)), directions[[n] * (end - start)]).T.tolist()
+                cuts[n] = [start + at for at, pair in enumerate(pairwise(places), 1) if _is_apart(*pair)]
+        return {n: found for n, found in cuts.items() if found}
 
     def runs(self) -> Iterator[tuple[range, int]]:
         """The words of each run, and its direction."""
@@ -103,21 +113,6 @@ class PageText:
         chosen = set(words)
         return sorted(chosen.union(*(run for run, _ in self.runs() if run[0] in chosen)))
 
-    @cached_property
-    def boxes(self) -> NDArray[np.float64]:
-        """Each word's `Box`."""
-        left, right, y, height = np.array([word[1:] for word in self.words]).reshape(-1, 4).T
-        top, bottom = y - height / 2, y + height / 2
-        upright = (left, -bottom, right, -top)
-        turned = [
-            upright,
-            (-bottom, -right, -top, -left),
-            (-right, top, -left, bottom),
-            (top, left, bottom, right),
-        ]
-        directions = [direction % _SLANTED for run, direction in self.runs() for _ in run]
-        return np.array(turned)[directions, :, np.arange(len(directions))].reshape(-1, 4)
-
     def crossed(self, rules: Sequence[Box], low: float, high: float) -> Iterator[tuple[Box, list[int]]]:
         """Each rule that meets upright words between these shares of their height, with those words."""
         if not rules or not self.words:
@@ -126,7 +121,7 @@ class PageText:
         shapes = np.array(rules)
         share = ((shapes[:, 1:2] + shapes[:, 3:4]) / 2 - bottom) / np.maximum(top - bottom, 0.1)
         meets = (low < share) & (share < high) & (shapes[:, 0:1] < right - 1) & (shapes[:, 2:3] > left + 1)
-        meets &= [direction == 0 for run, direction in self.runs() for _ in run]
+        meets &= self._upright
         for n in np.flatnonzero(meets.any(axis=1)):
             yield rules[n], np.flatnonzero(meets[n]).tolist()
 
@@ -138,12 +133,14 @@ class PageText:
             if rule[2] < self.boxes[words[-1], 2] + 4
             for n in words
         }
-        usual = median(word.height for word in self.words) if self.words else 0
+        usual = np.median(self.heights) if self.words else 0
         faces: dict[int, list[Line]] = defaultdict(list)
         stamps: list[str] = []
         for run, direction in self.runs():
             # Bullets and note marks are set in other fonts and sizes than the words of their line.
-            lettered = [n for n in run if self.words[n].text[0].isalpha()] or [run[0]]
+            lettered = [
+                next((n for n in way if self.words[n].text[0].isalpha()), run[0]) for way in (run, run[::-1])
+            ]
             main = max(self.words[lettered[0]], self.words[lettered[-1]], key=lambda word: word.height)
             style = self._style(lettered[0], lettered[-1], {lettered[0], lettered[-1]} <= underlined)
             line = Line(tuple(self.words[run.start : run.stop]), main.y, main.height, style, run.start)
@@ -165,8 +162,10 @@ class PageText:
 
     def _style(self, first: int, last: int, underlined: bool) -> Style:
         index = self.spans[first][0]
-        raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
-        size = abs(raw.FPDFText_GetFontSize(self._raw, index) * math.hypot(self._matrix.c, self._matrix.d))
+        raw.FPDFText_GetMatrix(self.characters.raw, index, self._matrix)
+        size = abs(
+            raw.FPDFText_GetFontSize(self.characters.raw, index) * math.hypot(self._matrix.c, self._matrix.d)
+        )
         fonts = [self._font(n) for n in {first, last}]
         return Style(
             round(size, 1), all(map(_BOLD.search, fonts)), all(map(_ITALIC.search, fonts)), underlined
@@ -174,25 +173,44 @@ class PageText:
 
     def _font(self, word: int) -> bytes:
         name = ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(self._raw, self.spans[word][0], name, len(name), None)
+        raw.FPDFText_GetFontInfo(self.characters.raw, self.spans[word][0], name, len(name), None)
         return name.value
 
 
-def _goes_on(last: Word, left: float, y: float, height: float) -> bool:
-    is_mark = not 0.85 * last.height < height < last.height / 0.85
-    level = abs(y - last.y) < (0.5 if is_mark else 0.3) * max(height, last.height)
-    return level and left > last.left - 0.5 * height and height < 2.5 * last.height < 6.25 * height
+def _placed(boxes: Floats, directions: NDArray[np.int_]) -> Floats:
+    """The left, right, middle and height of each box, for a reader who has turned the page to it."""
+    left, bottom, right, top = boxes.T
+    x, y, width, height = (left + right) / 2, (top + bottom) / 2, right - left, top - bottom
+    place = np.array((left, right, -y, height))
+    if directions.any():
+        turned = [
+            place,
+            (-top, -bottom, -x, width),
+            (-right, -left, y, height),
+            (bottom, top, x, width),
+            place,
+        ]
+        place = np.array(turned)[directions, :, np.arange(len(boxes))].T
+    place[3] = np.maximum(place[3], 1)
+    return place
 
 
-def _is_apart(before: tuple[float, float, float, float], after: tuple[float, float, float, float]) -> bool:
+def _openers(place: Floats, directions: NDArray[np.int_]) -> list[int]:
+    """The words that do not go on along the line of the word before."""
+    left, _, y, height = place
+    small, large = np.minimum(height[1:], height[:-1]), np.maximum(height[1:], height[:-1])
+    level = abs(np.diff(y)) < np.where(small < 0.85 * large, 0.5, 0.3) * large
+    goes_on = level & (np.diff(left) > -0.5 * large) & (large < 2.5 * small) & (np.diff(directions) == 0)
+    return [0, *(np.flatnonzero(~goes_on) + 1).tolist()] if len(left) else []
+
+
+def _is_apart(before: Sequence[float], after: Sequence[float]) -> bool:
     (_, end, y, height), (start, _, next_y, next_height) = before, after
     small, large = sorted((height, next_height))
     return start - end > 0.45 * large or (abs(next_y - y) > 0.15 * large and small < 0.9 * large)
 
 
 def _printable(word: str) -> str:
-    if word.isascii() and word[-1] != "\x02":
-        return word
     # PDFium gives an emoji as two halves.
     word = from_symbol_font(word.translate(_HYPHEN))
     return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

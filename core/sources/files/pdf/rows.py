@@ -78,6 +78,8 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
 
 def _level(upper: Line, lower: Line) -> bool:
     is_superscript = upper.height < 0.85 * lower.height and len(upper.words) < 3
+    if not 0.3 * upper.height < lower.y - upper.y < 0.6 * max(upper.height, lower.height):
+        return lower.y - upper.y <= 0.3 * upper.height
     is_sign = any(all(word.text == "$" for word in line.words) for line in (upper, lower))
     return lower.y - upper.y < (0.6 if is_superscript or is_sign else 0.35) * max(upper.height, lower.height)
 

@@ -16,6 +16,9 @@ def spelled_out(words: Sequence[Word]) -> list[Word]:
     joined = [words[0]]
     for word, following in zip_longest(words[1:], words[2:]):
         last = joined[-1]
+        if word.height == last.height and word.left - last.right > 0.08 * word.height:
+            joined.append(word)
+            continue
         gap = (word.left - last.right) / max(last.height, word.height)
         if gap < (1.2 if word.text[0] == "(" else 0.6) and _is_raised(word, last):
             mark = superscript(last.text, word.text)
@@ -41,9 +44,12 @@ def _is_raised(mark: Word, word: Word) -> bool:
 
 
 def _are_one_word(left: str, right: str) -> bool:
-    """Cells that are full to their edges touch too, and an italic f or j leans over the space beside it."""
-    are_figures = right[0] in "$€£(" or all(re.search(r"\d[.,]\d", text) for text in (left, right))
-    return not (are_figures or left[-1] == "f" or right[0] in "fj")
+    """Cells that are full to their edges touch too, and italic letters lean over the space between words."""
+    if right[0] in "$€£(" or all(re.search(r"\d[.,]\d", text) for text in (left, right)):
+        return False
+    if right[0].isalpha() or left[-1] == "f":
+        return any(len(text) == 1 and text.isalpha() and text not in "aAI" for text in (left, right))
+    return True
 
 
 def _closed_up(words: Sequence[Word]) -> list[Word]:

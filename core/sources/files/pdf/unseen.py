@@ -34,28 +34,31 @@ def doubtful(text: PageText, drawing: Drawing) -> list[int]:
     if not text.words:
         return []
     boxes = text.boxes
-    sizes = np.array([word.height for word in text.words])
-    doubts = ~_touching(boxes, [drawing.box])[:, 0] | (sizes < min(2.5, np.median(sizes) / 3))
+    doubts = ~_touching(boxes, [drawing.box])[:, 0] | _are_minute(text)
     touching = _touching(boxes, [patch.box for patch in drawing.patches])
     uppermost = (touching * np.arange(1, len(drawing.patches) + 1)).max(axis=1, initial=0).tolist()
+    may_not_show = cache(_may_not_show)
 
-    @cache
     def is_doubtful(n: int) -> bool:
         address = _text_object(text.address, text.spans[n][0])
         patch = drawing.patches[uppermost[n] - 1] if uppermost[n] else None
         if not address or (patch and patch.order > drawing.order.get(address, patch.order)):
             return bool(address)
-        return _may_not_show(address, patch.colour if patch else _PAPER)
+        return may_not_show(address, patch.colour if patch else _PAPER)
 
     # Paint seldom changes within a line, so the other words are looked at only if these show a doubt.
-    probes = {*text.openers, *(n for n, word in enumerate(text.words) if not word.text.islower())}
-    probes.update(np.flatnonzero(uppermost).tolist())
-    if any(map(is_doubtful, probes)):
+    figures = [n for n, word in enumerate(text.words) if word.text[0] <= "9" or word.text[-1].isdecimal()]
+    if any(
+        map(is_doubtful, {*text.openers, *figures, *np.flatnonzero(np.diff(uppermost, prepend=0)).tolist()})
+    ):
         doubts |= [is_doubtful(n) for n in range(len(boxes))]
-    doubts[
-        [n for n in text.openers if _is_cut_off(_text_object(text.address, text.spans[n][0]), boxes[n])]
-    ] = True
+    for n in text.openers:
+        doubts[n] |= _is_cut_off(_text_object(text.address, text.spans[n][0]), boxes[n].tolist())
     return list(np.flatnonzero(doubts).tolist())
+
+
+def _are_minute(text: PageText) -> NDArray[np.bool_]:
+    return text.heights < min(2.5, float(np.median(text.heights)) / 3)
 
 
 def _touching(boxes: NDArray[np.float64], shapes: Sequence[Box]) -> NDArray[np.bool_]:
@@ -75,7 +78,7 @@ def _may_not_show(address: int, ground: Colour | None) -> bool:
     return contrast * ink[3] / 255 < 2 * _FAINTEST
 
 
-def _is_cut_off(address: int | None, box: NDArray[np.float64]) -> bool:
+def _is_cut_off(address: int | None, box: Sequence[float]) -> bool:
     """Whether a word is in a layer, which may be switched off, or outside the area that it is clipped to."""
     if not address:
         return False
@@ -117,9 +120,8 @@ def invisible(page: pypdfium2.PdfPage, text: PageText, suspects: Sequence[int]) 
         area = np.s_[max(ys[0] - 1, 0) : max(ys[1] + 1, 0), max(xs[0], 0) : max(xs[1] + 1, 0)]
         return bool((abs(pixels[area].astype(int) - without[area]) > _FAINTEST).any())
 
-    minute = min(2.5, np.median([word.height for word in text.words]) / 3)
     unseen = [word for word in words if sum(map(shows, word)) <= len(word) * 2 / 3]
-    unseen += [range(*text.spans[n]) for n in suspects if text.words[n].height < minute]
+    unseen += [range(*text.spans[n]) for n in np.flatnonzero(_are_minute(text))]
     return {index for word in unseen for index in word}
 
 
