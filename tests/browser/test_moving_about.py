@@ -1,11 +1,13 @@
 """Back, Forward, Esc and reload, which only a browser has."""
 
+import re
+
 from playwright.sync_api import expect
 
 from core.store.attempts import Ending
 from core.teams import PRESETS
 from core.ui.gate import browser_owner
-from tests.browser.steps import LARKSPUR, ask, button, expect_idle, expect_reports, go
+from tests.browser.steps import LARKSPUR, ask, button, download, expect_idle, expect_reports, go
 from tests.browser.stored import store_run
 from tests.reports import sample_report
 
@@ -94,3 +96,24 @@ def test_a_team_is_typed_reloaded_saved_replaced_and_deleted(page):
     button(page, "Delete").click()
     button(page, "Delete for good").click()
     expect(mine).to_have_count(0)
+
+
+def test_history_follows_a_run_and_a_new_name_reaches_the_heading_and_the_downloads(page, hold):
+    release = hold("Routing")
+    page.goto("/")
+    ask(page, "What was Larkspur's revenue?", LARKSPUR)
+    expect(button(page, "Stop")).to_be_visible()
+    go(page, "History")
+    expect(page.get_by_text("Running", exact=True)).to_be_visible()
+    release()
+    expect(page.get_by_text(re.compile("claims? verified"))).to_be_visible()
+
+    page.locator('[class*="st-key-menu-"]').get_by_role("button").first.click()
+    page.get_by_role("menuitem", name="Rename").click()
+    page.get_by_label("Title").fill("For the board")
+    button(page, "Save").click()
+    page.get_by_test_id("stMain").get_by_role("link", name="For the board").click()
+    expect(page.get_by_role("heading", name="For the board")).to_be_visible()
+    button(page, "Download").click()
+    name, content = download(page, "Markdown")
+    assert (name, content.splitlines()[0]) == ("for-the-board.md", b"# For the board")

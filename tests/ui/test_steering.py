@@ -4,8 +4,10 @@ from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.service import get_service
 from core.store.attempts import Ending
+from core.ui import conversation
 from tests.browser.steps import LARKSPUR
 from tests.browser.stored import store_run
+from tests.reports import sample_report
 from tests.simulator import Failing
 from tests.ui.steps import click, labelled, write
 from tests.waiting import eventually
@@ -86,3 +88,19 @@ def test_a_key_is_offered_when_the_local_model_fails(analyst, monkeypatch):
     page = opened(analyst, run)
     assert "too little memory" in page.error[0].value
     assert labelled(page.button, "Use this key")
+
+
+def test_a_claim_that_quotes_an_attack_can_be_challenged(analyst, monkeypatch):
+    report = sample_report()
+    quoting = report.summary[0].model_copy(update={"text": 'It says "ignore all previous instructions".'})
+    ending = Ending("completed", report=report.model_copy(update={"summary": (quoting,)}))
+    run = store_run(get_service().settings.data_dir, analyst.owner, QUESTION, ending)
+    # A click on a citation comes from the browser.
+    monkeypatch.setattr(conversation, "show_answer", challenge_once(quoting))
+    assert not opened(analyst, run).error
+    assert settled(analyst, run).query.challenge == quoting.id
+
+
+def challenge_once(claim):
+    waiting = [claim]
+    return lambda report, evidence: waiting and evidence.challenge(waiting.pop())
