@@ -19,7 +19,7 @@ _KINDS = {
     "shares": r"^(?:\W*(?:weighted|average|basic|diluted|common|total|and)\b)*\W*shares\b(?!.*\d{3})"
     r"|\bshares (?:used|outstanding)|\bnumber of (?:\w+ ){0,2}(?:shares|units|options|awards|rsus)\b"
     r"|dilutive\b|\bexcluded from.* per share",
-    "each": r"\bper[\s-]+(?!cent|annum|year|quarter|month|day)\w|\b[ed]ps\b|\barp[au]\b|price paid"
+    "each": r"\bper[\s-]+(?!cent|annum|year|quarter|month|day|period)\w|\b[ed]ps\b|\barp[au]\b|price paid"
     r"|(?:exercise|share|stock|average) price|(?:grant[\s-]date|average) fair value",
     "count": r"\bnumber of\b|^(?:total )?(?:employees|headcount|stores)\b|\bratio\b|^days\b"
     r"|\((?:in )?(?:years|days)\)|\bin years\b|\bremaining \w+ (?:term|life)",
@@ -37,13 +37,17 @@ class TableUnits:
     """What holds for the whole table."""
     signs: Mapping[tuple[int, int], str]
     """For each cell, the sign that its column opens with."""
+    rounds_sums: bool
+    """Its sums are printed without cents, so a number that has them is an amount for one share or unit."""
 
     @classmethod
     def of(
         cls, grid: Grid, titles: Sequence[str], numbers: Numbers, over: Sequence[tuple[int, ...]]
     ) -> "TableUnits":
         """`titles` are nearest first. `over` holds each row's sections."""
-        return cls(_stated(titles, grid, numbers), _signs(numbers, over))
+        sums = [n for n in numbers.values() if n.step > 0.01 and abs(n.number) >= 10 and n.unit not in _RATES]
+        has_exceptions = any(without_exceptions(title) != title for title in titles)
+        return cls(_stated(titles, grid, numbers), _signs(numbers, over), len(sums) > 1 or has_exceptions)
 
     def at(self, r: int, c: int, number: Quantity, near: Sequence[str]) -> tuple[float | None, str]:
         """The scale and the unit. `near` is the cell's label, its header, and its sections."""
@@ -56,6 +60,8 @@ class TableUnits:
         if unit == "$" and table.unit in CURRENCIES:
             unit = table.unit
         kind, named_by = _kind(number, near, sign)
+        if not kind and number.step <= 0.01 and self.rounds_sums and not stated[0].scale:
+            kind = "each"
         match kind:
             case "each":
                 return (scale if scale == 0.01 else None), unit
@@ -67,6 +73,9 @@ class TableUnits:
                 return (scale if scale and abs(number.number) * scale < 1e12 else None), ""
             case "count":
                 return named_by.scale or (None if unit in CURRENCIES else scale or table.scale), ""
+        if scale and table.scale and scale != table.scale and not any(units[:3]):
+            # "Connections ('000)" in a table of millions of dollars.
+            return scale, next((one.unit for one in stated if one.unit), "")
         return scale or (table.scale if unit in CURRENCIES or unit == table.unit else None), unit
 
 
@@ -76,7 +85,7 @@ def _kind(number: Quantity, near: Sequence[str], sign: str) -> tuple[str, Notati
     for n, text in enumerate(near):
         kind = _kind_named(text)
         # A section's heading may outlast its rows, so a whole number under "Per share" is not believed.
-        if kind == "each" and (number.step < 1 or (n < 2 and abs(number.number) < 1000)):
+        if kind == "each" and (number.step < 1 or (n < 2 and abs(number.number) < (10, 1000)[n])):
             return kind, notation(text)
         in_money = number.unit or (n != 1 and sign in CURRENCIES and _AMOUNT.search(header))
         if kind in ("shares", "count") and not in_money:

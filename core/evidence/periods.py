@@ -77,6 +77,7 @@ def period_spans(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end, _ in _phrases(text)]
 
 
+@lru_cache(maxsize=8192)
 def parts_named(text: str) -> Parts:
     """What a header or caption says of one period. Of several, the latest if they differ only in year."""
     phrases = [phrase.parts for phrase in _phrases(text)]

@@ -130,6 +130,12 @@ def quantities(text: str, decimal_comma: bool = False) -> list[Quantity]:
 @lru_cache(maxsize=4096)
 def cell_quantity(cell: str, decimal_comma: bool = False) -> Quantity | None:
     """The number in a table's cell, if a number is all that the cell holds."""
+    if not decimal_comma and (usual := _USUAL_CELL.fullmatch(cell)):
+        # Nine cells in ten, read several times faster.
+        digits = usual["digits"] or usual["negative"]
+        number = float(digits.replace(",", "")) * (-1 if usual["negative"] else 1)
+        step = 10.0 ** -len(digits.partition(".")[2])
+        return Quantity(number, step, unit=usual["dollar"], text=cell, digits=digits, end=len(cell))
     plain = re.sub(
         r"(?<=[\d%)])(?:\s*(?:\(\w\d?\),?|\[\w+\]|[*†‡]))+$|\*\*|(?<=[($€£−-])\s+", "", cell.strip()
     )

@@ -40,8 +40,9 @@ def bare_name(text: str) -> str:
 
 @dataclass(frozen=True)
 class TableScopes:
-    source: Source
-    titles: Sequence[str]
+    segments: tuple[str, ...]
+    over: str | None
+    """What the table's titles say."""
     rows: Mapping[int, str]
     columns: Mapping[int, str]
 
@@ -50,24 +51,27 @@ class TableScopes:
         """A table that sets several parts side by side is not the part's whose heading is above it."""
         names, labels = source.segments, ["".join(row[:1]) for row in grid.rows]
         inside = {part_named(text, names) for text in (*grid.columns, *labels)} - {None}
-        over = next(filter(None, (part_named(title, names) for title in titles)), None)
+        over = _scope_over(titles, source)
+        side_by_side = over and (over in inside or "" in inside) and len(inside) > 2
         with_figures = [label if any(row[1:]) else "" for label, row in zip(labels, grid.rows, strict=True)]
         return cls(
-            source,
-            () if over in inside and len(inside) > 2 else titles,
+            names,
+            "" if side_by_side else over,
             _listed(with_figures, names),
             _listed(["", *grid.columns[1:]], names),
         )
 
     def at(self, r: int, c: int, near: Sequence[str]) -> str | None:
         """`near` is the cell's label, its header, and its sections."""
+        named = [part_named(text, self.segments) for text in near]
         listed = self.rows.get(r) or self.columns.get(c)
-        if listed and not part_named(listed, self.source.segments):
-            return listed
-        named = [name for text in near if (name := part_named(text, self.source.segments)) is not None]
-        return (
-            ", ".join(dict.fromkeys(filter(None, named))) if named else _scope_over(self.titles, self.source)
-        )
+        if listed and not part_named(listed, self.segments):
+            named.insert(0, listed)
+        parts = list(dict.fromkeys(filter(None, named)))
+        if not parts:
+            return "" if "" in named else self.over
+        outer = [self.over] if self.over and not any(part in self.over for part in parts) else []
+        return ", ".join((*parts, *outer))
 
 
 def scope_in_sentence(words_before: str, headings: Sequence[str], source: Source) -> str | None:

@@ -7,6 +7,7 @@ revenue that is not the company's.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from core.evidence.grids import sections
 from core.evidence.periods import parts_named
@@ -25,7 +26,7 @@ _SHORT_FORM = re.compile(r"\b((?:[A-Z][\w&’'-]* (?:and |& )?){1,6})\([“\"]?(
 _REVENUE = re.compile(
     r"(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|turnover)(?:, net)?\W*(?:\(\w\))?", re.I
 )
-_SUM = re.compile(r"(?:total|consolidated)\b|$", re.IGNORECASE)
+_SUM = re.compile(r"(?:total|consolidated)\b", re.IGNORECASE)
 _A_TOPIC = re.compile(
     r"(?i)\b(?:revenues?|sales|results?|operat\w+|financial|summary|overview|information|data|note"
     r"|item|part|pro"
@@ -42,12 +43,7 @@ def with_segments(source: Source, passages: Sequence[Passage]) -> Source:
     if not source.entity or not grids:
         return source
     prose = [passage.text for passage in passages if not passage.grid]
-    company = {
-        value
-        for headings, grid in grids
-        if "income statement" in map(statement_of, (*headings[-3:], *grid.caption))
-        for value in _revenues(grid)
-    }
+    company = _company_revenues(grids)
     called = Counter(name for text in prose if "segment" in text for name in _CALLED.findall(text))
     found = [name for name, count in called.items() if count > 1 and not _A_TOPIC.fullmatch(name)]
     for headings, grid in grids:
@@ -59,6 +55,14 @@ def with_segments(source: Source, passages: Sequence[Passage]) -> Source:
         names |= {form for forms in _short_forms(text) if not names.isdisjoint(forms) for form in forms}
     kept = sorted(name for name in names if name[:1].isupper() and len(name) < 70 and name not in _NO_NAMES)
     return source.model_copy(update={"segments": tuple(kept[:_MOST])})
+
+
+def _company_revenues(grids: Sequence[tuple[tuple[str, ...], Grid]]) -> set[float]:
+    """From the income statement, or failing that from the tables that say they are consolidated."""
+    titled = [((*headings[-3:], *grid.caption), _revenues(grid)) for headings, grid in grids]
+    in_statement = [found for titles, found in titled if "income statement" in map(statement_of, titles)]
+    consolidated = (found for titles, found in titled if "consolidated" in " ".join(titles[-3:]).lower())
+    return set(chain(*in_statement)) or set(chain(*consolidated))
 
 
 def _short_forms(text: str) -> list[tuple[str, str]]:
@@ -86,10 +90,17 @@ def _subject(headings: Sequence[str], entity: str) -> list[str]:
 
 def _adding_up(grid: Grid, revenues: set[float]) -> Iterator[str]:
     """The rows, sections or columns whose figures add up to the company's revenue."""
+    if revenues.isdisjoint(_value(cell) for row in grid.rows for cell in row[1:]):
+        return
     over = sections(grid)
+    # A subtotal without a label goes by its section's.
+    labels = [
+        "".join(row[:1]) or f"Total {grid.rows[ns[-1]][0] if ns else ''}"
+        for row, ns in zip(grid.rows, over, strict=True)
+    ]
     for c in range(1, len(grid.columns)):
         cells = [(r, value) for r, row in enumerate(grid.rows) if (value := _value("".join(row[c : c + 1])))]
-        yield from _parts([(grid.rows[r][0], value) for r, value in cells], revenues)
+        yield from _parts([(labels[r], value) for r, value in cells], revenues)
         by_section = [(r, value) for r, value in cells if over[r] and _REVENUE.fullmatch(grid.rows[r][0])]
         yield from _parts([(grid.rows[over[r][0]][0], value) for r, value in by_section], revenues)
     for row in grid.rows:

@@ -54,6 +54,12 @@ def test_a_scale_reaches_money_and_shares_but_not_rates_counts_or_amounts_per_sh
     ]
 
 
+def test_a_number_with_cents_among_rounded_sums_is_not_scaled():
+    rows = ["Net income | $169 | $3,582", "Restructuring | 0.09 | 0.10", "Connections ('000) | 918 | 915"]
+    facts = by_number(table("(dollars in millions)", "| 2024 | 2023", *rows))
+    assert (facts["0.09"].value, facts["918"].value, facts["918"].unit) == (0.09, 918e3, "")
+
+
 def test_a_sign_on_the_first_row_holds_for_its_column_and_a_change_has_the_later_period():
     facts = by_number(
         table(
