@@ -33,7 +33,7 @@ def submit(visitor: Visitor, request: Request, conversation_id: str | None = Non
     query = request.query.model_copy(update={"model": visit.model})
     with st.spinner("Reading your files…" if request.uploads else "Starting…"):
         run = get_service().ask(visitor.owner, query, request.uploads, conversation_id, visit.api_key)
-    visit.runs_on_key.add(run.id)
+    visit.note_started(run.id)
     return run
 
 

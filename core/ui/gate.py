@@ -4,15 +4,15 @@ import hashlib
 import secrets
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NoReturn, TypeGuard
 
 import streamlit as st
 
 from core.models.choice import uses_local_model
-from core.schemas.query import Depth, Query
-from contextlib import suppress
 from core.schemas.errors import NotFound
+from core.schemas.query import Depth, Query
 from core.service import get_service
 from core.settings import load_settings
 from core.ui.markup import plain
@@ -39,6 +39,12 @@ class Visit:
 
     def use_key(self, api_key: str | None, model: str | None) -> None:
         self.api_key, self.model, self.runs_on_key, self.key_refused = api_key, model, set(), False
+
+    def note_started(self, run_id: str) -> None:
+        """The run will show whether the key works, and makes the last refusal old news."""
+        self.key_refused = False
+        if self.api_key:
+            self.runs_on_key.add(run_id)
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,7 @@ def enter() -> Visitor:
 def forget_refused_key(visitor: Visitor) -> None:
     """Only a provider can tell that a key is wrong, and it does so during a run."""
     visit = visitor.visit
-    for run_id in list(visit.runs_on_key if visit.api_key else ()):
+    for run_id in list(visit.runs_on_key):
         with suppress(NotFound):
             run = get_service().run(visitor.owner, run_id)
             if run.active:

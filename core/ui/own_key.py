@@ -47,7 +47,12 @@ def show_key_form(visit: Visit, scope: str, action: str = "Use this key", usual:
         key = st.text_input("API key", type="password", autocomplete="off", key=f"{scope}-key")
         left, right = st.columns(2)
         provider = left.selectbox(
-            "Provider", list(keys.TITLES), index=None, format_func=keys.title, key=f"{scope}-provider"
+            "Provider",
+            list(keys.TITLES),
+            index=None,
+            format_func=keys.title,
+            placeholder="Tell from the key",
+            key=f"{scope}-provider",
         )
         model = right.text_input(
             "Model (optional)", usual or "", placeholder=names.DEFAULTS["google"], key=f"{scope}-model"

@@ -43,7 +43,7 @@ def review_plan(visitor: Visitor, run: Run, plan: Plan) -> None:
         if started:
             with explained():
                 get_service().approve_plan(visitor.owner, run.id, _questions(rows), visitor.visit.api_key)
-                visitor.visit.runs_on_key.add(run.id)
+                visitor.visit.note_started(run.id)
                 st.rerun()
 
 

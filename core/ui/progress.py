@@ -90,10 +90,17 @@ def _found(activity: Activity) -> list[Markup]:
         for event in activity.findings[-LATEST_FINDINGS:]
     ]
     passages = [
-        tag("div.ruled", shorten(str(passage["text"]), 240), tag("p.note", _place(passage)))
+        tag("div.ruled", _preview(str(passage["text"])), tag("p.note", _place(passage)))
         for passage in activity.passages[:FIRST_PASSAGES]
     ]
     return [*sections, *headed("Findings, not yet checked", findings), *headed("First passages", passages)]
+
+
+def _preview(text: str) -> str:
+    """The start of a passage. A table's rows cannot be read on one line, so its caption stands for it."""
+    prose = [line for line in text.splitlines() if not line.startswith("|")]
+    has_table = len(prose) < len(text.splitlines())
+    return shorten(dotted("Table", *prose) if has_table else text, 240)
 
 
 def _place(found: dict[str, object]) -> str:

@@ -58,7 +58,7 @@ def retry(visitor: Visitor, run: Run) -> None:
 def _go_on(visitor: Visitor, run: Run, *, operators_key: bool = False) -> None:
     with explained():
         get_service().retry(visitor.owner, run.id, visitor.visit.api_key, operators_key=operators_key)
-        visitor.visit.runs_on_key.add(run.id)
+        visitor.visit.note_started(run.id)
         st.rerun()
 
 
@@ -75,7 +75,7 @@ def _clarify(visitor: Visitor, run: Run) -> None:
         if st.form_submit_button("Continue", type="primary"):
             with explained():
                 get_service().clarify(visitor.owner, run.id, answer, visitor.visit.api_key)
-                visitor.visit.runs_on_key.add(run.id)
+                visitor.visit.note_started(run.id)
                 st.rerun()
 
 

@@ -85,7 +85,10 @@ def _show_path(team: Team, run: Run, activity: Activity) -> None:
 
 def _show_totals(run: Run, activity: Activity, now: float) -> None:
     about = dotted(
-        moment(run.created), activity.retries and count(len(activity.retries) + 1, "attempt"), run.queue_place and f"number {run.queue_place} in the queue", run.message
+        moment(run.created),
+        activity.retries and count(len(activity.retries) + 1, "attempt"),
+        run.queue_place and f"number {run.queue_place} in the queue",
+        run.message,
     )
     question = tag("p.prose", shorten(run.query.text, 300), dir="auto")
     markup.show([question, tag("p.byline", RUNS[run.status].chip, tag("span.note", about))], key="about")
@@ -120,7 +123,7 @@ def _show_log(run: Run, activity: Activity) -> None:
             index=None,
             placeholder="Every kind",
             label_visibility="collapsed",
-            width=170,
+            width=210,
             key="kind",
         )
         newest_first = st.toggle("Newest first", run.active, key=f"order-{run.id}")
