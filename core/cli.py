@@ -108,6 +108,9 @@ def check(
     files: Files = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Check by code alone.")] = False,
     csv: Annotated[Path | None, typer.Option(help="Also write a draft's claims to this CSV file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Also write the draft with comments to this .docx file.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Check each claim of a draft against its sources."""
@@ -115,9 +118,9 @@ def check(
 
     files = _all_files(files, more_files)
     if draft.suffix.lower() not in (".jsonl", ".ndjson"):
-        checks.check_draft(draft, files, use_model=not no_model, csv=csv, as_json=as_json)
-    elif files or csv:
-        raise typer.BadParameter("--file and --csv go with a draft. Pairs bring their own evidence.")
+        checks.check_draft(draft, files, use_model=not no_model, csv=csv, out=out, as_json=as_json)
+    elif files or csv or out:
+        raise typer.BadParameter("--file, --csv and --out go with a draft. Pairs bring their own evidence.")
     else:
         checks.check_pairs(draft, use_model=not no_model, as_json=as_json)
 

@@ -15,12 +15,12 @@ from core.runs import housekeeping, intake
 from core.runs.submission import Submission
 from core.runs.telemetry import start_telemetry
 from core.schemas.errors import FootnoteError, StorageFailed
-from core.schemas.events import Event, Usage
+from core.schemas.events import Event
 from core.schemas.query import Query
-from core.schemas.report import DraftCheck, Report
+from core.schemas.report import Report
 from core.schemas.runs import Conversation, Readiness, Run, RunStatus, Upload
 from core.settings import Settings, load_settings, unknown_names
-from core.store import attempts, conversations, links, owners, progress, quota, runs, spending
+from core.store import attempts, conversations, links, owners, progress, quota, runs
 from core.store import uploads as stored_uploads
 from core.store.database import open_database
 from core.store.redaction import Redactor
@@ -223,33 +223,7 @@ class Service:
         with self._database.read() as db:
             return links.shared_original(db, token, source_id, page)
 
-    # Drafts, house style and teams
-
-    def check_draft(
-        self,
-        draft: Upload,
-        sources: Sequence[Upload],
-        use_model: bool,
-        owner: str,
-        api_key: str | None = None,
-    ) -> DraftCheck:
-        """With a model it counts towards the daily limits like a run."""
-        from core.runs.drafts import check_by_code, check_with_model
-        from core.sources.files import read_file
-
-        reading = read_file(draft.name, draft.content)
-        documents = [file.document for file in intake.read_uploads(self._database, owner, sources)]
-        if not (use_model and documents):
-            return check_by_code(reading, documents)
-        api_key = intake.checked_key(self.settings, api_key)
-        with self._database.write() as db:
-            spending.admit(db, self.settings, owner, own_key=bool(api_key))
-
-        def charge(usage: Usage) -> None:
-            with self._database.write() as db:
-                spending.add_cost(db, owner, usage.cost or 0)
-
-        return check_with_model(reading, documents, self.settings, api_key, None if api_key else charge)
+    # House style and teams
 
     def house_style(self, owner: str) -> str:
         with self._database.read() as db:

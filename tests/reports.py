@@ -11,6 +11,7 @@ from core.schemas.record import content_id
 from core.schemas.report import (
     Correction,
     Debate,
+    DraftBlock,
     DraftCheck,
     Report,
     ReportTable,
@@ -440,10 +441,16 @@ def sample_run(**changes):
     return run.model_copy(update=changes)
 
 
+def checked_draft(*blocks):
+    """Each block is its kind and its parts. A part that is only text asserts nothing."""
+    parts, placed = [], []
+    for kind, *texts in blocks:
+        placed.append(DraftBlock(kind=kind, parts=tuple(range(len(parts), len(parts) + len(texts)))))
+        parts += [Claim(id=text, text=text) if isinstance(text, str) else text for text in texts]
+    return DraftCheck(parts=tuple(parts), blocks=tuple(placed), excerpts=(INCOME,))
+
+
 def sample_draft():
     report = sample_report()
-    return DraftCheck(
-        parts=(Claim(id="h", text="Memo on Alder"), report.summary[0], report.removed[0]),
-        paragraph_starts=(0, 1),
-        excerpts=(Excerpt(passage=PASSAGES[0], source=SOURCES[0]),),
-    )
+    check = checked_draft(("heading", "Memo on Alder"), ("text", report.summary[0], report.removed[0]))
+    return check.model_copy(update={"excerpts": (Excerpt(passage=PASSAGES[0], source=SOURCES[0]),)})

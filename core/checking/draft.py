@@ -1,7 +1,7 @@
 """Checks an analyst's own draft against its sources. docs/check-a-draft.md describes the method."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from core.checking.claims import check_claims
@@ -15,7 +15,7 @@ from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError
 from core.schemas.evidence import Reading, Source
 from core.schemas.record import content_id
-from core.schemas.report import DraftCheck
+from core.schemas.report import DraftBlock, DraftCheck
 
 if TYPE_CHECKING:
     from core.agents.crew import Crew
@@ -47,7 +47,10 @@ async def check_draft(draft: Reading, index: Index, crew: "Crew | None") -> Draf
             else Claim(id=content_id(part.text), text=part.text)
             for place, part in enumerate(parts)
         ),
-        paragraph_starts=tuple(accumulate(map(len, split), initial=0))[:-1],
+        blocks=tuple(
+            DraftBlock(parts=tuple(range(*edges)))
+            for edges in pairwise(accumulate(map(len, split), initial=0))
+        ),
         excerpts=tuple({e.passage.id: e for e in cited}.values()),
         model=crew.models.for_role("fact_checker").name if crew else None,
     )

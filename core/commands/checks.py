@@ -27,10 +27,16 @@ class Pair(NamedTuple):
 
 
 def check_draft(
-    path: Path, files: Sequence[Path], *, use_model: bool, csv: Path | None, as_json: bool
+    path: Path, files: Sequence[Path], *, use_model: bool, csv: Path | None, out: Path | None, as_json: bool
 ) -> None:
     from core.runs.drafts import check_by_code, check_with_model
 
+    if out and (
+        out.suffix.lower() != ".docx" or out.resolve() in {file.resolve() for file in (path, *files)}
+    ):
+        raise FootnoteError(
+            "--out needs the name of a .docx file that is not the draft or one of its sources."
+        )
     draft, sources = inputs.readings([path])[0], inputs.documents(files)
     check = (
         check_with_model(draft, sources, _announce_model()) if use_model else check_by_code(draft, sources)
@@ -50,10 +56,18 @@ def check_draft(
     if csv:
         from core.export.csv import draft_csv
 
-        try:
-            csv.write_bytes(draft_csv(check))
-        except OSError as error:
-            raise FootnoteError(f"Cannot write {csv}: {error.strerror}.") from None
+        _save(csv, draft_csv(check))
+    if out:
+        from core.export.marked import marked_draft
+
+        _save(out, marked_draft(check, (excerpt.source for excerpt in check.excerpts), inputs.content(path)))
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise FootnoteError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def check_pairs(path: Path, *, use_model: bool, as_json: bool) -> None:

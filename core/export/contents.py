@@ -111,6 +111,7 @@ def placed_claims(report: Report) -> list[tuple[str, Claim]]:
         ("Insights", report.insights),
         ("Recommendations", report.recommendations),
         ("Conclusion", report.conclusion),
+        ("Draft", report.check.parts if report.check else ()),
         ("Removed", report.removed),
         ("Corrected", [as_first_written(correction) for correction in report.corrections]),
     ]

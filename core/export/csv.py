@@ -115,6 +115,10 @@ def draft_csv(check: DraftCheck) -> bytes:
     return write_csv(("claim", *_CHECK, *_EVIDENCE), rows)
 
 
+def check_csv(report: Report) -> bytes:
+    return draft_csv(DraftCheck(parts=tuple(report.claims), excerpts=tuple(report.excerpts.values())))
+
+
 def _check(claim: Claim) -> Sequence[Cell]:
     return verdict(claim), claim.confidence if claim.verdict else "", claim.figures, claim.reason
 

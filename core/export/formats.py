@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.export import spread_files
-from core.export.csv import claims_csv, metrics_csv, sources_csv, table_csv, tables_csv
+from core.export.csv import check_csv, claims_csv, metrics_csv, sources_csv, table_csv, tables_csv
 from core.export.excel import report_excel
 from core.export.json import report_json
 from core.export.markdown import report_markdown
@@ -23,11 +23,11 @@ class Format:
     render: Callable[[Report], bytes]
 
 
-_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 FORMATS = {
     "pdf": Format("PDF", ".pdf", "application/pdf", report_pdf),
-    "word": Format("Word", ".docx", _WORD, report_word),
+    "word": Format("Word", ".docx", WORD, report_word),
     "excel": Format("Excel", ".xlsx", XLSX, report_excel),
     "markdown": Format("Markdown", ".md", "text/markdown", report_markdown),
     "metrics": Format("Metrics (CSV)", "-metrics.csv", "text/csv", metrics_csv),
@@ -43,10 +43,13 @@ _OF_A_SPREAD = [
     Format("CSV", "-spread.csv", "text/csv", spread_files.csv),
     Format("JSON", "-spread.json", "application/json", spread_files.json),
 ]
+_OF_A_CHECK = [Format("CSV", ".csv", "text/csv", check_csv), FORMATS["json"]]
 
 
 def formats_for(report: Report) -> list[Format]:
     """The downloads worth offering for this report."""
+    if report.check:
+        return _OF_A_CHECK
     if report.spread:
         return _OF_A_SPREAD
     return [*FORMATS.values(), *[_TABLES] * bool(report.tables), *[SITE_TABLE] * bool(report.rows)]

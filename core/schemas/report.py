@@ -94,6 +94,30 @@ class Quality(Record):
     verification_rate: float
 
 
+class DraftBlock(Record):
+    """A heading, a paragraph, an item of a list, or a row of a table with a part for each cell."""
+
+    kind: Literal["heading", "text", "item", "header", "row"] = "text"
+    parts: tuple[int, ...]
+    """Indexes into `DraftCheck.parts`."""
+    level: int = 0
+    marker: str = ""
+    """An item's bullet or number."""
+
+
+class DraftCheck(Record):
+    """An analyst's own draft, claim by claim."""
+
+    parts: tuple[Claim, ...]
+    """The whole draft in order. Headings and other text that asserts nothing have no verdict."""
+    blocks: tuple[DraftBlock, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+    """In a stored run, the report holds these as its passages and sources."""
+    model: str | None = None
+    source_id: str = ""
+    """In a stored run, the id of the draft's own file."""
+
+
 class Report(Record):
     title: str
     plan: Plan
@@ -131,6 +155,7 @@ class Report(Record):
     """For a team's run, the agents in the order they acted."""
     usage: Usage = Usage()
     spread: Spread | None = None
+    check: DraftCheck | None = None
 
     @property
     def claims(self) -> list[Claim]:
@@ -143,6 +168,7 @@ class Report(Record):
             *((*debate.case_for, *debate.case_against) for debate in self.debates),
             self.insights,
             self.conclusion,
+            self.check.parts if self.check else (),
         ]
         return [claim for part in parts for claim in part if claim.verdict]
 
@@ -166,13 +192,3 @@ class Report(Record):
         """The cited evidence, by passage id."""
         sources = {source.id: source for source in self.sources}
         return {p.id: Excerpt(passage=p, source=sources[p.source_id]) for p in self.passages}
-
-
-class DraftCheck(Record):
-    """An analyst's own draft, claim by claim."""
-
-    parts: tuple[Claim, ...]
-    """The whole draft in order. Headings and other text that asserts nothing have no verdict."""
-    paragraph_starts: tuple[int, ...] = ()
-    excerpts: tuple[Excerpt, ...] = ()
-    model: str | None = None

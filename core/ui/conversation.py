@@ -66,7 +66,7 @@ def _show_report(visitor: Visitor, run: Run, report: Report, in_full: bool) -> N
     evidence = evidence_of(report, run.id, partial(_challenge, visitor, run), Originals.owned(visitor.owner))
     show_answer(report, evidence)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        show_downloads(report, run.id)
+        show_downloads(report, evidence)
         _show_sharing(visitor, run.id)
         if st.button("Trace", icon=":material/view_timeline:", key=f"{run.id}-trace"):
             st.switch_page(TRACE, query_params={"run": run.id})

@@ -17,6 +17,7 @@ from core.schemas.report import Debate, Report, ReportTable
 from core.ui import markup, tables
 from core.ui.appendix import show_appendix
 from core.ui.charts import show_charts
+from core.ui.checked import check_tally, offer_marked_draft, show_check
 from core.ui.downloads import download_button
 from core.ui.evidence import Evidence
 from core.ui.markup import plain, tag
@@ -49,6 +50,9 @@ def evidence_of(
 def show_answer(report: Report, evidence: Evidence) -> None:
     """The title, how far to trust the report and who wrote it, any warnings, and the summary."""
     st.header(plain(_headline(report)), anchor=False)
+    if report.check:
+        markup.show(check_tally(report, report.check), key=f"{evidence.key}-byline")
+        return
     claims = len(report.claims)
     tally = verified(report.quality.verified, claims) if claims else Label("Not checked", "orange")
     if report.spread:
@@ -72,6 +76,9 @@ def show_answer(report: Report, evidence: Evidence) -> None:
 
 
 def show_body(report: Report, evidence: Evidence) -> None:
+    if report.check:
+        show_check(report.check, evidence)
+        return
     if report.spread:
         show_spread(report.spread, evidence)
         return
@@ -110,8 +117,11 @@ def show_body(report: Report, evidence: Evidence) -> None:
     show_appendix(report, evidence)
 
 
-def show_downloads(report: Report, key: str) -> None:
+def show_downloads(report: Report, evidence: Evidence) -> None:
+    key = evidence.key
     name = "-".join(re.findall(r"[^\W_]+", report.title.lower()))[:60].strip("-") or "report"
+    if report.check:
+        offer_marked_draft(report.check, evidence, name)
     with (
         st.popover("Download", icon=":material/download:", key=f"{key}-downloads"),
         st.container(gap="xsmall"),

@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.settings import load_settings
 from core.ui.asking import Request, entry_box, start_or_offer
+from core.ui.checked import start_check
 from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import explained
@@ -20,6 +22,11 @@ from core.ui.spread_form import spread_examples
 
 def example_sources(examples: Path) -> list[Upload]:
     return [Upload(name=path.name, content=path.read_bytes()) for path in sorted(examples.glob("sources/*"))]
+
+
+def check_example(visitor: Visitor, examples: Path, use_model: bool = False) -> NoReturn:
+    memo = Upload(name="draft-memo.md", content=(examples / "draft-memo.md").read_bytes())
+    start_check(visitor, memo, example_sources(examples), use_model)
 
 
 def show_welcome(visitor: Visitor, examples: Path) -> None:
@@ -61,10 +68,13 @@ def _show_examples(visitor: Visitor, examples: Path, options: Query) -> None:
     st.caption("These use three short documents about two fictional battery makers, and no web search.")
     with st.container(horizontal=True, vertical_alignment="center"):
         spread = st.button("Spread the example filings", icon=":material/table_chart:", key="example-spread")
-        st.caption("Needs no key and no model.", width="content")
-    if spread:
-        with explained():
+        check = st.button("Check the example memo", icon=":material/fact_check:", key="example-check")
+        st.caption("No key or model is needed.", width="content")
+    with explained():
+        if spread:
             spread_examples(visitor, examples)
+        if check:
+            check_example(visitor, examples)
     questions = tomllib.loads((examples / "questions.toml").read_text(encoding="utf-8"))["question"]
     chosen = None
     with st.grid(len(questions), min_column_width=190):

@@ -84,7 +84,7 @@ def test_the_whole_draft_comes_back_in_order_with_its_paragraphs(filings):
         "# Memo\n\nPenguins cannot swim backwards. Is that so?\n\nAlder's net income was $9m.", filings
     )
     assert [part.verdict is not None for part in result.parts] == [False, True, False, True]
-    assert result.paragraph_starts == (0, 1, 3)
+    assert [block.parts[0] for block in result.blocks] == [0, 1, 3]
     assert (result.parts[1].verdict, result.parts[1].reason) == (
         "unverified",
         "Nothing in the sources bears on it.",

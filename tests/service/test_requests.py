@@ -105,12 +105,3 @@ def test_deleting_a_conversation_does_not_reset_the_daily_limit(open_service):
     service.delete("ana", service.ask("ana", QUERY).conversation_id)
     with pytest.raises(LimitReached):
         service.ask("ana", QUERY)
-
-
-def test_a_draft_is_checked_by_code_without_using_up_a_run(open_service):
-    service = open_service(daily_runs=0)
-    draft = Upload(name="memo.md", content=b"Alder's revenue was $9 million in 2024.")
-    (claim,) = service.check_draft(draft, [NOTES], use_model=False, owner="ana").parts
-    assert (claim.verdict, claim.figures) == ("unverified", "mismatch")
-    with pytest.raises(LimitReached):
-        service.check_draft(draft, [NOTES], use_model=True, owner="ana")
