@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import log10
 from typing import Any
 
 from core.analysis.definitions import DEFINITIONS
+from core.analysis.spread import TITLES
 from core.analysis.working import with_numbers
 from core.evidence.units import scale_name
 from core.schemas.facts import Fact, Period
@@ -96,7 +98,16 @@ def exhibit(company: CompanySpread, table: SpreadTable, places: Sequence[int] | 
         for line in table.lines
     )
     columns = tuple(Column(company, table.periods[n], company.scale) for n in places)
-    return Exhibit(table.title, columns, tuple(line for line in lines if any(line.cells) or not line.cells))
+    filled = [line for line in lines if any(line.cells) or not line.cells]
+    return Exhibit(table.title, columns, _grouped(filled) if table is company.standard else tuple(filled))
+
+
+def _grouped(lines: Sequence[SpreadLine]) -> tuple[SpreadLine, ...]:
+    """Standard lines under the name of their statement, and then the measures."""
+    groups = groupby(lines, lambda line: DEFINITIONS[line.key or ""].statement)
+    return tuple(
+        line for kind, own in groups for line in (SpreadLine(name=TITLES[kind] if kind else "Measures"), *own)
+    )
 
 
 def side_by_side(spread: Spread) -> list[Exhibit]:
@@ -125,7 +136,7 @@ def _compared(months: int, chosen: Sequence[tuple[CompanySpread, int]]) -> Exhib
             lines.append(next(own[key] for own in held if key in own).model_copy(update={"cells": cells}))
     columns = tuple(Column(company, company.standard.periods[n], scale) for company, n in chosen)
     title = "Side by side" if months == 12 else f"Side by side, {months} months"
-    return Exhibit(title, columns, tuple(lines), compares=True)
+    return Exhibit(title, columns, _grouped(lines), compares=True)
 
 
 def spread_text(spread: Spread) -> str:

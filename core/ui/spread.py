@@ -24,7 +24,11 @@ _SHORT_TITLES = {
 
 
 def show_spread(spread: Spread, evidence: Evidence) -> None:
-    shown = _chosen(spread, evidence.key)
+    with st.container(horizontal=True, gap="xsmall"):
+        shown = _chosen(spread, evidence.key)
+        charted = _pick_line(shown, evidence.key)
+    if charted:
+        _show_chart(shown, charted)
     claims = {
         (row, n): _claim(f"cell-{row}-{n}", shown.columns[n], line, cell)
         for row, line in enumerate(shown.lines)
@@ -33,7 +37,6 @@ def show_spread(spread: Spread, evidence: Evidence) -> None:
     }
     gaps = [tag("ul.prose", *(tag("li", gap, dir="auto") for gap in spread.gaps))] if spread.gaps else []
     evidence = evidence.including(claims.values())
-    _show_chart(shown, evidence.key)
     evidence.show([_table(shown, claims), *headed("Gaps", gaps)], "spread")
 
 
@@ -44,10 +47,9 @@ def _chosen(spread: Spread, key: str) -> Exhibit:
     view = views[_pick("Company", names, f"{key}-company")]
     if isinstance(view, Exhibit):
         return view
-    with st.container(horizontal=True):
-        titles = [_SHORT_TITLES.get(table.title, table.title) for table in view.tables]
-        table = view.tables[_pick("Statement", titles, f"{key}-statement")]
-        return exhibit(view, table, _places(table, key))
+    titles = [_SHORT_TITLES.get(table.title, table.title) for table in view.tables]
+    table = view.tables[_pick("Statement", titles, f"{key}-statement")]
+    return exhibit(view, table, _places(table, key))
 
 
 def _places(table: SpreadTable, key: str) -> list[int]:
@@ -122,14 +124,14 @@ def _table(shown: Exhibit, claims: dict[tuple[int, int], Claim]) -> Markup:
     )
     table = tag("table", tag("thead", tag("tr", tag("th"), *headings)), tag("tbody", *rows()))
     return tag(
-        "figure.exhibit.spread",
+        "figure.exhibit.spread.compares" if shown.compares else "figure.exhibit.spread",
         tag("figcaption", shown.title, " ", tag("span.note", shown.caption)),
         scrolling(table),
         tag("p.note", dotted(*legend(shown), "Click a figure for its page or its formula.")),
     )
 
 
-def _show_chart(shown: Exhibit, key: str) -> None:
+def _pick_line(shown: Exhibit, key: str) -> SpreadLine | None:
     lines = [line for line in shown.lines if line.cells]
     place = st.selectbox(
         "Chart a line",
@@ -138,12 +140,13 @@ def _show_chart(shown: Exhibit, key: str) -> None:
         format_func=lambda place: lines[place].name,
         placeholder="Chart a line",
         label_visibility="collapsed",
-        width=340,
+        width=280,
         key=f"{key}-chart-{shown.title}-{shown.columns[0].company.entity}-{shown.columns[0].period.months}",
     )
-    if place is None:
-        return
-    line = lines[place]
+    return None if place is None else lines[place]
+
+
+def _show_chart(shown: Exhibit, line: SpreadLine) -> None:
     points = list(_history(shown, line) if shown.compares else zip(shown.columns, line.cells, strict=True))
     metrics = [_metric(column, line, cell) for column, cell in points if cell]
     if len(metrics) < 2:
