@@ -48,9 +48,8 @@ def show_library(visitor: Visitor) -> None:
     if words.strip():
         show_matches(visitor, words, shown)
         return
-    actions = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     ticked = _show_table(shown)
-    with actions:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _offer_uses(visitor, ticked or shown, None if ticked else collection)
         _offer_changes(visitor, ticked, files)
     st.caption(dotted(count(len(shown), "file"), _storage(visitor), "Only you can see them"))
@@ -61,7 +60,7 @@ def _show_empty(visitor: Visitor) -> None:
     with st.container(border=True, height=300, horizontal_alignment="center", vertical_alignment="center"):
         st.subheader("Keep the filings that you come back to", anchor=False, text_alignment="center")
         st.markdown(
-            "Each is read once. Search them all, and ask, spread or check with no upload. Only you can see them.",
+            "Each is read once. Search them all, and ask, spread or check with no upload.",
             text_alignment="center",
         )
         with st.container(horizontal=True, horizontal_alignment="center"):
