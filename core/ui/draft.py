@@ -38,6 +38,7 @@ def show_draft_check(visitor: Visitor, examples: Path) -> None:
     use_model = st.toggle(
         "Also judge the wording with a model",
         not visitor.runs_locally,
+        persist_state="session",
         help="Figures are always checked by code, with no model.",
         key="draft-model",
     )

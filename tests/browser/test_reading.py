@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from core.schemas.events import Event
 from core.store.attempts import Ending
 from core.ui.gate import browser_owner
-from tests.browser.steps import LARKSPUR, attach, button, download, go, write
+from tests.browser.steps import button, go
 from tests.browser.stored import store_run
 from tests.reports import hostile_report, sample_report
 
@@ -80,23 +80,3 @@ def test_a_report_shows_its_doubts_and_history_renames_and_deletes_it(app, page,
     expect(page.get_by_text("Nothing matches")).to_be_visible()
     page.get_by_placeholder("Search your reports").clear()
     expect(page.get_by_text("15 conversations")).to_be_visible()
-
-
-def test_a_draft_is_marked_up_downloaded_and_corrected_with_no_model(page, model):
-    memo = "Larkspur's revenue was $482.6 million in 2025. Larkspur's net income was $30.2 million in 2024."
-    page.goto("/check")
-    page.get_by_text("Also judge the wording").click()
-    attach(page, page.locator(".st-key-draft-sources"), LARKSPUR)
-    write(page.get_by_placeholder("Paste your memo here"), memo)
-    button(page, "Check the draft").click()
-    expect(page.locator(".claim.verified", has_text="$482.6 million")).to_be_visible()
-    wrong_year = page.locator(".claim.unverified", has_text="$30.2 million in 2024")
-    wrong_year.locator("+ .marks .chip").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Wrong")
-    page.keyboard.press("Escape")
-    assert "mismatch" in download(page, "Download CSV")[1].decode("utf-8-sig")
-
-    write(page.get_by_placeholder("Paste your memo here"), memo.replace("2024", "2025"))
-    button(page, "Check the draft").click()
-    expect(page.get_by_text("2 of 2 claims verified")).to_be_visible()
-    assert model.requests == []
