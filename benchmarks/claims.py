@@ -15,13 +15,14 @@ from statistics import fmean, quantiles
 from typing import NamedTuple
 
 from core.agents.crew import Crew
-from core.checking.claims import check_claims
+from core.checking.claims import by_value, check_claims
 from core.evidence.passages import text_excerpt
 from core.evidence.terms import terms
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError
 from core.schemas.journal import MemoryJournal
 from core.settings import load_settings
+from core.workflow.routes.small.staff import judge_for
 
 PER_CLASS = 250
 SUPPORTED = {"completely-support": True, "refute": False, "irrelevant": False}
@@ -119,7 +120,7 @@ async def check(pairs: Sequence[Pair], model: str | None, resume: Path | None) -
         choice = crew.models.for_role("fact_checker")
         await choice.prepare(lambda text, _: print(text, file=sys.stderr))
         drafts = [(pair.claim, [text_excerpt(pair.evidence)]) for pair in pairs]
-        claims = await check_claims(crew, drafts, step=choice.name)
+        claims = await check_claims([by_value(*draft) for draft in drafts], judge_for(crew))
         if crew.failed_usage.requests:
             raise FootnoteError(f"{choice.name} did not judge every pair, so there is no score.")
         usage = crew.usage

@@ -8,6 +8,10 @@ from core.schemas.errors import LimitReached
 from core.schemas.events import Usage
 from core.settings import Settings
 
+CHARACTERS_PER_TOKEN = 3  # Cautious: tables of figures take more tokens than prose.
+SHARES = 8
+"""One request may take this part of the tokens that are left, since others run beside and after it."""
+
 
 @dataclass
 class Budget:
@@ -16,6 +20,12 @@ class Budget:
     """By this attempt. Steps recalled from an earlier one are free, so a retry can get further."""
     tool_rounds: int = 1000
     """Requests left over for tool calls once each planned agent has had its own."""
+
+    @property
+    def room(self) -> int:
+        """The characters of material that one request can afford."""
+        left = self.settings.run_tokens - self.spent.input_tokens - self.spent.output_tokens
+        return max(left // SHARES, 2000) * CHARACTERS_PER_TOKEN
 
     def begin_request(self) -> None:
         limits, spent = self.settings, self.spent

@@ -44,7 +44,7 @@ class Crew:
     unusable: dict[str, ModelFailed] = field(default_factory=dict)
     """Models that this run must not ask again, with the reason."""
     failed_checks: set[str] = field(default_factory=set)
-    """Why the fact-checker gave no answer. The reason of each claim that it left ends with one of these."""
+    """Why the fact-checker gave no answer."""
 
     @classmethod
     @asynccontextmanager
@@ -73,9 +73,6 @@ class Crew:
         """The models that answered, the writer's first."""
         steps = sorted(self.steps.values(), key=lambda step: step.role != "writer")
         return tuple(dict.fromkeys(step.model for step in steps))
-
-    def small(self, role: Role) -> bool:
-        return self.models.for_role(role).small
 
     def lane(self, agent: str, step: str) -> Lane:
         return Lane(self.journal, agent, step)

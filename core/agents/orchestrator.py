@@ -2,39 +2,44 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel
 from pydantic_ai import Agent
 from pydantic_core import from_json
 
 from core.agents.crew import Crew, Desk
-from core.agents.follow_ups import plain_route, standing_alone
 from core.agents.runner import Assignment, carry_out
-from core.agents.statements import at_most, brief, plain
+from core.agents.statements import at_most, brief, described
 from core.schemas.query import Depth, Query
 from core.schemas.report import Report
 
-SUB_QUESTIONS: dict[Depth, tuple[int, int]] = {"quick": (2, 3), "standard": (5, 7), "deep": (7, 8)}
+SUB_QUESTIONS: dict[Depth, tuple[int, int]] = {"quick": (2, 3), "standard": (2, 6), "deep": (7, 8)}
 """For the first wave. A deep run goes on to follow leads."""
 
 INSTRUCTIONS = """\
 You direct a research team. Choose a route for the analyst's request, and plan the work.
 Routes:
-- lookup: one fact answers it (a date, a reported figure, the weather). One sub-question.
-- files: it asks for analysis of, or a calculation from, the attached files.
+- lookup: a few sentences answer it (a date, some reported figures, one calculation, the weather). One \
+sub-question for each separate thing asked, at most 3.
+- files: it asks for analysis of the attached files.
 - research: it needs several angles, or the web.
-- site: it asks to list items from one website. `measures` are the columns to collect, the item's \
-name first. One sub-question, whose `search` is the site's name.
-- answer: a follow-up that the earlier evidence already answers. One sub-question.
+- site: it asks to list items from one website. `measures` are the columns to collect, the item's name \
+first. One sub-question, whose `search` is the site's name.
+- answer: a follow-up that a few sentences answer, from the files or the earlier evidence. Planned like a \
+lookup.
+- extend: it asks to add to the last report, which is kept. Plan only the new sections; `question` and \
+`title` cover the old report and the new.
 - revise: it asks to reword, shorten or restructure the last report. No sub-questions.
-Sub-questions must not overlap, and must cover every focus area. In a follow-up, ask only for what \
-the earlier turns lack. For a calculation, ask for each input. `search` is a few keywords. `section` \
-is the report heading for the answer; related sub-questions share one. `needs` lists the numbers \
-(from 1) of earlier sub-questions without whose answer this one cannot be searched; it is usually empty.
-For a comparison, fill `entities` and `measures`, and ask about each entity.
-Write in the language of the request. Leave a field empty when it does not apply."""
+Use as few sub-questions as cover every part of the request and every focus area, without overlap. Each \
+is researched alone, so it names its company and periods. `search` is a few keywords, as the source would \
+word them. `section` is the report's heading for the answer: a topic, not a question or a finding. \
+Related sub-questions share one, so that a comparison is made within a section. The answer to the whole \
+request is written last, from the sections, and needs no sub-question. `needs` lists the numbers (from 1) \
+of earlier sub-questions without whose answer this one cannot be searched; it is usually empty.
+If the report should open with a table of figures by year or by company, `measures` are its rows and \
+`entities` the companies. Write in the language of the request. Leave a field empty when it does not \
+apply."""
 
 
 class SubQuestion(BaseModel):
@@ -45,7 +50,7 @@ class SubQuestion(BaseModel):
 
 
 class Routing(BaseModel):
-    route: Literal["lookup", "files", "research", "site", "answer", "revise"]
+    route: Literal["lookup", "files", "research", "site", "answer", "extend", "revise"]
     question: str = at_most(
         characters=500, about="For a follow-up only: the request, reworded to stand alone"
     )
@@ -57,40 +62,26 @@ class Routing(BaseModel):
 
 
 orchestrator = Agent(name="orchestrator", instructions=INSTRUCTIONS, deps_type=Desk)
-small_orchestrator = Agent(
-    name="orchestrator",
-    instructions='You plan research. If one fact answers the main question, the route is "lookup". Otherwise '
-    'it is "research". Then write other short questions that help to answer it. Reply in JSON.',
-    deps_type=Desk,
-)
-
-
-@cache
-def _small_plan(count: int) -> type[BaseModel]:
-    question = {"type": "string", "pattern": r"^(What|How|Who|Which|Why|When) [A-Za-z0-9 ,'-]{12,100}\?$"}
-    exactly: dict[str, Any] = {"minItems": count, "maxItems": count, "items": question}
-    questions = (list[str], Field(json_schema_extra=exactly))
-    routes: Any = Literal["lookup", "research"]
-    return create_model("SmallRouting", route=(routes, ...), questions=questions)
 
 
 async def route(
-    crew: Crew, query: Query, earlier: Sequence[Report], on_search: Callable[[str], None]
+    crew: Crew,
+    query: Query,
+    earlier: Sequence[Report],
+    unanswered: Sequence[str],
+    on_search: Callable[[str], None],
 ) -> Routing:
     """`on_search` hears each web search of the plan, perhaps several times, while the rest is written."""
     # The analyst's answer to a clarifying question makes this a new piece of work.
     desk = Desk.of(crew, "Orchestrator", "replan" if query.clarification else "plan")
     fewest, most = SUB_QUESTIONS[query.depth]
-    if crew.small("orchestrator"):
-        return await _route_simply(desk, query, earlier, fewest)
 
     def prompt(room: int) -> str:
         return brief(
             today=date.today().isoformat(),
             earlier_turns=conversation(earlier, room),
-            attached_files=[
-                f"{file.source.title} ({file.source.entity or 'file'})" for file in crew.library.files
-            ],
+            asked_since_with_no_answer=[question[:400] for question in unanswered[-3:]],
+            attached_files=described(crew.library.files),
             web="available" if crew.library.web else "switched off",
             focus_areas=query.focus,
             sub_questions_for_research_or_files=f"{fewest} to {most}",
@@ -104,7 +95,7 @@ async def route(
             on_search(keywords)
 
     task = "Route and plan the request"
-    assignment = Assignment(orchestrator, prompt, Routing, "orchestrator", task, room=8000, watch=watch)
+    assignment = Assignment(orchestrator, prompt, Routing, "orchestrator", task, room=16_000, watch=watch)
     return await carry_out(assignment, desk)
 
 
@@ -118,32 +109,13 @@ def _searches_so_far(text: str) -> list[str]:
         return []  # Not a plan, or not yet.
 
 
-async def _route_simply(desk: Desk, query: Query, earlier: Sequence[Report], count: int) -> Routing:
-    """A small model drifts from the question, so the question itself is always the first task."""
-    question = standing_alone(query.text, earlier[-1].plan.question) if earlier else query.text
-    prompt, task = brief(main_question=question[:600]), "Route and plan the request"
-    output = _small_plan(count - 1)
-    assignment = Assignment(small_orchestrator, prompt, output, "orchestrator", task, max_tokens=50 * count)
-    proposed = (await carry_out(assignment, desk)).model_dump()
-    questions = [question, *map(plain, proposed["questions"])]
-    return Routing(
-        route=plain_route(query.text, bool(earlier)) or proposed["route"],
-        question=question,
-        title=query.text[:120] if earlier and question.startswith(query.text) else "",
-        sub_questions=[
-            SubQuestion(question=text, search="", section="", needs=[]) for text in dict.fromkeys(questions)
-        ],
-        entities=[],
-        measures=[],
-        clarify="",
-    )
-
-
 def conversation(earlier: Sequence[Report], room: int) -> str:
     """The latest turns that fit: the last one with its findings, the others in a line or two."""
     turns: list[str] = []
     for report in reversed(earlier):
-        claims = report.summary if turns else report.claims
+        claims = (
+            report.summary if turns else [*report.summary, *(c for s in report.sections for c in s.claims)]
+        )
         turn = f"Q: {report.plan.question[:400]}\nA: {' '.join(claim.text for claim in claims)}"[: room // 2]
         if sum(map(len, turns)) + len(turn) > room:
             break

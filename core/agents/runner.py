@@ -14,7 +14,8 @@ from pydantic_ai.messages import ModelMessage
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.toolsets import FunctionToolset
 
-from core.agents.crew import Crew, Desk, Step
+from core.agents.budget import CHARACTERS_PER_TOKEN
+from core.agents.crew import Desk, Step
 from core.agents.supervision import Supervisor
 from core.models.choice import Choice
 from core.models.faults import MODEL_ERRORS, diagnose
@@ -26,8 +27,7 @@ Output = TypeVar("Output")
 Prompt = str | Callable[[int], str]
 """A prompt, or a function that builds one around a given number of characters of material."""
 
-CHARACTERS_PER_TOKEN = 3  # Cautious: tables of figures take more tokens than prose.
-RESERVED_TOKENS = 700  # Instructions, the question and the schema.
+RESERVED_TOKENS = 1000  # Instructions, the question and the schema.
 THINKING_TOKENS = 6000
 
 
@@ -44,31 +44,14 @@ class Assignment(Generic[Output]):
     tools: Sequence[Tool[Desk]] = ()
     tool_rounds: int = 3
     max_tokens: int = 4000
-    room: int = 24_000
-    """The most characters of material worth sending, however large the window."""
+    room: int | None = None
+    """The most characters of material worth sending, if that is less than the window and the budget allow."""
     model: str | None = None
     history: Sequence[ModelMessage] = ()
     watch: Callable[[str], None] | None = None
     """Called with the JSON output so far, whenever an object has ended or a list begun."""
     messages: list[ModelMessage] = field(default_factory=list)
     """Filled with the agent's conversation when it ends."""
-
-
-async def run_agent(
-    crew: Crew,
-    agent: Agent[Any, Any],
-    prompt: Prompt,
-    *,
-    output: type[Output],
-    role: Role,
-    lane: str,
-    step: str,
-    task: str = "",
-    max_tokens: int = 4000,
-) -> Output:
-    """For an agent that needs neither tools nor a handout."""
-    assignment = Assignment(agent, prompt, output, role, task, max_tokens=max_tokens)
-    return await carry_out(assignment, Desk.of(crew, lane, step))
 
 
 async def carry_out(assignment: Assignment[Output], desk: Desk) -> Output:
@@ -99,7 +82,7 @@ async def carry_out(assignment: Assignment[Output], desk: Desk) -> Output:
         model=choice.name,
         usage=supervisor.usage,
     )
-    lane.emit("agent_finished", **step.usage.model_dump())
+    lane.emit("agent_finished", model=choice.name, **step.usage.model_dump())
     await crew.journal.remember(lane.step, step.model_dump_json())
     return output
 
@@ -127,7 +110,7 @@ async def _with_retries(
     assignment: Assignment[Output], desk: Desk, supervisor: Supervisor, choice: Choice
 ) -> Output:
     crew = desk.crew
-    window, room, attempt = choice.context_tokens, assignment.room, 0
+    window, room, attempt = choice.context_tokens, assignment.room or crew.budget.room, 0
     max_tokens = min(assignment.max_tokens + THINKING_TOKENS * choice.thinks, window // 4)
     while choice.name not in crew.unusable:
         attempt += 1

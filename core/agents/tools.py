@@ -9,11 +9,13 @@ from typing import Concatenate, ParamSpec
 from pydantic_ai import RunContext, Tool
 
 from core.agents.crew import Crew, Desk
+from core.agents.fact_checker import description
+from core.agents.spread_lines import standard_lines
 from core.agents.statements import brief
 from core.checking import calculator
-from core.checking.formulas import statement
-from core.checking.metrics import candidate_figures
+from core.evidence.facts import facts_of
 from core.evidence.library import interleave, into_document, rank, whole
+from core.evidence.outline import outline_of, pages_of, section_of
 from core.evidence.terms import terms
 from core.schemas.errors import FootnoteError, SourceFailed
 from core.schemas.evidence import Excerpt, Failure, Link, Reading
@@ -36,10 +38,19 @@ def addresses(desk: Desk, links: Iterable[tuple[str, str]]) -> list[str]:
     ]
 
 
+def _room(desk: Desk) -> int:
+    """The characters that one reply may take: about a fifth of the window, if the run can afford it."""
+    return min(desk.crew.budget.room, desk.crew.models.for_role("researcher").context_tokens * 2 // 3)
+
+
 def _reply(desk: Desk, excerpts: Sequence[Excerpt], links: Iterable[tuple[str, str]] = ()) -> str:
-    room = min(7000, desk.crew.models.for_role("researcher").context_tokens // 3)
-    new = [excerpt for excerpt in excerpts if excerpt.passage.id not in desk.handout.passage_ids]
-    return brief(passages=desk.handout.show(new, room) or "Nothing new.", addresses=addresses(desk, links))
+    """The passages that the agent has not seen, and where they were cut short."""
+    handout, room = desk.handout, _room(desk)
+    new = [excerpt for excerpt in excerpts if excerpt.passage.id not in handout.passage_ids]
+    shown = handout.show(new, room) or "Nothing new."
+    left = [excerpt.passage for excerpt in new if excerpt.passage.id not in handout.passage_ids]
+    unshown = f"{len(left)} passages" + (f", from page {left[0].page}" if left and left[0].page else "")
+    return brief(passages=shown, no_room_for=unshown if left else "", addresses=addresses(desk, links))
 
 
 def _tool(function: Callable[Concatenate[Context, Arguments], Awaitable[str]]) -> Tool[Desk]:
@@ -56,13 +67,40 @@ def _tool(function: Callable[Concatenate[Context, Arguments], Awaitable[str]]) -
 
 
 @_tool
-async def search(context: Context, keywords: str) -> str:
-    """Search the analyst's files and, if it is on, the web."""
+async def search(context: Context, keywords: str, file: str = "") -> str:
+    """Search the analyst's files and, if it is on, the web. With `file`, search that file alone."""
     desk, library = context.deps, context.deps.crew.library
+    if file:
+        return _reply(desk, await library.search_held(keywords, library.file(file)))
     known = len(library.failures)
     held, online = await asyncio.gather(library.search_held(keywords), library.search_web(keywords))
     reply = _reply(desk, interleave(held, online.excerpts), ((hit.url, hit.title) for hit in online.unread))
     return "\n".join([reply, *(f"Failed: {failure.reason}" for failure in library.failures[known:])])
+
+
+@_tool
+async def outline(context: Context, file: str) -> str:
+    """The headings of one of the analyst's files, with their pages."""
+    return outline_of(context.deps.crew.library.file(file)) or "It has no headings."
+
+
+@_tool
+async def read_file(
+    context: Context, file: str, section: str = "", first_page: int = 0, last_page: int = 0
+) -> str:
+    """Read a whole section of a file, by words of its heading, or a range of its pages."""
+    document = context.deps.crew.library.file(file)
+    found = (
+        section_of(document, section) if section else pages_of(document, first_page, last_page or first_page)
+    )
+    return _reply(context.deps, found) if found else "There is no such section or page. Look at the outline."
+
+
+@_tool
+async def statement_lines(context: Context, names: list[str]) -> str:
+    """Standard lines and measures of the analyst's filings by period, such as revenue, capex or net debt."""
+    set_out = await standard_lines(context.deps, " ; ".join(names))
+    return set_out(_room(context.deps)) or "The statements have no such standard line. Search for it."
 
 
 @_tool
@@ -163,7 +201,7 @@ async def extract_figures(context: Context, passage: str) -> str:
     """List the figures of a passage, such as P1, each with its name, unit and period."""
     desk = context.deps
     excerpts = desk.crew.ledger.get(desk.handout.resolve([passage]))
-    figures = [statement(metric) for excerpt in excerpts for metric in candidate_figures(excerpt)]
+    figures = [description(fact) for excerpt in excerpts for fact in facts_of(excerpt)]
     return "\n".join(figures[:60]) or "No figures."
 
 
@@ -183,11 +221,13 @@ async def query_tables(context: Context, select: str) -> str:
     return _reply(context.deps, whole(result))
 
 
+FILE_TOOLS = (outline, read_file, statement_lines)
 WEB_TOOLS = (read_page, company_financials, company_filings, country_indicator, exchange_rate, weather)
 
 
 def research_tools(crew: Crew) -> Sequence[Tool[Desk]]:
-    return (search, *WEB_TOOLS) if crew.library.web else (search,)
+    library = crew.library
+    return (search, *(FILE_TOOLS if library.files else ()), *(WEB_TOOLS if library.web else ()))
 
 
 def analysis_tools(crew: Crew) -> Sequence[Tool[Desk]]:

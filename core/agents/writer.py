@@ -1,53 +1,74 @@
-"""The writer turns findings into sections, and checked claims into the summary."""
+"""The writer turns findings into sections, and a report's claims into its summary."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 from pydantic_ai import Agent
 
 from core.agents.crew import Crew, Desk
 from core.agents.runner import Assignment, carry_out
-from core.agents.statements import (
-    GROUND_RULES,
-    Cited,
-    Statement,
-    at_most,
-    attribute,
-    brief,
-    distinct,
-    grounded,
-    listed,
-    plain,
-    take,
-)
+from core.agents.statements import GROUND_RULES, Statement, at_most, brief, definitions, listed, plain, take
+from core.agents.tables import TABLE_RULES, TableDraft, TableText, take_tables
+from core.checking.references import Cited, as_cited
+from core.evidence.ledger import Handout
 from core.schemas.record import content_id
+from core.schemas.report import Report
+
+_STYLE = """\
+Write as a good analyst writes to a portfolio manager: plain sentences, each with a point, few figures to \
+a sentence, no filler and nothing twice. Follow any house style, and make every correction asked for."""
 
 SECTION_INSTRUCTIONS = f"""\
-You write one section of a research report for a busy analyst. Turn the findings into statements \
-that read in order as one clear paragraph, the most important first. Use the passages for detail and \
-precision. Keep to your heading: others write the other sections. No filler. Follow any house style, \
-and make every correction asked for; leave out a statement that the passages cannot support.
-{GROUND_RULES}"""
+You write one section of a research report. Open with what the section shows, then give the evidence and \
+the causes, in short paragraphs. Be as brief as the subject allows. Use a list for parallel items, and a \
+table for figures that compare across years, companies or segments; the prose then says what they show \
+and does not recite them. Keep to your heading: others write the other sections and the summary. {_STYLE}
+{GROUND_RULES}
+{TABLE_RULES}"""
 
 SUMMARY_INSTRUCTIONS = f"""\
-You write the executive summary and conclusion of a research report, from checked claims alone. The \
-summary's first statement answers the question directly. Cite the ids that stand after the claims you \
-use. If the claims do not answer some part of the question, do not guess: name it in `gaps`. \
-`next_questions` are what the analyst would ask next, starting from the gaps. Follow any house style, \
-and make every correction asked for.
+You write the opening of a research report, from its claims alone. The first statement answers the \
+question directly, as a judgement if it asks for one. The rest give the few facts that decide it, so that \
+every part of the question has its answer. Copy a figure's reference with it, and cite the ids that stand \
+after the claims you use. If the claims do not answer some part of the question, do not guess: name it in \
+`gaps`, and nothing else there. `recommendations` are at most two things for the reader to watch or do, \
+only if they add something. `next_questions` are what the analyst would ask next. {_STYLE}
 {GROUND_RULES}"""
+
+REWRITE_INSTRUCTIONS = f"""\
+You rewrite a research report as its reader asks, from its claims alone. You may merge, reorder or drop \
+sections, and `tables` lists the numbers of those to keep. The summary opens with the answer. Copy a \
+figure's reference with it, and cite the ids that stand after the claims you use. {_STYLE}
+{GROUND_RULES}"""
+
+
+class Paragraph(BaseModel):
+    is_list: bool = False
+    statements: list[Statement]
 
 
 class SectionText(BaseModel):
-    statements: list[Statement] = at_most(items=8)
+    paragraphs: list[Paragraph]
+    tables: list[TableText] = []
 
 
 class SummaryText(BaseModel):
-    summary: list[Statement] = at_most(items=4)
-    conclusion: list[Statement] = at_most(items=2)
-    gaps: list[str] = at_most(items=3)
+    summary: list[Statement]
+    gaps: list[str] = at_most(items=5)
+    recommendations: list[Statement] = at_most(items=2)
     next_questions: list[str] = at_most(items=3)
+
+
+class HeadedText(BaseModel):
+    heading: str = at_most(characters=80)
+    paragraphs: list[Paragraph]
+
+
+class ReportText(BaseModel):
+    summary: list[Statement]
+    sections: list[HeadedText]
+    tables: list[int]
 
 
 @dataclass(frozen=True)
@@ -57,125 +78,129 @@ class Commission:
     question: str
     house_style: str = ""
     corrections: Sequence[str] = ()
-    rewording: bool = False
-    """The analyst asked for the last report in other words."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A section to be written."""
+
+    number: int
+    heading: str
+    findings: Sequence[Cited]
+    others: Sequence[str] = ()
+    tabulated: Sequence[str] = ()
+    """The measures that a table elsewhere in the report gives."""
+
+
+@dataclass(frozen=True)
+class Written:
+    statements: Sequence[Cited] = ()
+    tables: Sequence[TableDraft] = ()
 
 
 @dataclass(frozen=True)
 class Summary:
-    summary: Sequence[Cited] = ()
-    conclusion: Sequence[Cited] = ()
+    statements: Sequence[Cited] = ()
+    recommendations: Sequence[Cited] = ()
     gaps: Sequence[str] = ()
     next_questions: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Rewritten:
+    summary: Sequence[Cited]
+    sections: Mapping[str, Sequence[Cited]] = field(default_factory=dict)
+    tables: Sequence[int] = ()
+    """The places of the tables to keep."""
+
+
 section_writer = Agent(name="writer", instructions=SECTION_INSTRUCTIONS, deps_type=Desk)
 summary_writer = Agent(name="writer", instructions=SUMMARY_INSTRUCTIONS, deps_type=Desk)
-small_writer = Agent(name="writer", instructions="You answer questions from given facts.", deps_type=Desk)
+rewriter = Agent(name="writer", instructions=REWRITE_INSTRUCTIONS, deps_type=Desk)
 
 
-async def write_section(
-    crew: Crew,
-    number: int,
-    heading: str,
-    others: Sequence[str],
-    findings: Sequence[Cited],
-    commission: Commission,
-) -> list[Cited]:
+async def write_section(crew: Crew, topic: Topic, commission: Commission) -> Written:
     desk = Desk.of(
-        crew, f"Writer {number}", f"section-{content_id(heading, repr(findings), repr(commission))}"
+        crew,
+        f"Writer {topic.number}",
+        f"section-{content_id(topic.heading, repr(topic.findings), repr(commission))}",
     )
-    if crew.small("writer"):
-        # It adds errors when it retypes, so the findings stand unless the analyst wants other words.
-        kept = [found for found in findings if not any(found.text in note for note in commission.corrections)]
-        if commission.house_style or commission.rewording:
-            return await _write_simply(desk, f"Write “{heading}”", kept or findings, commission)
-        return kept
-    excerpts = crew.ledger.get(id_ for finding in findings for id_ in finding.passage_ids)
+    excerpts = crew.ledger.get(id_ for finding in topic.findings for id_ in finding.passage_ids)
 
     def prompt(room: int) -> str:
         return brief(
             passages=desk.handout.show(excerpts, room * 3 // 4),
-            findings=listed(findings, desk.handout, room // 4),
+            findings=listed(topic.findings, desk.handout, room // 4),
+            standard_measures=definitions(" ".join([commission.question, *topic.tabulated])),
             question=commission.question,
-            other_sections=others,
-            your_heading=heading,
-            length="up to 6 statements, unless a correction says otherwise",
+            already_in_a_table_above_the_sections=", ".join(topic.tabulated),
+            other_sections=topic.others,
+            your_heading=topic.heading,
+            house_style=commission.house_style,
+            corrections=commission.corrections,
+        )
+
+    task = f"Write “{topic.heading}”"
+    text = await carry_out(
+        Assignment(section_writer, prompt, SectionText, "writer", task, max_tokens=8000), desk
+    )
+    return Written(laid_out(text.paragraphs, desk.handout), take_tables(text.tables, desk, topic.heading))
+
+
+async def write_summary(crew: Crew, claims: Sequence[Cited], commission: Commission, alone: bool) -> Summary:
+    """With `alone`, the summary is the whole answer."""
+    desk = Desk.of(crew, "Writer", f"summary-{content_id(repr(claims), repr(commission))}")
+    whole_answer = (
+        "The summary is the whole report: as few statements as answer it fully, and no recommendations"
+    )
+
+    def prompt(room: int) -> str:
+        return brief(
+            claims=listed(claims, desk.handout, room),
+            question=commission.question,
+            length=whole_answer if alone else "3 to 5 statements",
             house_style=commission.house_style,
             corrections=commission.corrections,
         )
 
     text = await carry_out(
-        Assignment(section_writer, prompt, SectionText, "writer", f"Write “{heading}”"), desk
+        Assignment(summary_writer, prompt, SummaryText, "writer", "Write the summary"), desk
     )
-    return take(text.statements, desk.handout)
-
-
-async def write_summary(
-    crew: Crew, claims: Sequence[Cited], commission: Commission, *, brief_answer: bool
-) -> Summary:
-    desk = Desk.of(crew, "Writer", f"summary-{content_id(repr(claims), repr(commission))}")
-    if crew.small("writer"):
-        if brief_answer and not (commission.house_style or commission.rewording):
-            return Summary([c for c in claims if not any(c.text in note for note in commission.corrections)])
-        written = await _write_simply(desk, "Write the summary", claims, commission)
-        return Summary(
-            written
-            if commission.house_style or commission.rewording
-            else distinct([claims[0], *(written[:1] or claims[1:3])])
-        )
-    length = (
-        "1 to 3 statements and no conclusion"
-        if brief_answer
-        else "3 or 4 statements, then 1 or 2 to conclude"
-    )
-    return await _summarise(desk, "Write the summary", length, claims, commission)
-
-
-async def write_summary_only(crew: Crew, claims: Sequence[Cited], commission: Commission) -> Summary:
-    """With `write_conclusion` beside it, this is done sooner than `write_summary`, for one more request."""
-    desk = Desk.of(crew, "Writer", f"summary-only-{content_id(repr(claims), repr(commission))}")
-    length = "3 or 4 statements, with no conclusion and no next questions: another writer has those"
-    return await _summarise(desk, "Write the summary", length, claims, commission)
-
-
-async def write_conclusion(crew: Crew, claims: Sequence[Cited], commission: Commission) -> Summary:
-    desk = Desk.of(crew, "Closing writer", f"conclusion-{content_id(repr(claims), repr(commission))}")
-    length = "no summary, which another writer has; 1 or 2 statements to conclude, on what matters most"
-    return await _summarise(desk, "Write the conclusion", length, claims, commission)
-
-
-async def _summarise(
-    desk: Desk, task: str, length: str, claims: Sequence[Cited], commission: Commission
-) -> Summary:
-    def prompt(room: int) -> str:
-        return brief(
-            checked_claims=listed(claims, desk.handout, room),
-            question=commission.question,
-            length=length,
-            house_style=commission.house_style,
-            corrections=commission.corrections,
-        )
-
-    text = await carry_out(Assignment(summary_writer, prompt, SummaryText, "writer", task), desk)
     return Summary(
         take(text.summary, desk.handout),
-        take(text.conclusion, desk.handout),
-        [plain(gap) for gap in text.gaps[:3] if plain(gap)],
+        [replace(advice, judgement=True) for advice in take(text.recommendations, desk.handout)],
+        [plain(gap) for gap in text.gaps if plain(gap)],
         [plain(question) for question in text.next_questions[:3] if plain(question)],
     )
 
 
-async def _write_simply(desk: Desk, task: str, facts: Sequence[Cited], commission: Commission) -> list[Cited]:
+async def rewrite(crew: Crew, report: Report, commission: Commission) -> Rewritten:
+    desk = Desk.of(
+        crew, "Writer", f"rewrite-{content_id(*(claim.id for claim in report.claims), repr(commission))}"
+    )
+    parts = {"Summary": report.summary, **{section.heading: section.claims for section in report.sections}}
+
     def prompt(room: int) -> str:
-        desk.handout.labels(id_ for fact in facts for id_ in fact.passage_ids)
         return brief(
-            facts=" ".join(fact.text for fact in facts)[:room],
-            house_style=commission.house_style[:300],
-            corrections=commission.corrections[-2:],
-            question=f"{commission.question[:600]} Answer in two complete sentences, using only these facts.",
+            report="\n".join(
+                f"## {heading}\n{listed(map(as_cited, claims), desk.handout, room // len(parts))}"
+                for heading, claims in parts.items()
+            ),
+            tables=[f"{number}: {table.title}" for number, table in enumerate(report.tables, 1)],
+            question=commission.question,
+            house_style=commission.house_style,
+            corrections=commission.corrections,
         )
 
-    assignment = Assignment(small_writer, prompt, str, "writer", task, max_tokens=120, room=1500)
-    written = attribute(await carry_out(assignment, desk), desk.handout)[:3]
-    return grounded(written, commission.question, desk.handout)
+    task = "Rewrite the report"
+    text = await carry_out(Assignment(rewriter, prompt, ReportText, "writer", task, max_tokens=12_000), desk)
+    sections = {plain(part.heading): laid_out(part.paragraphs, desk.handout) for part in text.sections}
+    return Rewritten(take(text.summary, desk.handout), sections, [number - 1 for number in text.tables])
+
+
+def laid_out(paragraphs: Iterable[Paragraph], handout: Handout) -> list[Cited]:
+    return [
+        replace(cited, layout="item" if paragraph.is_list else "sentence" if place else "paragraph")
+        for paragraph in paragraphs
+        for place, cited in enumerate(take(paragraph.statements, handout))
+    ]

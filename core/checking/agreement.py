@@ -103,9 +103,11 @@ def shown(quantity: Quantity) -> str:
     if any(map(str.isalpha, text)):
         return text
     percent = "%" if quantity.unit == "%" and "%" not in text else ""
-    scale = units.scale_name(quantity.scale)
-    unit = quantity.unit if quantity.unit not in ("$", "%") and text.strip("(-−")[:1].isdigit() else ""
-    return " ".join(filter(None, (text + percent, scale, unit)))
+    bare = text.strip("(-−")[:1].isdigit()
+    if bare and quantity.unit in ("$", "USD"):
+        text = f"{'-' * (quantity.number < 0)}${text.strip('(-−)')}"
+    unit = quantity.unit if bare and quantity.unit not in ("$", "USD", "%") else ""
+    return " ".join(filter(None, (text + percent, units.scale_name(quantity.scale), unit)))
 
 
 def worked_out(value: float, unit: str = "", scale: float | None = None) -> Quantity:
@@ -136,7 +138,7 @@ def written_like(claimed: Quantity, value: float) -> str:
     while number and abs(number) < 10.0 ** (1 - places) and round(number, places) != round(number, 9):
         places += 1
     bare = claimed.text[re.search(r"\S*\d|$", claimed.text).start() :]  # type: ignore[union-attr]
-    before, digits, after = bare.partition(claimed.digits)
+    before, digits, after = bare.partition(claimed.digits or "\0")
     if not (digits and digits[-1].isdigit()) or claimed.upper is not None:
         return shown(worked_out(value, claimed.unit, claimed.scale))
     sign = "-" if number < 0 else ""

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
-from core.checking.claims import check_claims
+from core.checking.claims import Judge, by_value, check_claims
 from core.checking.draft_claims import Part, paragraphs
 from core.checking.draft_evidence import Evidence, evidence_for
 from core.checking.quotes import cite
@@ -17,14 +16,13 @@ from core.schemas.evidence import Reading, Source
 from core.schemas.record import content_id
 from core.schemas.report import DraftBlock, DraftCheck
 
-if TYPE_CHECKING:
-    from core.agents.crew import Crew
-
 MAX_CLAIMS = 1000
 
 
-async def check_draft(draft: Reading, index: Index, crew: "Crew | None") -> DraftCheck:
-    """No crew means no model: figures are checked in full, and wording by its words alone."""
+async def check_draft(
+    draft: Reading, index: Index, judge: Judge | None, model: str | None = None
+) -> DraftCheck:
+    """No judge means no model: figures are checked in full, and wording by its words alone."""
     split = [paragraph for paragraph in paragraphs(draft.blocks) if paragraph]
     parts = [part for paragraph in split for part in paragraph]
     if (count := sum(bool(part.claim) for part in parts)) > MAX_CLAIMS:
@@ -37,8 +35,8 @@ async def check_draft(draft: Reading, index: Index, crew: "Crew | None") -> Draf
         for place, (part, about) in enumerate(zip(parts, _companies(parts, issuers), strict=True))
         if part.claim
     }
-    pairs = [(parts[place].claim, evidence.excerpts) for place, evidence in found.items()]
-    checked = dict(zip(found, await check_claims(crew, pairs, step="check"), strict=True))
+    drafts = [by_value(parts[place].claim, evidence.excerpts) for place, evidence in found.items()]
+    checked = dict(zip(found, await check_claims(drafts, judge), strict=True))
     cited = (e for evidence in found.values() for e in (*evidence.excerpts, evidence.rival) if e)
     return DraftCheck(
         parts=tuple(
@@ -52,7 +50,7 @@ async def check_draft(draft: Reading, index: Index, crew: "Crew | None") -> Draf
             for edges in pairwise(accumulate(map(len, split), initial=0))
         ),
         excerpts=tuple({e.passage.id: e for e in cited}.values()),
-        model=crew.models.for_role("fact_checker").name if crew else None,
+        model=model,
     )
 
 

@@ -1,197 +1,144 @@
-"""Works out the analyst agent's formulas over checked metrics, and makes each result citable."""
+"""Works out a writer's formula over the facts that it points to."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.checking.calculator import calculate
-from core.checking.figures.captions import notation
-from core.checking.metrics import base_value
-from core.checking.uncited import stray_figures
-from core.evidence.terms import terms
+from core.checking.references import ADDRESS, address_of
 from core.evidence.units import CURRENCIES
-from core.schemas.claims import Citation, Metric
 from core.schemas.errors import FootnoteError
-from core.schemas.evidence import Credibility, Excerpt, Passage, Source
-from core.schemas.record import content_id
+from core.schemas.facts import Fact
 
-# Counts of periods, days in a year, and per cent. Any other number would be a figure with no source.
-CONSTANTS = {*range(31), 0.5, 52, 90, 100, 360, 365, 366}
-
-_INPUT = re.compile(r"\b[mM]([1-9]\d*)\b")
-_HUNDRED = re.compile(r"(?<![\w.])100(?:\.0*)?(?![\d.])")
-_ROUNDED = re.compile(r"^round\((.*?)(?:,\s*\d)?\)$")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_RATE = re.compile(r"\b[A-Z]{3} per [A-Z]{3}\b")
-_DAY = re.compile(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
-_COMPANY = re.compile(r"(?i)(.+?),? (?:inc|incorporated|corp|corporation|ltd|limited|plc|llc)\.?")
-_MOVED = re.compile(r"change in (.+)|(.+) growth")
-_PLURAL = re.compile(r"(?!.* (?:of|in|to|per|as|less|plus|by|on) ).*[^su]s")
-_CURRENCY = re.compile(r"\b[A-Z]{3}\b")
+CONSTANTS = {*range(13), 0.5, 52, 90, 91, 92, 360, 365, 366}
+"""Counts of periods, and days. Any other number would be a figure with no source."""
+# Facts are in whole units and percentages count as fractions, so these factors have nothing left to do.
+_FACTORS = {100, 1e3, 1e4, 1e6, 1e9}
+_TERM = re.compile(rf"{ADDRESS.pattern}|(?P<number>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d*\.?\d+(?:e\d+)?)")
+_DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
+_RATE = re.compile(r"\b([A-Z]{3}) per ([A-Z]{3})\b")
+# A line with one of these words may be a profit or a loss, so its sign is never a convention of printing.
+_TWO_WAY = re.compile(r"(?i)\b(?:income|profit|earnings|eps|margin|gain|loss|cash flow|activities|growth)")
+_CHARGE = re.compile(r"(?i)\b(?:expenses?|provision|paid)\b")
 
 
 @dataclass(frozen=True)
 class Formula:
-    entity: str
-    name: str
-    formula: str
-    """Over m1, m2..., the metrics by position."""
-    unit: str
-    period: str
-    whose: str
-    """Where its definition came from."""
-    places: int = 4
+    expression: str
+    """Over f0, f1..., its facts by position."""
+    facts: tuple[Fact, ...]
 
+    @property
+    def is_a_fact(self) -> bool:
+        return self.expression.strip("() ") == "f0"
 
-def work_out(formula: Formula, metrics: Sequence[Metric]) -> tuple[Metric, Excerpt]:
-    """The result, and a passage that sets out the working. Raises FootnoteError if it cannot be trusted."""
-    inputs = _inputs(formula, metrics)
-    result = Metric(
-        entity=formula.entity, name=formula.name, value=1, unit=formula.unit, period=formula.period
-    )
-    _check_labels(result, list(inputs.values()))
-    value = _value(formula.formula.lower(), inputs, result) / _size(result)
-    value = round(value, formula.places) or float(f"{value:.2g}")
-    working = _INPUT.sub(lambda name: _describe(inputs[name[0].lower()], formula.entity), formula.formula)
-    result = result.model_copy(
-        update={
-            "value": value,
-            "basis": ", ".join(dict.fromkeys(metric.basis for metric in inputs.values() if metric.basis)),
-            "formula": f"{working} ({formula.whose})",
-            "verdict": "verified",
-            "figures": "match",
-            "reason": "Calculated from checked figures.",
+    @property
+    def printed(self) -> str:
+        return self._with([fact.printed for fact in self.facts])
+
+    @property
+    def reference(self) -> str:
+        return self._with([address_of(fact) for fact in self.facts])
+
+    @property
+    def has_constants(self) -> bool:
+        return bool(set(re.findall(r"(?<![\w.])[\d.]+", self.expression)) - {"1", "2"})
+
+    def value(self, unit: str) -> float:
+        """In whole units of `unit`, or per cent. Raises FootnoteError if it cannot be worked out."""
+        result = self._result([1] * len(self.facts))
+        currencies = {code for fact in self.facts for code in _currencies(fact)} | {_code(unit)} - {""}
+        # A sound conversion gives the same result if one currency is counted in halves throughout.
+        for code in currencies if len(currencies) > 1 else ():
+            doubled = self._result([2 ** _currencies(fact).get(code, 0) for fact in self.facts])
+            if not math.isclose(result * 2 ** (_code(unit) == code), doubled, rel_tol=0.01):
+                mixed = " and ".join(sorted(currencies))
+                raise FootnoteError(f"The formula mixes {mixed} without a cited rate, the right way round.")
+        return result * 100 if unit in ("%", "pp") else result
+
+    def with_outflows_positive(self) -> "Formula":
+        """Statements print capital spending in brackets, and analysts subtract it all the same."""
+        names = [f"abs(f{n})" if is_outflow(fact) else f"f{n}" for n, fact in enumerate(self.facts)]
+        return Formula(self._with(names), self.facts)
+
+    def direction(self) -> int:
+        """For a change in one line: 1 if the later amount is the larger, -1 if the smaller, else 0."""
+        dated = {_when(fact): fact for fact in self.facts if fact.period and fact.period.year}
+        if len(dated) != 2 or len(set(self.facts)) != 2 or self.facts[0].label != self.facts[-1].label:
+            return 0
+        earlier, later = (dated[when] for when in sorted(dated))
+        if earlier.value < 0 and later.value < 0:
+            grew = earlier.value - later.value if is_outflow(later) else 0  # A loss "falls" either way.
+        else:
+            grew = later.value - earlier.value
+        return (grew > 0) - (grew < 0)
+
+    def _with(self, names: Sequence[str]) -> str:
+        return re.sub(r"\bf(\d+)", lambda name: names[int(name[1])], self.expression)
+
+    def _result(self, factors: Sequence[float]) -> float:
+        inputs = {
+            f"f{n}": fact.value * factor / (100 if fact.unit in ("%", "pp") else 1)
+            for n, (fact, factor) in enumerate(zip(self.facts, factors, strict=True))
         }
-    )
-    excerpt = _as_excerpt(result)
-    passage = excerpt.passage
-    own = Citation(passage_id=passage.id, source_id=passage.source_id, quote=passage.text)
-    cited = {citation.passage_id: citation for metric in inputs.values() for citation in metric.citations}
-    return result.model_copy(update={"citations": (own, *cited.values())}), excerpt
+        return calculate(self.expression, inputs)
 
 
-def statement(metric: Metric) -> str:
-    """A metric as a sentence."""
-    name = metric.name.replace(f" ({metric.unit})", "")
-    subject = " ".join(filter(None, (metric.basis.replace("guidance", "forecast"), name)))
-    owner = f"For {metric.entity}, " if metric.entity else ""
-    if company := _COMPANY.fullmatch(metric.entity):
-        owner = f"{company[1]}'{'' if company[1].endswith('s') else 's'} "
-    said = f"{subject} {'were' if _PLURAL.fullmatch(name) else 'was'} {_amount(metric)}"
-    if metric.formula and metric.value and (moved := _MOVED.fullmatch(subject)):
-        size = _amount(metric.model_copy(update={"value": abs(metric.value)}))
-        said = f"{moved[1] or moved[2]} {'rose' if metric.value > 0 else 'fell'} by {size}"
-    joint = "from" if " to " in metric.period else "on" if _DAY.match(metric.period) else "in"
-    when = f" {joint} {metric.period}" if metric.period else ""
-    sentence = f"{owner}{said}{when}."
-    return sentence[0].upper() + sentence[1:]
+def read_formula(reference: str, facts: Sequence[Fact]) -> Formula:
+    """`facts` are those of the claim's passages. Raises FootnoteError if a term is none of them."""
+    used: list[Fact] = []
+
+    def named(term: re.Match[str]) -> str:
+        if term["number"]:
+            number = float(term["number"].replace(",", ""))
+            if number in CONSTANTS or number in _FACTORS:
+                return "1" if number in _FACTORS else f"{number:g}"
+        used.append(_fact_at(term, facts))
+        return f"f{len(used) - 1}"
+
+    expression = _TERM.sub(named, reference.replace("$", "").replace("%", ""))
+    expression = re.sub(r"\s*[*/×]\s*1(?![\d.])|(?<![\w.])1\s*[*×]\s*", "", expression).strip()
+    if not used:
+        raise FootnoteError("The reference points at no fact.")
+    return Formula(expression, tuple(used))
 
 
-def _inputs(formula: Formula, metrics: Sequence[Metric]) -> dict[str, Metric]:
-    positions = [int(number) for number in _INPUT.findall(formula.formula)]
-    if not positions or not all(0 < position <= len(metrics) for position in positions):
-        raise FootnoteError("The formula does not name its inputs.")
-    for number in re.findall(r"\d*\.?\d+(?:[eE][-+]?\d+)?", _INPUT.sub("", formula.formula)):
-        if float(number) not in CONSTANTS:
-            raise FootnoteError(f"The formula uses {number}, which has no source.")
-    inputs = {f"m{position}": metrics[position - 1] for position in positions}
-    for metric in inputs.values():
-        if metric.figures != "match":
-            raise FootnoteError(f"Its input, {metric.name} for {metric.period}, was not confirmed.")
-    return inputs
+def is_outflow(fact: Fact) -> bool:
+    """Whether it is negative only because its statement prints costs and payments in brackets."""
+    return fact.value < 0 and (not _TWO_WAY.search(fact.label) or bool(_CHARGE.search(fact.label)))
 
 
-def _check_labels(result: Metric, inputs: Sequence[Metric]) -> None:
-    """A model that miscounts its metrics works out a true figure for another company or year."""
-    own = [metric for metric in inputs if len(_currencies(metric)) < 2] or inputs  # Not exchange rates.
-    named = set(terms(result.entity))
-    if (
-        named
-        and len({m.entity for m in own}) == 1
-        and own[0].entity
-        and named.isdisjoint(terms(own[0].entity))
-    ):
-        raise FootnoteError(f"Its inputs are figures of {own[0].entity}, not of {result.entity}.")
-    years = sorted({year for metric in own for year in _YEAR.findall(metric.period)})
-    stated = _YEAR.findall(result.period)
-    alone = re.findall(r"\d{2,}", result.period) == stated[:1]
-    if years and stated and (max(stated) not in years or (alone and stated[0] != years[-1])):
-        raise FootnoteError(f"Its inputs are for {' and '.join(years)}, not for {result.period}.")
-    if stray_figures(result.name, ()):
-        raise FootnoteError("Its name holds a figure, which has no source.")
+def _fact_at(term: re.Match[str], facts: Sequence[Fact]) -> Fact:
+    held = [fact for fact in facts if term["passage"] in (None, fact.passage_id)]
+    if term["row"]:
+        at = (int(term["row"]) - 1, int(term["column"]))
+        found = [fact for fact in held if fact.at == at]
+        missing = f"Its passage has no number at r{term['row']}c{term['column']}."
+    else:
+        wanted = _digits(term["printed"] or term["number"] or "")
+        found = [fact for fact in held if wanted and _digits(fact.printed) == wanted]
+        missing = f"The formula uses {wanted or 'a whole passage'}, which is no number of its passages."
+    if not found:
+        raise FootnoteError(missing)
+    return found[0]
 
 
-def _value(formula: str, inputs: Mapping[str, Metric], result: Metric) -> float:
-    """Percentages count as fractions, so it is all one whether or not the formula has its factor 100."""
-    if any(map(_is_percent, (result, *inputs.values()))):
-        formula = _HUNDRED.sub("1", _ROUNDED.sub(r"(\1)", formula.strip()))
-        if "round" in formula:
-            raise FootnoteError("It rounds a percentage on the way. Leave rounding out.")
-
-    def with_doubled(currency: str) -> float:
-        sizes = {name: _size(m) * 2 ** _currencies(m).get(currency, 0) for name, m in inputs.items()}
-        return float(calculate(formula, sizes) / 2 ** _currencies(result).get(currency, 0))
-
-    # A sound formula gives the same result if a currency is counted in halves throughout.
-    value = with_doubled("")
-    currencies = sorted({code for metric in (result, *inputs.values()) for code in _currencies(metric)})
-    in_money = {bool(_currencies(metric)) for metric in inputs.values() if not _is_percent(metric)}
-    if all(math.isclose(value, with_doubled(code), rel_tol=0.01) for code in currencies):
-        return value
-    if len(currencies) > 1:
-        mixed = " and ".join(currencies)
-        raise FootnoteError(f"It mixes {mixed} without a cited exchange rate, applied the right way round.")
-    if len(in_money) < 2:  # Otherwise an input may be money whose source names no currency.
-        raise FootnoteError(f"The formula cannot give a result in {result.unit or 'a plain number'}.")
-    return value
+def _digits(printed: str) -> str:
+    found = _DIGITS.search(printed)
+    return found[0].replace(",", "") if found else ""
 
 
-def _currencies(metric: Metric) -> dict[str, int]:
+def _when(fact: Fact) -> tuple[int, int]:
+    return (fact.period.year or 0, fact.period.quarter or 4) if fact.period else (0, 0)
+
+
+def _code(unit: str) -> str:
+    return "USD" if unit == "$" else unit if unit in CURRENCIES else ""
+
+
+def _currencies(fact: Fact) -> dict[str, int]:
     """The power of each currency in its unit: 1 and -1 for "EUR per USD"."""
-    if _is_percent(metric):
-        return {}
-    rate = _RATE.search(metric.name)
-    parts = re.split(r"(?i)/|\bper\b", rate[0] if rate else metric.unit, maxsplit=1)
-    powers = {}
-    for part, power in zip(parts, (1, -1), strict=False):
-        known = notation(part).unit
-        for code in [known] if known in CURRENCIES else _CURRENCY.findall(part):
-            powers["USD" if code == "$" else code] = power
-    return powers
-
-
-def _size(metric: Metric) -> float:
-    return base_value(metric) / (100 if _is_percent(metric) else 1)
-
-
-def _is_percent(metric: Metric) -> bool:
-    return bool(re.search(r"(?i)%|per ?cent", metric.unit)) or notation(metric.unit).unit in ("%", "pp")
-
-
-def _amount(metric: Metric) -> str:
-    number = (
-        f"{metric.value:,.10f}".rstrip("0").rstrip(".") if abs(metric.value) < 1 else f"{metric.value:,.12g}"
-    )
-    if currency := re.match(r"([A-Z]{3}\b|[$€£¥])\s*(.*)", metric.unit):
-        return f"{currency[1]}{' ' * currency[1].isalpha()}{number} {currency[2]}".strip()
-    return f"{number}%" if metric.unit == "%" else f"{number} {metric.unit}".strip()
-
-
-def _describe(metric: Metric, subject: str) -> str:
-    owner = metric.entity if metric.entity != subject else ""
-    return f"[{' '.join(filter(None, (owner, metric.basis, metric.name, metric.period)))}: {_amount(metric)}]"
-
-
-def _as_excerpt(result: Metric) -> Excerpt:
-    """The formula goes in the title: its inputs are cited where they stand, and must not verify from here."""
-    text = statement(result)
-    source = Source(
-        id=content_id(text, result.formula),
-        title=f"Calculation: {result.name} = {result.formula}",
-        kind="computed",
-        entity=result.entity or None,
-        credibility=Credibility(score=0.8, reasons=("Calculated by code from checked figures",)),
-    )
-    passage = Passage(id=content_id(source.id, text), source_id=source.id, text=text, end=len(text))
-    return Excerpt(passage=passage, source=source)
+    if rate := _RATE.search(f"{fact.label} {fact.column}"):
+        return {rate[1]: 1, rate[2]: -1}
+    return {_code(fact.unit): 1} if _code(fact.unit) else {}

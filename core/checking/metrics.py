@@ -1,127 +1,147 @@
-"""The figure check for rows of the metrics table, and conflicts between them."""
+"""A report's key figures as data, and the sources that disagree with them."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from decimal import Decimal
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import dropwhile
 
-from core.checking.agreement import agreement
-from core.checking.figures import check_figures
-from core.checking.figures.basis import basis, without_basis
-from core.checking.figures.captions import notation
-from core.checking.figures.evidence import read
-from core.checking.figures.facts import UNLABELLED, Fact
-from core.checking.figures.periods import periods, year_name
-from core.checking.figures.words import telling, words
-from core.evidence import units
-from core.evidence.quantities import Quantity
-from core.schemas.claims import Conflict, FigureCheck, Metric
+from core.checking.agreement import agreement, as_quantity, shown, unsigned
+from core.checking.references import tie_to
+from core.checking.stated import figures_in
+from core.checking.verdicts import claim_of
+from core.checking.wording import FRAMING, Draft
+from core.evidence.facts import facts_of
+from core.evidence.glossary import canonical
+from core.evidence.periods import period_spans, periods_in, same_period
+from core.evidence.terms import terms
+from core.evidence.units import CURRENCIES, scale_name
+from core.schemas.claims import Claim, Conflict, Metric, Tie
 from core.schemas.evidence import Excerpt
+from core.schemas.facts import Fact
+from core.schemas.report import ReportTable
 
 LONGEST_NAME = 8
 """In words. A clause that needs more names no metric."""
 
-_NOBODY = re.compile(r"(?i)|-|n/?a|none|unknown|unspecified|all")
+
+def metrics_of(
+    tables: Sequence[ReportTable],
+    summary: Sequence[Claim],
+    excerpts: Callable[[Iterable[str]], list[Excerpt]],
+) -> list[Metric]:
+    """The figures of the tables or, in a report with none, those that the summary names plainly."""
+    metrics = []
+    for table in tables:
+        for cell in (cell for cell in table.cells if len(cell.claim.ties) == 1 and cell.claim.ties[0].facts):
+            row, column, tie = table.rows[cell.at[0]][0], table.columns[cell.at[1]], cell.claim.ties[0]
+            is_result = any(e.source.kind == "computed" for e in excerpts([tie.facts[0].passage_id]))
+            entity, name = _subject(row, column, tie.facts[0].entity or "", is_result)
+            metrics.append(_metric(cell.claim, tie, entity, name))
+    return list(dict.fromkeys(metrics or (metric for claim in summary for metric in _named_in(claim))))
 
 
-def check_metric(metric: Metric, excerpts: Sequence[Excerpt]) -> FigureCheck:
-    if not math.isfinite(metric.value):
-        return FigureCheck(status="unconfirmed", reason="Its value is not a number.")
-    owner = "" if _NOBODY.fullmatch(metric.entity.strip()) else f"For {metric.entity}, "
-    when = f" in {metric.period}" if metric.period else ""
-    return check_figures(f"{owner}{metric.basis} {metric.name} was {_amount(metric)}{when}.", excerpts)
+def find_conflicts(metrics: Sequence[Metric], seen: Sequence[Excerpt]) -> list[Conflict]:
+    """Where another source gives another value under the same name, company, period and basis."""
+    conflicts = {}
+    for metric in (metric for metric in metrics if metric.ties and not metric.formula):
+        own = metric.ties[0].facts[0]
+        rivals = {
+            fact.source_id: _other_side(metric, fact, excerpt)
+            for excerpt in reversed(seen)
+            if excerpt.source.id != own.source_id
+            for fact in facts_of(excerpt)
+            if _is_the_same(metric, own, fact) and _differ(own, fact)
+        }
+        if rivals:
+            sides = (metric, *rivals.values())
+            subject = ", ".join(filter(None, (metric.entity, metric.name, metric.period, metric.basis)))
+            conflicts[frozenset(side.value for side in sides)] = Conflict(subject=subject, sides=sides)
+    return list(conflicts.values())
 
 
-def base_value(metric: Metric) -> float:
-    """The value with its scale multiplied out. A percentage stays in per cent."""
-    return metric.value * (notation(metric.unit).scale or 1)
-
-
-def candidate_figures(excerpt: Excerpt) -> list[Metric]:
-    """The levels that a passage gives, as metrics that have yet to be checked."""
-    facts = read(excerpt).facts
-    return [_metric(fact) for fact in facts if _stands_alone(fact)]
-
-
-def find_conflicts(metrics: Sequence[Metric]) -> list[Conflict]:
-    """Values from different sources for one entity, measure, period and basis, beyond rounding."""
-    groups: dict[tuple[object, ...], list[Metric]] = defaultdict(list)
-    for metric in metrics:
-        groups[_identity(metric)].append(metric)
-    conflicts = []
-    for group in groups.values():
-        sides = [side for pair in combinations(group, 2) if _disagree(*pair) for side in pair]
-        if sides:
-            first = sides[0]
-            subject = ", ".join(filter(None, (first.entity, first.name, first.period, first.basis)))
-            conflicts.append(Conflict(subject=subject, sides=tuple(dict.fromkeys(sides))))
-    return conflicts
-
-
-def _digits(metric: Metric) -> str:
-    return f"{Decimal(f'{metric.value:.15g}'):,f}"
-
-
-def _amount(metric: Metric) -> str:
-    printed = notation(metric.unit)
-    if printed.unit in units.CURRENCIES and printed.scale != 0.01:
-        per = re.search(r"(?:\bper\b|/)(.*)", metric.unit)
-        amount = f"{printed.unit} {_digits(metric)} {units.scale_name(printed.scale)}".strip()
-        return f"{amount} per {per[1].strip()}" if per else amount
-    return f"{_digits(metric)} {metric.unit}".strip()
-
-
-def _stands_alone(fact: Fact) -> bool:
-    exact = fact.quantity.upper is None and fact.quantity.hedge in ("", "about")
-    line = fact.line
-    if line.setting.is_table:
-        named = line.name != UNLABELLED
-    else:
-        named = 0 < len(line.name.split()) <= LONGEST_NAME and not any(map(str.isdigit, line.name.split()))
-    return fact.kind == "level" and exact and named and not fact.unplaced
-
-
-def _metric(fact: Fact) -> Metric:
-    quantity = fact.quantity
-    scale = units.scale_name(quantity.scale)
-    parts = (quantity.unit, scale) if quantity.unit in units.CURRENCIES else (scale, quantity.unit)
-    return Metric(
-        entity=fact.excerpt.source.entity or "",
-        name=fact.line.name,
-        value=quantity.number if scale else quantity.value,
-        unit=" ".join(filter(None, parts)),
-        period=str(fact.period or ""),
-        basis=", ".join(sorted(fact.basis - basis(fact.line.name))),
-    )
-
-
-def _identity(metric: Metric) -> tuple[object, ...]:
-    entity, name = (telling(words(text)) for text in (metric.entity, without_basis(metric.name)))
-    when = [
-        (year_name(p), p.length or 12, p.order[1] if p.length not in (None, 12) else 0)
-        for p in periods(metric.period)
-    ]
-    unit = notation(metric.unit).unit
+def statement(metric: Metric) -> str:
+    """A metric as a sentence."""
+    fact = metric.ties[0].facts[0] if metric.ties and not metric.formula else None
+    amount = shown(as_quantity(fact)) if fact else f"{metric.value:,.12g} {metric.unit}".strip()
+    subject = " ".join(filter(None, (metric.entity, metric.basis, metric.name)))
     return (
-        frozenset(word.key for word in entity) - {"com"},
-        frozenset(word.concept or word.key for word in name),
-        tuple(when) or metric.period.casefold(),
-        basis(f"{metric.basis} {metric.name}"),
-        "USD" if unit == "$" else unit,
+        f"{subject[:1].upper()}{subject[1:]} was {amount}{f' in {metric.period}' if metric.period else ''}."
     )
 
 
-def _disagree(first: Metric, second: Metric) -> bool:
-    sources = [{citation.source_id for citation in metric.citations} for metric in (first, second)]
-    if sources[0] and sources[0] == sources[1]:
+def _is_the_same(metric: Metric, own: Fact, other: Fact) -> bool:
+    alike = (own.unit, own.basis, own.scope or "") == (other.unit, other.basis, other.scope or "")
+    if not (alike and same_period(own.period, other.period)) or other.hidden or other.upper is not None:
         return False
-    a, b = _size(first), _size(second)
-    return agreement(a, b) == agreement(b, a) == "differs"
+    owners = [terms(entity)[:1] for entity in (own.entity, other.entity) if entity]
+    company = f"{own.entity or ''} {other.entity or ''}"
+    words = other.label if other.at else re.split(r"[,;:]", other.label.partition(other.printed)[0])[-1]
+    # A source with no known issuer has to say whose figure it is.
+    told = other.entity or not own.entity or owners[0][0] in terms(other.label)
+    names = [set(canonical(_name(name, company))) for name in (metric.name, words)]
+    return bool(told and names[0]) and names[0] == names[1] and owners[:1] == owners[-1:]
 
 
-def _size(metric: Metric) -> Quantity:
-    """Without its sign, since one source prints an outflow in brackets and another does not."""
-    step = 10.0 ** -len(_digits(metric).partition(".")[2])
-    return Quantity(abs(metric.value), step, notation(metric.unit).scale)
+def _differ(one: Fact, other: Fact) -> bool:
+    """Beyond rounding. Signs do not count: one source prints an outflow in brackets, another not."""
+    first, second = unsigned(as_quantity(one)), unsigned(as_quantity(other))
+    return agreement(first, second) == agreement(second, first) == "differs"
+
+
+def _other_side(metric: Metric, fact: Fact, excerpt: Excerpt) -> Metric:
+    tie = tie_to(fact, shown(as_quantity(fact)))
+    claim = claim_of(Draft(f"{metric.name} {tie.figure}", (excerpt,), (tie,), by_code=True), None)
+    return _metric(claim, tie, metric.entity, metric.name)
+
+
+def _subject(row: str, column: str, entity: str, is_result: bool) -> tuple[str, str]:
+    """Whose figure a cell is, and what it measures. Either may run down the table or across it."""
+    if is_result:
+        return row, column
+    by_row = periods_in(row) or (entity and terms(row)[:1] == terms(entity)[:1])
+    name, other = (column, row) if by_row else (row, column)
+    rest = _name(other, entity)
+    return entity, f"{name}, {rest}" if rest else name
+
+
+def _named_in(claim: Claim) -> Iterator[Metric]:
+    leads = {stated.quantity.start: stated for stated in figures_in(claim.text)}
+    name = ""
+    for tie in claim.ties:
+        if (stated := leads.get(tie.start)) and stated.role != "change" and tie.facts:
+            entity = tie.facts[0].entity or ""
+            name = _name(re.split(r"[,;:]", stated.lead)[-1], entity) or name
+            if name and len(name.split()) <= LONGEST_NAME and tie.period:
+                yield _metric(claim, tie, entity, name)
+
+
+def _name(words: str, entity: str) -> str:
+    """Without dates, the company's name, and the words at either end that only lead to the figure."""
+    for start, end in reversed(period_spans(words)):
+        words = words[:start] + words[end:]
+    idle = {*FRAMING, *terms(entity)}
+    kept = words.split()
+    for _ in ("the end", "the start"):
+        kept = list(dropwhile(lambda word: idle.issuperset(terms(word)), reversed(kept)))
+    return " ".join(kept)
+
+
+def _metric(claim: Claim, tie: Tie, entity: str, name: str) -> Metric:
+    fact, said = tie.facts[0], figures_in(f"It was {tie.figure}")
+    own_unit = said[0].quantity.unit if said else ""
+    unit = own_unit or (fact.unit if not tie.formula or fact.unit in CURRENCIES else "")
+    scale = scale_name(fact.scale) if unit not in ("%", "pp", "x") else ""
+    unit = "USD" if unit == "$" else unit
+    return Metric(
+        entity=entity,
+        name=name,
+        value=round((tie.value or 0) / (fact.scale if scale and fact.scale else 1), 6),
+        unit=" ".join(filter(None, (unit, scale) if unit in CURRENCIES else (scale, unit))),
+        period=tie.period.rpartition(" and ")[2],
+        basis=fact.basis,
+        formula=tie.formula,
+        citations=claim.citations,
+        verdict=claim.verdict or "needs_context",
+        figures=claim.figures,
+        reason=claim.reason,
+        ties=(tie,),
+    )

@@ -1,6 +1,5 @@
-"""What code can tell about a claim's wording, and how that and a model's opinion become a verdict."""
+"""What code can tell about a claim's wording."""
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -10,7 +9,7 @@ from core.checking.quotes import closest_sentences
 from core.evidence.glossary import LINE_ITEMS
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
-from core.schemas.claims import Confidence, FigureCheck, Verdict
+from core.schemas.claims import Confidence, Tie
 from core.schemas.evidence import Excerpt
 from core.schemas.record import content_id
 
@@ -20,17 +19,10 @@ Support = Literal["supported", "partly", "contradicted", "absent"]
 UNRELATED = 0.3
 HALF = 0.5
 CLOSE = 0.75
-# The local model's log-odds count this much beside that share. docs/claim-check.md says how they were set.
-BELIEF_WEIGHT = 0.15
-VERIFIED_SCORE = 0.5
-DOUBTFUL_SCORE = 0.35
-# However many words are shared, a lower probability than these is never verified, or is rejected.
-LEAST_BELIEF = 0.4
-DISBELIEF = 0.2
 EVIDENCE_CHARACTERS = 600
 
 # Words that only frame a figure. Once the figure check has matched, it has accounted for them.
-_FRAMING = frozenset(
+FRAMING = frozenset(
     terms("""
         according amount approximately around billion bn came cent change company compared dollar down end
         euro eur fiscal figure fy gbp had k level m million nearly over per percent percentage period
@@ -48,17 +40,29 @@ class Draft:
 
     text: str
     excerpts: tuple[Excerpt, ...]
-    figures: FigureCheck
+    ties: tuple[Tie, ...] = ()
+    cites: bool = False
+    """Its writer chose the passages, so a figure that is in none of them is a fault."""
+    judgement: bool = False
+    by_code: bool = False
+    """Code wrote it from its passages."""
+    context: str = ""
+
+    @property
+    def figures_match(self) -> bool:
+        return bool(self.ties) and all(tie.outcome == "tied" for tie in self.ties)
 
     @property
     def id(self) -> str:
         return content_id(self.text, *(excerpt.passage.id for excerpt in self.excerpts))
 
 
-class Ruling(NamedTuple):
-    verdict: Verdict
-    confidence: Confidence
+class Opinion(NamedTuple):
+    """Of a claim's wording."""
+
+    support: Support
     reason: str
+    confidence: Confidence
 
 
 class Overlap(NamedTuple):
@@ -96,9 +100,9 @@ def overlap(draft: Draft) -> Overlap:
     origins = "; ".join(dict.fromkeys(origin(excerpt) for excerpt in draft.excerpts))
     wanted, stated, implied = set(terms(draft.text)), set(terms(text)), set(terms(origins))
     stated |= _in_other_words(draft.text, text)
-    matched = draft.figures.status == "match"
+    matched = draft.figures_match
     if matched:
-        wanted = {term for term in wanted - _FRAMING if not term[0].isdigit()}
+        wanted = {term for term in wanted - FRAMING if not term[0].isdigit()}
     held = wanted & (stated | implied)
     share = len(held) / len(wanted) if wanted else float(matched)
     closest = closest_sentences(draft.text, text, most=2, room=EVIDENCE_CHARACTERS)
@@ -121,47 +125,13 @@ def _in_other_words(claim: str, text: str) -> set[str]:
     return {term for start, end, item in LINE_ITEMS.find(words) if item in named for term in words[start:end]}
 
 
-def by_overlap(draft: Draft, found: Overlap) -> Ruling:
+def by_overlap(draft: Draft) -> Opinion:
     """Shared words cannot show that the sense is the same, so alone they verify nothing."""
-    matched = draft.figures.status == "match"
+    found, matched = overlap(draft), draft.figures_match
     held = f"the passage holds {found.share:.0%} of the claim's {'other ' * matched}words"
     if not matched and found.share < (HALF if found.objection else UNRELATED):
-        return Ruling("unverified", "low", f"No model judged the wording; {held}.")
+        return Opinion("absent", f"No model judged the wording; {held}.", "low")
     doubt = found.objection or (found.substitution if matched else "")
     if matched and found.share >= CLOSE and not doubt:
-        return Ruling("verified", "medium", f"No model judged the wording; {held}.")
-    return Ruling("needs_context", "low", f"No model judged the wording; {doubt or held}.")
-
-
-def by_belief(found: Overlap, belief: float) -> Ruling:
-    """Never of high confidence: the local model is wrong too often for that."""
-    bounded = min(max(belief, 0.01), 0.99)
-    score = found.share + BELIEF_WEIGHT * math.log(bounded / (1 - bounded))
-    basis = f"The passage holds {found.share:.0%} of the claim's words, and the local model"
-    difference = found.objection or found.substitution
-    detail = f": {difference}." if difference else "."
-    if score < DOUBTFUL_SCORE or belief < DISBELIEF:
-        return Ruling("unverified", "low", f"{basis} finds too little support{detail}")
-    if found.objection:
-        return Ruling("needs_context", "low", f"The wording is close, but {found.objection}.")
-    if score < VERIFIED_SCORE or belief < LEAST_BELIEF:
-        return Ruling("needs_context", "low", f"{basis} is unsure that it says the same{detail}")
-    sure = found.share >= CLOSE and belief >= 0.8
-    return Ruling("verified", "medium" if sure else "low", f"{basis} puts support at {belief:.0%}.")
-
-
-def by_judgement(found: Overlap, support: Support, why: str) -> Ruling:
-    """Confidence is high where shared words agree with the model."""
-    detail = f": {why.rstrip('.')}." if why else "."
-    match support:
-        case "supported":
-            agreed = found.share >= HALF and not found.objection
-            return Ruling("verified", "high" if agreed else "medium", "The passage supports the wording.")
-        case "partly":
-            return Ruling("needs_context", "medium", f"The passage supports only part of it{detail}")
-        case "contradicted":
-            confidence: Confidence = "high" if found.objection else "medium"
-            return Ruling("unverified", confidence, f"The passage says otherwise{detail}")
-        case "absent":
-            confidence = "high" if found.share < HALF else "medium"
-            return Ruling("unverified", confidence, f"The passage does not say this{detail}")
+        return Opinion("supported", f"No model judged the wording; {held}.", "medium")
+    return Opinion("partly", f"No model judged the wording; {doubt or held}.", "low")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from core.checking.claims import check_claims
+from core.checking.claims import by_value, check_claims
 from core.commands import inputs
 from core.commands.progress import announce_models
 from core.commands.terminal import note, one_line, place, show, show_json
@@ -90,14 +90,17 @@ def check_pairs(path: Path, *, use_model: bool, as_json: bool) -> None:
 
 
 async def _check_batch(pairs: Sequence[Pair], settings: Settings | None) -> list[Claim]:
-    drafts = [(claim, [text_excerpt(evidence)] if evidence.strip() else []) for claim, evidence in pairs]
+    drafts = [
+        by_value(claim, [text_excerpt(evidence)] if evidence.strip() else []) for claim, evidence in pairs
+    ]
     if settings is None:
-        return await check_claims(None, drafts, step="check")
+        return await check_claims(drafts, None)
     from core.agents.crew import Crew
+    from core.workflow.routes.small.staff import judge_for
 
     # A crew for each batch, or a long file would run into the budget of a single run.
     async with Crew.alone(settings) as crew:
-        return await check_claims(crew, drafts, step="check")
+        return await check_claims(drafts, judge_for(crew))
 
 
 def read_pairs(path: Path) -> list[Pair]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from core.evidence.grids import grid_of
 from core.evidence.statement_pages import primary_statements
 from core.evidence.terms import terms
-from core.schemas.evidence import Document, Excerpt
+from core.schemas.evidence import Document, Excerpt, Passage
 from core.schemas.journal import Journal
 
 
@@ -39,19 +40,14 @@ class Ledger:
     def get(self, passage_ids: Iterable[str]) -> list[Excerpt]:
         return [self._excerpts[id_] for id_ in dict.fromkeys(passage_ids) if id_ in self._excerpts]
 
-    def statements_beside(self, passage_ids: Iterable[str]) -> list[Excerpt]:
-        """The primary statements of each uploaded filing in which one of these passages lies outside them."""
-        found = {}
-        for excerpt in self.get(passage_ids):
-            if (file := self._files.get(id_ := excerpt.source.id)) and file.source.entity:
-                if id_ not in self._statements:
-                    places = [n for at in primary_statements(file.passages).values() for n in at]
-                    self._statements[id_] = [
-                        Excerpt(passage=file.passages[n], source=file.source) for n in places
-                    ]
-                if all(excerpt.passage.id != part.passage.id for part in self._statements[id_]):
-                    found[id_] = self._statements[id_]
-        return [part for parts in found.values() for part in parts]
+    def statements(self, source_id: str) -> list[Excerpt]:
+        """The primary financial statements of an uploaded filing."""
+        if source_id not in self._statements and (file := self._files.get(source_id)):
+            places = [n for at in primary_statements(file.passages).values() for n in at]
+            self._statements[source_id] = [
+                Excerpt(passage=file.passages[n], source=file.source) for n in places
+            ]
+        return self._statements.get(source_id, [])
 
     def allow(self, url: str) -> str:
         """Label an address that came from the user, a search result or a page's links."""
@@ -90,7 +86,7 @@ class Handout:
         """Set out the passages, best first, as far as `room` characters allow."""
         shown: list[str] = []
         for excerpt in excerpts:
-            content = re.sub(r"(?i)<(?=\s*/?\s*passage)", "‹", excerpt.passage.content)
+            content = re.sub(r"(?i)<(?=\s*/?\s*passage)", "‹", _with_addresses(excerpt.passage))
             origin = _origin(excerpt)
             if shown and len(content) + len(origin) > room:
                 continue
@@ -107,6 +103,10 @@ class Handout:
             dict.fromkeys(self.passage_ids[n - 1] for n in numbers if 0 < n <= len(self.passage_ids))
         )
 
+    def passage_id(self, label: str) -> str:
+        """Empty for a label that was never handed out."""
+        return next(iter(self.resolve([label])), "")
+
     def closest(self, text: str) -> tuple[str, ...]:
         """The passage sharing most words with a sentence, for models too small to cite reliably."""
         words = set(terms(text))
@@ -115,12 +115,24 @@ class Handout:
         return (best,) if best and shared[best] else ()
 
 
+def _with_addresses(passage: Passage) -> str:
+    """A table's rows are r1, r2... and its columns c1, c2..., so that a writer can point at a cell."""
+    grid = grid_of(passage) if passage.table else None
+    if grid is None:
+        return passage.content
+    header = [grid.columns[0], *(f"c{n}: {column}" for n, column in enumerate(grid.columns[1:], 1))]
+    rows = (" | ".join([f"r{n}", *row]).rstrip(" |") for n, row in enumerate(grid.rows, 1))
+    return "\n".join([*grid.caption, " | ".join(["row", *header]), *rows])
+
+
 def _origin(excerpt: Excerpt) -> str:
     source, passage = excerpt.source, excerpt.passage
     parts: Sequence[object] = (
-        source.entity or source.title,
+        source.title,
+        source.entity,
         source.published,
         passage.page and f"page {passage.page}",
-        *(heading for heading in passage.headings[-2:] if heading.casefold() not in source.title.casefold()),
+        *(heading for heading in passage.headings[-3:] if heading.casefold() not in source.title.casefold()),
+        passage.hidden and "hidden or struck out",
     )
     return re.sub(r'["<>\s]+', " ", ", ".join(str(part)[:90] for part in parts if part))

@@ -50,6 +50,12 @@ class Library:
             file for file in self.files if file.tables and file.source.title.lower().endswith(SPREADSHEETS)
         ]
 
+    @property
+    def searched(self) -> str:
+        """What was searched for and what failed, for the message of a run that found nothing."""
+        searches = "; ".join(f"“{search[:100]}”" for search in list(dict.fromkeys(self.searches))[:8])
+        return f"{searches}." + "".join(f" {f.name} failed: {f.reason}" for f in self.failures[:5])
+
     def fail(self, failure: Failure) -> None:
         if failure not in self.failures:
             self.failures.append(failure)
@@ -66,13 +72,27 @@ class Library:
             :PASSAGES_A_SEARCH
         ]
 
-    async def search_held(self, query: str) -> list[Excerpt]:
+    async def search_held(self, query: str, within: Document | None = None) -> list[Excerpt]:
         self.searches.append(query)
         if not self._held:
             return []
         self._index = self._index or asyncio.ensure_future(in_thread(Index, self._held))
         index = await asyncio.shield(self._index)
-        return await in_thread(index.search, query, PASSAGES_A_SEARCH)
+        others = [held.source.id for held in self._held if within and held is not within]
+        # A question about several files needs passages from each.
+        top = PASSAGES_A_SEARCH if within else PASSAGES_A_SEARCH + 4 * min(len(self.files[1:]), 2)
+        return await in_thread(index.search, query, top, others)
+
+    def file(self, name: str) -> Document:
+        """The upload that a name, or a part of one, picks out. Raises SourceFailed unless there is one."""
+        wanted = name.strip().casefold()
+        titles = {file.source.title.casefold(): file for file in self.files}
+        found = (
+            [titles[wanted]] if wanted in titles else [f for title, f in titles.items() if wanted in title]
+        )
+        if len(found) != 1:
+            raise SourceFailed(f"Name one of the files: {', '.join(f.source.title for f in self.files)}.")
+        return found[0]
 
     async def search_web(self, keywords: str, question: str = "") -> Found:
         """Search, read the best pages, and rank their passages against the question."""

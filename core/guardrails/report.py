@@ -2,7 +2,7 @@
 
 from core.schemas.report import Report
 
-BRIEF_ROUTES = ("lookup", "answer", "site", "debate")
+BRIEF_ROUTES = ("lookup", "answer", "site", "debate", "revise")
 SHORTEST_SUMMARY = 50
 LOWEST_CONFIDENCE = 0.3
 

@@ -29,11 +29,14 @@ def check_with_model(
     redact = Redactor.of(settings, api_key)
     start_telemetry(redact)
     from core.agents.crew import Crew
+    from core.workflow.routes.small.staff import judge_for
 
     async def check() -> DraftCheck:
         async with Crew.alone(settings, api_key) as crew:
             try:
-                return await check_draft(draft, _index(sources), crew)
+                return await check_draft(
+                    draft, _index(sources), judge_for(crew), crew.models.for_role("fact_checker").name
+                )
             finally:
                 if spent:
                     spent(crew.usage)

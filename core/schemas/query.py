@@ -7,7 +7,7 @@ from core.schemas.record import Record
 Depth = Literal["quick", "standard", "deep"]
 Work = Literal["check", "spread", "diff", "grid"]
 """Runs that answer no question, and so need no plan."""
-Route = Literal["lookup", "research", "files", "site", "answer", "revise", "team", "debate", Work]
+Route = Literal["lookup", "research", "files", "site", "answer", "extend", "revise", "team", "debate", Work]
 TaskStatus = Literal["waiting", "running", "done", "empty", "failed"]
 
 

@@ -10,6 +10,9 @@ from core.schemas.errors import FootnoteError
 
 TOOLS = (
     "search",
+    "outline",
+    "read_file",
+    "statement_lines",
     "read_page",
     "company_financials",
     "company_filings",

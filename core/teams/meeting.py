@@ -1,24 +1,26 @@
 """Runs a team. Consulting is a tool call that runs another agent; a hand-off is an agent's output."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic_ai import Agent, RunContext, Tool
 from pydantic_ai.messages import ModelMessage, ThinkingPart
 
 from core.agents.crew import Crew, Desk
 from core.agents.runner import Assignment, carry_out
-from core.agents.statements import Cited, brief, plain
+from core.agents.statements import Statement, brief, plain, taken
+from core.checking.references import Cited
 from core.evidence.glossary import canonical
 from core.evidence.library import Found, interleave
+from core.models.choice import Choice
 from core.schemas.errors import LimitReached, ModelFailed
 from core.schemas.events import Usage
 from core.schemas.record import Record, content_id
-from core.teams.briefing import Briefing, instructions, said
+from core.teams.briefing import Briefing, said
 from core.teams.definition import NOBODY, Carried, Team
 from core.teams.equipment import Equipment, PromptContext, model_of
 from core.teams.minutes import Agenda, Contribution, Minutes, Turn
-from core.teams.replies import Form, Reply, reply_type
+from core.teams.replies import Form, Reply
 
 TOOL_ROUNDS = 3
 ANSWER_CHARACTERS = 3000
@@ -33,10 +35,16 @@ class _Aside(Record):
 
 class Meeting:
     def __init__(
-        self, team: Team, crew: Crew, equipment: Equipment | None = None, step: str = "team"
+        self,
+        team: Team,
+        crew: Crew,
+        briefing: Callable[[Choice], type[Briefing]],
+        equipment: Equipment | None = None,
+        step: str = "team",
     ) -> None:
         """Raises FaultyTeam if the run's models cannot do what the team needs."""
         self._team, self._crew, self._step = team, crew, step
+        self._briefing = briefing
         self._equipment = equipment or Equipment()
         self._equipment.check(team, crew)
         self._held: list[Turn] = []
@@ -119,39 +127,38 @@ class Meeting:
     async def _take(self, turn: Turn, targets: tuple[str, ...] = ()) -> tuple[Reply, str]:
         """Run one agent. Returns its reply and its thinking."""
         team, crew, member = self._team, self._crew, turn.member
-        desk, small = Desk.of(crew, member.name, turn.step), model_of(team, member, crew).small
+        desk, kind = Desk.of(crew, member.name, turn.step), self._briefing(model_of(team, member, crew))
         form: Form = team.ends_in if NOBODY in targets or team.ends_in == "answer" else "findings"
         # An agent that waits for an answer cannot be asked for one.
         consultants = [name for name in team.consults(member.name) if name not in turn.askers]
         found = Found() if crew.finished(turn.step) else await self._first_passages(turn)
         path = [held.member.name for held in self._held]
-        briefing = Briefing(team, self._agenda, turn, desk, found, self._memories, path, consultants, targets)
+        briefing = kind(team, self._agenda, turn, desk, found, self._memories, path, consultants, targets)
         tools = self._equipment.tools_for(member, crew)
         writable = tuple(name for name, access in member.memories.items() if access == "read-write")
-        sentences = tuple(fact.text for fact in briefing.facts()) if small else None
         assignment = Assignment(
-            self._agent(turn, form, small),
-            briefing.short_prompt if small else briefing.prompt,
-            reply_type(form, writable, targets, team.hand_off, sentences),
+            self._agent(briefing, form),
+            briefing.prompt,
+            briefing.reply_type(form, writable),
             team.role(member.name),
             turn.asked or member.description or self._agenda.question,
             [*tools, self._consulting(briefing)] if consultants else tools,
             TOOL_ROUNDS + len(consultants),
-            max_tokens=600 if small else 4000,
-            room=1800 if small else 24_000,
+            max_tokens=briefing.MAX_TOKENS,
+            room=briefing.ROOM,
             model=member.model,
         )
         reply = Reply.model_validate((await carry_out(assignment, desk)).model_dump())
         aside = await self._aside(turn, assignment.messages)
-        turn.said = Contribution.of(reply, desk.handout, cited=form != "answer")
+        turn.said = briefing.contribution(reply, form)
         for entry in reply.remember:
             self._memories[entry.memory].append(
-                Cited(plain(entry.text), desk.handout.resolve(entry.passages))
+                taken(Statement(text=entry.text, passages=entry.passages), desk.handout)
             )
         return reply, f"{aside.thinking}\n{reply.reasoning}".strip()
 
-    def _agent(self, turn: Turn, form: Form, small: bool) -> Agent[Desk, str]:
-        text = instructions(self._team, turn.member, form, small)
+    def _agent(self, briefing: Briefing, form: Form) -> Agent[Desk, str]:
+        turn, text = briefing.turn, briefing.instructions(form)
         if build := self._equipment.prompt_builder:
             text = build(PromptContext(self._team, turn.member, self._equipment.deps, text))
         return Agent(name=turn.member.name, instructions=text, deps_type=Desk)

@@ -1,14 +1,16 @@
 """What a team was asked, and what happened when it met."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from core.agents.statements import Cited, attribute, distinct, plain, take
+from core.agents.statements import distinct, plain, take
+from core.checking.references import Cited
 from core.evidence.ledger import Handout
+from core.schemas.claims import Ruling
 from core.schemas.events import Usage
 from core.schemas.evidence import Excerpt
 from core.teams.definition import Member
-from core.teams.replies import Reply, Ruling
+from core.teams.replies import Reply
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,13 @@ class Contribution:
         if not cited:
             text = "\n".join(map(plain, reply.answer.splitlines())).strip()
             return cls([Cited(text, ())] if text else [])
-        chosen = [statement for text in reply.sentences for statement in attribute(text, handout)]
         sections: dict[str, list[Cited]] = {}
         for part in reply.sections:
             sections.setdefault(plain(part.heading) or "Findings", []).extend(take(part.findings, handout))
         return cls(
-            distinct([*take([*reply.summary, *reply.findings], handout), *chosen]),
+            distinct(take([*reply.summary, *reply.findings], handout)),
             sections,
-            take(reply.recommendations, handout),
+            [replace(advice, judgement=True) for advice in take(reply.recommendations, handout)],
             [plain(gap) for gap in reply.gaps if plain(gap)],
             reply.ruling,
             plain(reply.reason),

@@ -1,15 +1,15 @@
 """The form that an agent fills in. It has a field only for what that agent is allowed to do."""
 
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, create_model
 
 from core.agents.statements import Statement, at_most
+from core.schemas.claims import Ruling
 from core.teams.definition import NOBODY, Ending, HandOff
 
 Form = Literal["findings"] | Ending
-Ruling = Literal["upheld", "rejected", "open"]
 
 
 class Part(BaseModel):
@@ -43,11 +43,11 @@ class Reply(BaseModel):
     pass_on_thinking: bool = False
 
 
-_RULING = {
+RULING = {
     "reason": (str, at_most(characters=400, about="Why, without figures")),
     "ruling": (Ruling, ...),
 }
-_FIELDS: dict[Form, dict[str, Any]] = {
+FIELDS: dict[Form, dict[str, Any]] = {
     "findings": {"findings": (list[Statement], at_most(items=5))},
     "answer": {"answer": (str, ...)},
     "report": {
@@ -56,56 +56,39 @@ _FIELDS: dict[Form, dict[str, Any]] = {
         "recommendations": (list[Statement], at_most(items=3, about="Each cites what it rests on")),
         "gaps": (list[str], at_most(items=5, about="What the sources leave unanswered")),
     },
-    "ruling": {"findings": (list[Statement], at_most(items=2, about="What the evidence shows")), **_RULING},
+    "ruling": {"findings": (list[Statement], at_most(items=2, about="What the evidence shows")), **RULING},
 }
 
 
-@lru_cache(maxsize=256)
 def reply_type(
-    form: Form,
+    own: Mapping[str, Any],
     writable: tuple[str, ...],
     targets: tuple[str, ...],
     carries: HandOff,
-    sentences: tuple[str, ...] | None,
+    terse: bool = False,
 ) -> type[BaseModel]:
-    """`writable` names the memories that the agent may add to, and `targets` whom it may hand off to.
-
-    `sentences` is given for a small model only: those that it chooses among.
-    """
-    small = sentences is not None
-    fields = dict(_FIELDS[form]) if sentences is None else _small_fields(form, sentences)
+    """The agent's `own` fields, with the memories that it may add to and whom it may hand off to."""
+    fields = dict(own)
     if writable:
         entry = create_model("Entry", __base__=Entry, memory=(_one_of(writable), ...))
         about = "What to add to the shared memories"
-        fields["remember"] = (list[entry], at_most(items=1 if small else 5, about=about))
+        fields["remember"] = (list[entry], at_most(items=1 if terse else 5, about=about))
     if len(targets) > 1:
         about = f'Who works next, or "{NOBODY}" if this is the result' if NOBODY in targets else "Who is next"
         fields["hand_off_to"] = (_one_of(targets), at_most(about=about))
     if set(targets) - {NOBODY}:
-        fields |= _hand_off_fields(carries, small)
+        fields |= _hand_off_fields(carries, terse)
     return create_model("Contribution", **fields)
 
 
-def _small_fields(form: Form, sentences: tuple[str, ...]) -> dict[str, Any]:
-    """Asked to write about a subject, a small model invents figures. So it picks the sources' sentences."""
-    if form == "answer":
-        return {"answer": (str, at_most(characters=600))}
-    if form == "ruling":
-        return _RULING | {"reason": (str, at_most(characters=240))}
-    # In the schema alone, so that a stored reply is valid whatever a later search finds.
-    choice: dict[str, Any] = {"items": {"type": "string", "enum": list(sentences)}, "minItems": 1}
-    most = min(len(sentences), 2 if form == "report" else 3)
-    return {"sentences": (list[str], Field(json_schema_extra=(choice if most else {}) | {"maxItems": most}))}
-
-
-def _hand_off_fields(carries: HandOff, small: bool) -> dict[str, Any]:
+def _hand_off_fields(carries: HandOff, terse: bool) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    length = 160 if small else 600
+    length = 160 if terse else 600
     if carries.thinking != "never":
         fields["reasoning"] = (str, at_most(characters=length, about="How you came to your view, briefly"))
     if carries.note == "always":
         fields["note"] = (str, at_most(characters=length, about="What the next agent should do or know"))
-    elif carries.note == "choice" and not small:
+    elif carries.note == "choice" and not terse:
         fields["note"] = (str, at_most(characters=length, about="For the next agent; empty if not needed"))
     if carries.conversation == "choice":
         fields["pass_on_conversation"] = (bool, at_most(about="Show the next agent all that has been said"))

@@ -8,11 +8,10 @@ from pydantic import BaseModel
 
 from core.agents.crew import Crew
 from core.agents.statements import filled
-from core.checking.formulas import statement
 from core.checking.uncited import stray_figures
 from core.evidence.terms import terms
 from core.guardrails.report import confidence
-from core.schemas.claims import Citation, Claim
+from core.schemas.claims import Citation, Claim, Figure, Tie
 from core.schemas.evidence import Excerpt, Source
 from core.schemas.query import Plan
 from core.schemas.report import Report
@@ -20,6 +19,7 @@ from core.sources.credibility import corroborate
 
 READING_ORDER = (
     "summary",
+    "tables",
     "sections",
     "rows",
     "metrics",
@@ -29,6 +29,7 @@ READING_ORDER = (
     "recommendations",
     "conclusion",
     "removed",
+    "corrections",
 )
 STRAY = " (its figures are unverified)"
 UNANSWERED = {"empty": "Nothing was found for", "failed": "Research failed for"}
@@ -51,9 +52,16 @@ def assemble(report: Report, crew: Crew) -> Report:
         if not caveat.endswith("Blanks skipped: none.")
     ]
     report = _without_stray_figures(report, [*_unanswered(report.plan), *caveats])
+    checked = report.claims
+
+    def resting(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+        return tuple(claim if claim.verdict else _resting(claim, checked) for claim in claims)
+
     return report.model_copy(
         update={
-            "recommendations": tuple(_resting(claim, report.claims) for claim in report.recommendations),
+            "summary": resting(report.summary),
+            "sections": tuple(s.model_copy(update={"claims": resting(s.claims)}) for s in report.sections),
+            "recommendations": resting(report.recommendations),
             "passages": tuple(excerpt.passage for excerpt in excerpts),
             "sources": tuple(_sources(excerpts, report.claims)),
             "gaps": tuple(dict.fromkeys((*_unanswered(report.plan), *report.gaps, *caveats))),
@@ -71,7 +79,6 @@ def _without_stray_figures(report: Report, by_code: Sequence[str]) -> Report:
         report.plan.question,
         *by_code,
         *(claim.text for claim in report.claims if claim.verdict == "verified"),
-        *(statement(metric) for metric in report.metrics if metric.verdict == "verified"),
     ]
 
     def marked(text: str) -> str:
@@ -81,6 +88,10 @@ def _without_stray_figures(report: Report, by_code: Sequence[str]) -> Report:
         update={
             "title": marked(report.title),
             "sections": tuple(s.model_copy(update={"heading": marked(s.heading)}) for s in report.sections),
+            "tables": tuple(
+                t.model_copy(update={"title": marked(t.title), "section": marked(t.section)})
+                for t in report.tables
+            ),
             "debates": tuple(d.model_copy(update={"reasoning": marked(d.reasoning)}) for d in report.debates),
             "gaps": tuple(marked(gap) for gap in report.gaps if filled(gap)),
             "next_questions": tuple(q for q in report.next_questions if not stray_figures(q, vouched)),
@@ -94,7 +105,7 @@ def _numbered(part: Any, numbers: dict[str, int]) -> Any:
         return part.model_copy(update={"number": numbers.setdefault(part.passage_id, len(numbers) + 1)})
     if isinstance(part, tuple):
         return tuple(_numbered(item, numbers) for item in part)
-    if isinstance(part, BaseModel):
+    if isinstance(part, BaseModel) and not isinstance(part, Tie | Figure):
         return part.model_copy(update={name: _numbered(value, numbers) for name, value in part})
     return part
 

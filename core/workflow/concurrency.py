@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Iterable
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 
 async def together(steps: Iterable[Awaitable[Result]]) -> list[Result]:
@@ -21,3 +22,10 @@ async def abandon(tasks: Iterable["asyncio.Future[Any]"]) -> None:
     for task in pending:
         task.cancel()
     await asyncio.gather(*pending, return_exceptions=True)
+
+
+async def both(first: Awaitable[Result], second: Awaitable[Other]) -> tuple[Result, Other]:
+    one, other = asyncio.ensure_future(first), asyncio.ensure_future(second)
+    steps: list[Awaitable[object]] = [one, other]
+    await together(steps)
+    return one.result(), other.result()

@@ -5,23 +5,26 @@ import re
 from collections.abc import Iterable, Sequence
 
 from core.agents.crew import Crew, Desk
-from core.agents.researcher import Research, research
-from core.agents.statements import Cited, distinct
+from core.agents.researcher import Research
+from core.agents.statements import distinct
+from core.checking.references import Cited
 from core.evidence.library import Found, interleave
 from core.schemas.errors import ModelFailed
 from core.schemas.evidence import Excerpt
 from core.schemas.query import Plan, Task, TaskStatus
 from core.workflow.concurrency import abandon, together
+from core.workflow.staff import Staff
 
 MOST_TASKS = 12
 
 
 class Investigation:
     def __init__(
-        self, crew: Crew, plan: Plan, opening: "asyncio.Future[list[Excerpt]]", *, deep: bool
+        self, crew: Crew, staff: Staff, plan: Plan, opening: "asyncio.Future[list[Excerpt]]", *, deep: bool
     ) -> None:
         """`opening` gives passages for the whole question, from a search that is already under way."""
         self._crew, self._plan, self._opening, self._deep = crew, plan, opening, deep
+        self._staff = staff
         self._running: dict[int, asyncio.Future[list[Cited]]] = {}
         self.tasks: dict[int, Task] = {}
         self.results: dict[int, Sequence[Cited]] = {}
@@ -43,7 +46,7 @@ class Investigation:
             self._running[task.id] = asyncio.ensure_future(self._follow(task))
 
     def adopt(self, task: Task, findings: Sequence[Cited]) -> None:
-        """Take findings from an earlier report instead of researching."""
+        """Take findings that code worked out, instead of researching."""
         self._set(task, "done")
         self.results[task.id] = findings
         self._running[task.id] = asyncio.get_running_loop().create_future()
@@ -52,8 +55,13 @@ class Investigation:
     async def findings(self, heading: str | None = None) -> list[Cited]:
         """Wait for one section's findings, or for all."""
         ids = [id_ for id_ in self._running if heading in (None, self.tasks[id_].section)]
-        results = await together(asyncio.shield(self._running[id_]) for id_ in ids)
-        return distinct(finding for result in results for finding in result)
+        await together(asyncio.shield(self._running[id_]) for id_ in ids)
+        return self.found(heading)
+
+    def found(self, heading: str | None = None) -> list[Cited]:
+        """The findings so far."""
+        ids = [id_ for id_ in sorted(self.results) if heading in (None, self.tasks[id_].section)]
+        return distinct(finding for id_ in ids for finding in self.results[id_])
 
     async def close(self) -> None:
         await abandon(self._running.values())
@@ -79,7 +87,7 @@ class Investigation:
     async def _investigate(self, task: Task, known: Sequence[Cited]) -> Research:
         self._set(task, "running")
         # A follow-up that the evidence in hand should answer goes to the web only if it does not.
-        reuse = self._plan.route == "answer" and task.id == 1
+        reuse = self._plan.route == "answer" and task in self._plan.tasks
         try:
             result = await self._research(task, known, f"research-{task.id}", web=not reuse)
             if reuse and not result.findings and self._crew.library.web:
@@ -98,10 +106,10 @@ class Investigation:
         crew.lane("Orchestrator", f"{step}-handover").emit("handover", task.question, to=desk.lane.agent)
         found = await self._first_passages(task, known, web)
         self.best_passages[task.id] = found.excerpts[:3]
-        can_dig = crew.library.web and crew.models.for_role("researcher").tools
+        can_dig = (crew.library.web or crew.library.files) and crew.models.for_role("researcher").tools
         if not (found.excerpts or can_dig or crew.finished(step)):
             return Research()
-        return await research(desk, task.question, self._plan, found, known, deep=self._deep)
+        return await self._staff.research(desk, task.question, self._plan, found, known, self._deep)
 
     async def _first_passages(self, task: Task, known: Sequence[Cited], web: bool) -> Found:
         library = self._crew.library

@@ -4,7 +4,6 @@ import asyncio
 import re
 
 from core.agents.crew import Crew
-from core.agents.table_analyst import query_spreadsheets
 from core.evidence.library import interleave, into_document, whole
 from core.schemas.errors import ModelFailed, SourceFailed
 from core.schemas.evidence import Excerpt, Failure
@@ -12,6 +11,7 @@ from core.sources.data.weather import weather
 from core.workflow.concurrency import together
 from core.workflow.job import Job
 from core.workflow.planning import addresses_in
+from core.workflow.staff import Staff
 
 MOST_ADDRESSES = 10
 _WEATHER_NOW = re.compile(
@@ -32,7 +32,9 @@ async def opening_passages(job: Job, crew: Crew) -> list[Excerpt]:
 
     async def online() -> list[Excerpt]:
         # A follow-up's own words ("and in 2023?") make no search until the orchestrator has reworded them.
-        return [] if job.earlier or typed else list((await library.search_web(words)).excerpts)
+        return (
+            [] if job.earlier or job.unanswered or typed else list((await library.search_web(words)).excerpts)
+        )
 
     searches = [
         asyncio.ensure_future(s) for s in (_weather(crew, words), library.search_held(words), online())
@@ -53,13 +55,14 @@ def _typed(job: Job) -> list[str]:
 
 
 async def with_query_results(
-    crew: Crew, question: str, opening: "asyncio.Future[list[Excerpt]]"
+    crew: Crew, staff: Staff, question: str, opening: "asyncio.Future[list[Excerpt]]"
 ) -> list[Excerpt]:
     try:
-        results = await query_spreadsheets(crew, question) if crew.library.spreadsheets else []
-    except ModelFailed as error:
-        crew.library.fail(Failure(name="Spreadsheet query", reason=str(error)))
-        results = []
+        results, errors = await staff.query(crew, question) if crew.library.spreadsheets else ([], [])
+    except ModelFailed as failure:
+        results, errors = [], [str(failure)]
+    for error in errors:
+        crew.library.fail(Failure(name="Spreadsheet query", reason=error))
     return [*results, *await opening]
 
 

@@ -30,29 +30,34 @@ WORK: dict[Work, Callable[[Job, Crew], Awaitable[Report]]] = {
 
 
 async def answer(job: Job) -> Outcome:
-    """Run the job to its end, or until it is stopped or reaches a limit, and keep what it has by then."""
     async with _crew_for(job) as crew:
+        if job.query.work:
+            return await within_limits(job, _work(job, crew), lambda _: None)
         inquiry = Inquiry(job, crew)
-        working, stopping = (
-            asyncio.ensure_future(_work(job, crew) if job.query.work else inquiry.run()),
-            asyncio.ensure_future(job.stop.wait()),
+        return await within_limits(job, inquiry.run(), inquiry.salvage)
+
+
+async def within_limits(
+    job: Job, work: Awaitable[Outcome], salvage: Callable[[str], Report | None]
+) -> Outcome:
+    """Do the work to its end, or until it is stopped or reaches a limit, and keep what it has by then."""
+    working, stopping = asyncio.ensure_future(work), asyncio.ensure_future(job.stop.wait())
+    try:
+        done, _ = await asyncio.wait(
+            [working, stopping], timeout=job.settings.run_seconds, return_when=asyncio.FIRST_COMPLETED
         )
-        try:
-            done, _ = await asyncio.wait(
-                [working, stopping], timeout=job.settings.run_seconds, return_when=asyncio.FIRST_COMPLETED
-            )
-        finally:
-            await abandon([working, stopping])
-        if working in done and not isinstance(working.exception(), LimitReached):
-            return working.result()
-        cause: BaseException = Stopped(STOPPED)
-        if not job.stop.is_set():
-            out_of_time = limit_reached(f"{job.settings.run_seconds:g} seconds", "RUN_SECONDS")
-            cause = (working.exception() if working in done else None) or out_of_time
-        report = await inquiry.salvage(f"This report is partial. {cause}")
-        if report is None:
-            raise cause
-        return Outcome(report, "stopped" if isinstance(cause, Stopped) else "partial", str(cause))
+    finally:
+        await abandon([working, stopping])
+    if working in done and not isinstance(working.exception(), LimitReached):
+        return working.result()
+    cause: BaseException = Stopped(STOPPED)
+    if not job.stop.is_set():
+        out_of_time = limit_reached(f"{job.settings.run_seconds:g} seconds", "RUN_SECONDS")
+        cause = (working.exception() if working in done else None) or out_of_time
+    report = salvage(f"This report is partial. {cause}")
+    if report is None:
+        raise cause
+    return Outcome(report, "stopped" if isinstance(cause, Stopped) else "partial", str(cause))
 
 
 async def _work(job: Job, crew: Crew) -> Outcome:

@@ -5,22 +5,25 @@ import re
 from collections.abc import Sequence
 
 from core.agents.crew import Crew
-from core.agents.orchestrator import SUB_QUESTIONS, Routing, route
+from core.agents.orchestrator import SUB_QUESTIONS, Routing
 from core.agents.statements import filled, plain
 from core.evidence.terms import terms
 from core.schemas.query import Depth, Plan, Query, Route, Task
 from core.workflow.concurrency import abandon
 from core.workflow.job import Job, NeedsAnswer, NeedsReview
+from core.workflow.manuscript import last_report
+from core.workflow.staff import Staff
 
-REQUESTS: dict[Depth, int] = {"quick": 12, "standard": 28, "deep": 80}
+REQUESTS: dict[Depth, int] = {"quick": 12, "standard": 24, "deep": 80}
 """The most model requests that a report makes before any revision."""
-FIXED_REQUESTS = 5
-"""The plan, the analysis, the summary, its check and the critique."""
+FIXED_REQUESTS = 6
+"""The plan, the check, the repairs, the summary, the check of those two, and the critique."""
+MOST_LOOKUPS = 3
 SHORT_ROUTES = ("lookup", "answer")
 DEFAULT_HEADING = "Findings"
 
 
-async def make_plan(job: Job, crew: Crew) -> Plan:
+async def make_plan(job: Job, crew: Crew, staff: Staff) -> Plan:
     query = job.query
     if job.plan:
         return _in_sections(job.plan, query.depth)
@@ -31,23 +34,21 @@ async def make_plan(job: Job, crew: Crew) -> Plan:
             searches[keywords] = asyncio.ensure_future(crew.library.prefetch(keywords))
 
     try:
-        routing = await route(crew, query, job.earlier, look_ahead)
+        routing = await staff.route(crew, query, job.earlier, job.unanswered, look_ahead)
     finally:
         # A search or download that is under way goes on, for the researcher who asks for it next.
         await abandon(searches.values())
     if filled(routing.clarify) and query.may_clarify and not query.clarification:
         raise NeedsAnswer(plain(routing.clarify))
     chosen = _feasible(routing.route, job, crew)
-    if chosen == "revise":
-        return job.earlier[-1].plan.model_copy(update={"route": "revise"})
-    question = (filled(routing.question) if job.earlier else "") or query.text
+    question = (filled(routing.question) if job.earlier or job.unanswered else "") or query.text
     question = f"{question} ({query.clarification})" if query.clarification else question
-    single = chosen in (*SHORT_ROUTES, "site")
+    single = chosen in (*SHORT_ROUTES, "site", "revise")
     plan = Plan(
         route=chosen,
         question=question,
-        title=plain(routing.title) or _shortened(question),
-        tasks=_single_task(routing, question) if single else _tasks(routing, query, question),
+        title=plain(routing.title) or shortened(question),
+        tasks=_lookups(routing, question) if single else _tasks(routing, query, question),
         entities=tuple(map(plain, routing.entities)),
         measures=tuple(map(plain, routing.measures)),
     )
@@ -58,10 +59,12 @@ async def make_plan(job: Job, crew: Crew) -> Plan:
 
 def spare_requests(plan: Plan, query: Query) -> int:
     """What is left for tool calls, once every agent in the plan has made its own request."""
-    sections = 0 if plan.route in SHORT_ROUTES else len({task.section for task in plan.tasks})
-    planned = FIXED_REQUESTS + len(plan.tasks) + 2 * sections + bool(query.house_style)
-    conclusion = query.depth != "quick"  # Beyond a quick report, it may have a request of its own.
-    return max(0, REQUESTS[query.depth] - planned - conclusion)
+    short = plan.route in SHORT_ROUTES
+    sections = 0 if short else len({task.section for task in plan.tasks})
+    # The data analyst's table may take a second request to check.
+    analysis = 2 * bool(plan.measures and not short)
+    planned = FIXED_REQUESTS + len(plan.tasks) + sections + analysis + bool(query.house_style)
+    return max(0, REQUESTS[query.depth] - planned)
 
 
 def addresses_in(text: str) -> list[str]:
@@ -77,10 +80,11 @@ def addresses_in(text: str) -> list[str]:
 
 def _feasible(wanted: Route, job: Job, crew: Crew) -> Route:
     """A model may ask for a route that has nothing to work on."""
-    library = crew.library
+    library, last = crew.library, last_report(job.earlier)
     possible = {
         "answer": bool(job.earlier),
-        "revise": bool(job.earlier and job.earlier[-1].claims),
+        "extend": bool(last and last.claims),
+        "revise": bool(last and last.claims),
         "site": library.web is not None,
         "files": bool(library.files),
         "research": library.web is not None or not library.files,
@@ -91,9 +95,14 @@ def _feasible(wanted: Route, job: Job, crew: Crew) -> Route:
     return "research" if possible["research"] else "files"
 
 
-def _single_task(routing: Routing, question: str) -> tuple[Task, ...]:
-    search = routing.sub_questions[0].search if routing.sub_questions else ""
-    return (Task(id=1, question=question, search=search),)
+def _lookups(routing: Routing, question: str) -> tuple[Task, ...]:
+    """A question that asks for one thing is researched in its own words."""
+    proposed = [each for each in routing.sub_questions[:MOST_LOOKUPS] if each.search]
+    if len(proposed) < 2:
+        return (Task(id=1, question=question, search="".join(each.search for each in proposed)),)
+    return tuple(
+        Task(id=n, question=plain(each.question), search=each.search) for n, each in enumerate(proposed, 1)
+    )
 
 
 def _tasks(routing: Routing, query: Query, question: str) -> tuple[Task, ...]:
@@ -109,7 +118,7 @@ def _tasks(routing: Routing, query: Query, question: str) -> tuple[Task, ...]:
         )
         for number, proposed in enumerate(routing.sub_questions[:most], 1)
     ]
-    if len(tasks) < fewest and all(task.question != question for task in tasks):
+    if len(tasks) < fewest and routing.route != "extend" and all(task.question != question for task in tasks):
         tasks.append(Task(id=len(tasks) + 1, question=question))
     missed = [focus for focus in query.focus if not _covered(focus, tasks)]
     tasks = tasks[: max(1, most - len(missed))]
@@ -128,9 +137,9 @@ def _covered(focus: str, tasks: Sequence[Task]) -> bool:
 
 def _in_sections(plan: Plan, depth: Depth) -> Plan:
     """Give each task a section, in few enough sections that every researcher can afford a tool call."""
-    affordable = (REQUESTS[depth] - FIXED_REQUESTS - 1 - 2 * len(plan.tasks)) // 2
+    affordable = REQUESTS[depth] - FIXED_REQUESTS - 1 - 2 * len(plan.tasks)
     wanted = [
-        task.section or (DEFAULT_HEADING if depth == "quick" else _shortened(task.question))
+        task.section or (DEFAULT_HEADING if depth == "quick" else shortened(task.question))
         for task in plan.tasks
     ]
     headings = list(dict.fromkeys(wanted))
@@ -144,6 +153,6 @@ def _in_sections(plan: Plan, depth: Depth) -> Plan:
     return plan.model_copy(update={"tasks": tuple(tasks)})
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= 120 else text[:118].rsplit(" ", 1)[0] + "…"

@@ -6,82 +6,59 @@ from collections.abc import Awaitable, Callable, Sequence
 from core.agents.crew import Crew
 from core.agents.statements import plain
 from core.guardrails.report import check_report
-from core.schemas.query import Query, Task
+from core.schemas.query import Task
 from core.schemas.report import Report, Round
 from core.settings import Settings
-from core.workflow.composition import CONCLUSION, INSIGHTS, RECOMMENDATIONS, SUMMARY, Corrections, Version
 from core.workflow.investigation import MOST_TASKS
+from core.workflow.manuscript import RECOMMENDATIONS, SUMMARY, TABLES, Corrections, Version
 
-DEFAULT_ROUNDS = 2
 NEW_TASKS_A_ROUND = 2
 
 
 class Revisions:
     """The best version so far, which is what an interrupted run keeps, and the rounds that led to it."""
 
-    def __init__(self, crew: Crew, query: Query) -> None:
-        self._crew, self._query = crew, query
+    def __init__(self, crew: Crew, most: int) -> None:
+        self._crew = crew
+        self._most = most if crew.settings.max_rounds is None else crew.settings.max_rounds
         self.best: Version | None = None
         self.rounds: list[Round] = []
 
-    async def improve(
-        self,
-        first: Version,
-        rewrite: Callable[[Version, Corrections], Awaitable[Version]],
-        corrections: Corrections,
-        faults: Callable[[Version, Settings], list[str]],
-    ) -> Version:
-        """Rewrites the latest version for as long as it has `faults` and rounds are left."""
+    async def improve(self, write: Callable[[Corrections, Version | None], Awaitable[Version]]) -> Version:
+        """Has a version written, and written again for as long as it falls short and rounds are left."""
         crew, settings = self._crew, self._crew.settings
-        best = latest = self.best = first
-        for number in range(1, _rounds_allowed(crew, self._query) + 1):
-            reasons = faults(latest, settings)
-            if not reasons or latest.setbacks:
+        corrections: Corrections = {}
+        best = latest = self.best = await write(corrections, None)
+        for number in range(1, self._most + 1):
+            reasons = shortcomings(latest, settings)
+            if not reasons or latest.setbacks or not latest.report.passages:
                 break
             crew.lane("Critic", f"round-{number}").emit("round", f"Revision {number}: {' '.join(reasons)}")
             corrections = _corrections_for(latest, corrections, settings, number)
-            before, latest = latest, await rewrite(latest, corrections)
+            before, latest = latest, await write(corrections, latest)
             kept = _is_better(latest, best, settings)
             self.rounds.append(_describe_round(number, reasons, before.report, latest.report, kept))
             best = self.best = latest if kept else best
         return best
 
 
-def _rounds_allowed(crew: Crew, query: Query) -> int:
-    if crew.settings.max_rounds is not None:
-        return crew.settings.max_rounds
-    # The local model needs all of a quick run's five minutes for one pass.
-    return 0 if query.depth == "quick" and crew.models.for_role("writer").local else DEFAULT_ROUNDS
-
-
 def shortcomings(version: Version, settings: Settings) -> list[str]:
     """Why the version, as a reader would get it, does not pass. Empty if it does."""
+    if not version.reviewed:
+        return []
     report = version.report
     problems = check_report(report)
     if report.scores and report.scores.overall < settings.pass_score:
         problems.append(
             f"The critic scored it {report.scores.overall:g} out of 10, below {settings.pass_score:g}."
         )
-    if unverified := report.quality.unverified:
-        problems.append(f"{_claims(unverified)} could not be verified.")
-    return [*problems, *style_faults(version)]
-
-
-def style_faults(version: Version) -> list[str]:
-    return [f"House style: {plain(fix.fix)}" for fix in version.fixes]
-
-
-def reasons_to_revise(version: Version, settings: Settings) -> list[str]:
-    removed = len(version.report.removed)
-    return [*shortcomings(version, settings), *([f"{_claims(removed)} failed the check."] if removed else [])]
+    return [*problems, *(f"House style: {plain(fix.fix)}" for fix in version.fixes)]
 
 
 def _corrections_for(version: Version, earlier: Corrections, settings: Settings, number: int) -> Corrections:
     """Each part's instructions for the next round. They add to the earlier ones, so no fix is undone."""
     headings = [section.heading for section in version.report.sections]
     new: defaultdict[str, list[str]] = defaultdict(list)
-    for part, claims in version.faulty.items():
-        new[part] += [f"Correct or drop “{claim.text}” {claim.reason}" for claim in claims]
     for fix in version.fixes:
         for part in _parts(fix.heading, headings):
             new[part].append(fix.fix)
@@ -150,7 +127,7 @@ def _describe_round(number: int, reasons: Sequence[str], before: Report, after: 
 
 def _parts(heading: str, headings: Sequence[str]) -> list[str]:
     """The parts that a reviewer's heading refers to: all of them if it names none."""
-    owners = {SUMMARY: SUMMARY, CONCLUSION: SUMMARY, INSIGHTS: INSIGHTS, RECOMMENDATIONS: INSIGHTS}
+    owners = {SUMMARY: SUMMARY, RECOMMENDATIONS: SUMMARY, "Gaps": SUMMARY, "Table": TABLES}
     owners |= {name: name for name in headings}
     named = [owner for name, owner in owners.items() if name.casefold() in heading.casefold()]
     return list(dict.fromkeys(named or owners.values()))
@@ -158,13 +135,4 @@ def _parts(heading: str, headings: Sequence[str]) -> list[str]:
 
 def _names_a_section(heading: str) -> bool:
     """Whether the critic's heading can hold a section, unlike the parts that every report has."""
-    return bool(plain(heading)) and plain(heading).title() not in (
-        SUMMARY,
-        CONCLUSION,
-        INSIGHTS,
-        RECOMMENDATIONS,
-    )
-
-
-def _claims(count: int) -> str:
-    return f"{count} claim{'s' * (count != 1)}"
+    return plain(heading).title().partition(":")[0] not in ("", SUMMARY, RECOMMENDATIONS, "Gaps", "Table")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.agents.budget import limit_reached
 from core.agents.crew import Crew
 from core.evidence.library import Library
 from core.evidence.passages import cut
@@ -21,9 +20,9 @@ from core.sources.files import read_file
 from core.sources.web import Web
 from core.teams import Team
 from core.teams.equipment import Equipment, PromptContext, TeamTool
+from core.workflow.inquiry import Inquiry
 from core.workflow.job import Job
-from core.workflow.reflexion import Revisions
-from core.workflow.routes.team import TeamWork
+from core.workflow.pipeline import within_limits
 
 __all__ = ["PromptContext", "TeamResult", "TeamTool", "run_team"]
 
@@ -59,31 +58,14 @@ async def run_team(
         web = await stack.enter_async_context(Web(settings)) if settings.web else None
         crew = await stack.enter_async_context(Crew.alone(settings, library=Library(documents, web=web)))
         job = Job(Query(text=question), settings, crew.journal, documents)
-        revisions = Revisions(crew, job.query)
-        work = TeamWork(job, crew, team, revisions, Equipment(added, deps, prompt_builder))
-        report, stopped = await _within_time(work, settings.run_seconds)
-    minutes = work.meeting.minutes
-    warnings = (*filter(None, [stopped]), *report.warnings)
-    output = report.model_copy(
-        update={"warnings": warnings, "rounds": tuple(revisions.rounds), "usage": crew.usage}
-    )
+        inquiry = Inquiry(job, crew)
+        route = inquiry.team_route(team, Equipment(added, deps, prompt_builder))
+        outcome = await within_limits(job, inquiry.run(route), inquiry.salvage)
+    minutes = route.meeting.minutes
     memories = {name: [entry.text for entry in entries] for name, entries in minutes.memories.items()}
-    return TeamResult(output, minutes.final_agent, minutes.path, minutes.usage, memories, stopped)
-
-
-async def _within_time(work: TeamWork, seconds: float) -> tuple[Report, str]:
-    try:
-        async with asyncio.timeout(seconds) as clock:
-            version = await work.run()
-    except TimeoutError:
-        if not clock.expired():
-            raise
-        cause = limit_reached(f"{seconds:g} seconds", "RUN_SECONDS")
-        if report := await work.salvage():
-            return report, str(cause)
-        raise cause from None
-    verdict = work.shortcomings(version)
-    return version.report.model_copy(update={"warnings": tuple(verdict)}), " ".join(version.setbacks)
+    return TeamResult(
+        outcome.report, minutes.final_agent, minutes.path, minutes.usage, memories, outcome.message
+    )
 
 
 def _read(path: Path) -> Document:

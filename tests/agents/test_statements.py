@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.agents.statements import attribute, plain, repeats
+from core.agents.statements import plain, repeats
 from core.evidence.ledger import Handout, Ledger
 from core.evidence.library import whole
 from core.schemas.journal import MemoryJournal
+from core.workflow.routes.small.writing import attribute
 from tests.workflow.asking import document
 
 PIECES = [

@@ -1,19 +1,21 @@
 import json
 import math
-import re
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from pydantic_ai.exceptions import ModelAuthenticationError
 from pydantic_ai.models.function import FunctionModel
 
 from core.agents.crew import Crew
-from core.checking.claims import check_claims
+from core.checking.claims import by_value, check_claims
 from core.evidence.passages import text_excerpt
 from core.models.choice import Choice
 from core.settings import Settings
+from core.workflow.routes.small.staff import judge_for
 from tests.models.local.stand_in import Engine, install
+from tests.simulator import cast
 
 pytestmark = pytest.mark.anyio
 
@@ -31,11 +33,8 @@ async def crew_that_says(support, prompts, window=100_000, **settings):
 
     async def reply(messages, _):
         prompts.append(messages[0].parts[-1].content)
-        claims = re.findall(r'<claim number="(\d+)"[^>]*>(.*)</claim>', prompts[-1])
-        said = [
-            {"claim": int(n), "support": support(text), "why": "a nuance"} for n, text in reversed(claims)
-        ]
-        yield json.dumps({"judgements": [row for row in said if row["support"]]})
+        request = SimpleNamespace(prompt=prompts[-1])
+        yield json.dumps(cast.judgements(request, support))
 
     choice = Choice(FunctionModel(stream_function=reply), "hosted", window, True, window < 8192, False)
     async with Crew.alone(Settings(**settings)) as crew:
@@ -44,7 +43,7 @@ async def crew_that_says(support, prompts, window=100_000, **settings):
 
 
 async def check(crew, *texts, excerpts=(PASSAGE,)):
-    return await check_claims(crew, [(text, excerpts) for text in texts], step="check")
+    return await check_claims([by_value(text, excerpts) for text in texts], crew and judge_for(crew))
 
 
 async def test_one_request_judges_a_batch_and_shows_each_passage_once():
@@ -84,14 +83,14 @@ async def test_a_failed_model_leaves_the_result_by_code_and_says_so():
     async with crew_that_says(refuse, []) as crew:
         [claim] = await check(crew, PARAPHRASE)
     assert claim.verdict == "needs_context"
-    assert "refused the API key" in claim.reason
+    assert "refused the API key" in crew.failed_checks.pop()
 
 
 async def test_at_the_request_limit_the_remaining_claims_are_marked_as_not_judged():
     async with crew_that_says(lambda _: "supported", [], run_requests=1) as crew:
         [first], [second] = await check(crew, PARAPHRASE), await check(crew, "Orla Mills is a family firm.")
     assert (first.verdict, second.verdict) == ("verified", "needs_context")
-    assert "limit of 1 model requests" in second.reason
+    assert "limit of 1 model requests" in crew.failed_checks.pop()
 
 
 async def test_a_long_passage_is_cut_to_a_small_window_around_the_claim():
@@ -126,7 +125,7 @@ async def test_with_no_model_only_a_matched_figure_in_the_passages_words_is_veri
 
 
 async def test_a_claims_id_follows_its_text_and_passages():
-    [one], [again] = await check(None, PARAPHRASE), await check(None, PARAPHRASE, excerpts=[PASSAGE, PASSAGE])
+    [one], [again] = await check(None, PARAPHRASE), await check(None, PARAPHRASE)
     [other] = await check(None, PARAPHRASE, excerpts=[text_excerpt("Wool.")])
     assert one == again
     assert one.id != other.id

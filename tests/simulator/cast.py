@@ -42,9 +42,10 @@ def route(request):
         return routing("revise")
     if earlier:
         return routing("answer", sub_question(question), question=f"{earlier[-1]} {question}", title=question)
-    count = int(request.part("Sub questions for research or files").split()[0])
+    count = {"2 to 3": 2, "2 to 6": 5}.get(request.part("Sub questions for research or files"), 7)
+    measures = ["Revenue"] if "revenue" in question.lower() else []
     tasks = [sub_question(f"{question} {angle}", angle) for angle in ANGLES[:count]]
-    return routing("files" if request.part("Attached files") else "research", *tasks)
+    return routing("files" if request.part("Attached files") else "research", *tasks, measures=measures)
 
 
 def findings(request):
@@ -55,36 +56,70 @@ def findings(request):
     return {"findings": best[skip:] or best[-1:], "leads": []}
 
 
+def section_of(*statements, tables=(), is_list=False):
+    return {"paragraphs": [{"is_list": is_list, "statements": list(statements)}], "tables": list(tables)}
+
+
+def said(text, *passages, judgement=False):
+    return {"text": text, "passages": list(passages), "judgement": judgement}
+
+
 def workings(request):
-    found = request.statements("Findings")
-    metrics = [
-        {"entity": "", "name": name.lower(), "value": float(value.replace(",", "")), "unit": f"USD {scale}"}
-        | {"period": year, "basis": "", "passage": finding["passages"][0]}
-        for finding in found
-        for name, value, scale, year in re.findall(
-            r"(?i)(revenue|profit|income) (?:was|of) \$([\d,.]*\d) (million|billion) in (\d{4})",
-            finding["text"],
-        )
-    ]
-    advice = [{"text": "Read the next report before acting on this.", "passages": found[0]["passages"]}]
-    insights = best_sentences(request, "", 99)[-1:]
-    return {"metrics": metrics, "calculations": [], "insights": insights, "recommendations": advice}
+    """Copies the rows of the first table that are named after the plan's measures."""
+    wanted = request.part("Measures").lower()
+    for label, text in request.passages.items():
+        header = re.search(r"^row \| .*", text, re.M)
+        rows = [line.split(" | ") for line in re.findall(r"^r\d+ \| .*", text, re.M)]
+        rows = [
+            [name, *(f"{cell}{{{label}.{row}c{n}}}" for n, cell in enumerate(cells, 1))]
+            for row, name, *cells in rows
+            if name.lower() in wanted
+        ]
+        if header and rows:
+            table = {
+                "title": "Key figures (USD million)",
+                "columns": ["", *re.findall(r"c\d+: (\w*)", header[0])],
+            }
+            return {"tables": [table | {"rows": rows}], "insights": []}
+    return {"tables": [], "insights": []}
 
 
 def section(request):
-    found = request.statements("Findings")
-    return {"statements": found[:1] if "shorter" in request.part("Corrections") else found[:6]}
+    return section_of(*request.statements("Findings")[:6])
 
 
 def summary(request):
-    claims = sorted(request.statements("Checked claims"), key=lambda claim: claim["text"].startswith("For "))
-    conclusion = [] if "no conclusion" in request.part("Length") else claims[-1:]
+    claims = [claim for claim in request.statements("Claims") if claim["text"].endswith(".")]
+    claims = claims or request.statements("Claims")
+    advice = said("Read the next report before acting on this.", *claims[0]["passages"])
     return {
         "summary": claims[:2],
-        "conclusion": conclusion,
         "gaps": [],
+        "recommendations": [] if "no recommendations" in request.part("Length") else [advice],
         "next_questions": ["What are the risks?"],
     }
+
+
+def rewritten(request):
+    """Keeps the first claim of each part."""
+    parts = re.findall(r"## (.*)\n- (.*) \[([P\d, ]*)\]$", request.prompt, re.M)
+    first = {heading: said(text, *labels.split(", ")) for heading, text, labels in parts}
+    opening = first.pop("Summary")
+    sections = [{"heading": heading, "paragraphs": [{"statements": [one]}]} for heading, one in first.items()]
+    return {"summary": [opening], "sections": sections, "tables": [1]}
+
+
+def repairs(request):
+    """Puts the right figure in where it is given one, and otherwise gives the statement up."""
+    mended = []
+    for number, text, labels, notes in re.findall(
+        r"^(?:Statements: )?(\d+)\. \w+: (.*) \[([P\d, ]*)\]((?:\n   .*)*)", request.prompt, re.M
+    ):
+        changes = re.findall(r"In place of (.*): (.*)", notes)
+        for old, new in changes:
+            text = re.sub(re.escape(old) + r"(?:\{.*?\})?", lambda _, new=new: new, text)
+        mended += [said(text, *labels.split(", ")) | {"number": int(number)}] if changes else []
+    return {"repairs": mended}
 
 
 def marks(score, *weak_areas):
@@ -94,7 +129,13 @@ def marks(score, *weak_areas):
 
 def judgements(request, support=lambda claim: "supported"):
     claims = re.findall(r'<claim number="(\d+)"[^>]*>(.*?)</claim>', request.prompt, re.S)
-    return {"judgements": [{"claim": int(n), "support": support(text), "why": ""} for n, text in claims]}
+    opinions = {int(number): support(text) for number, text in claims}
+    faults = [
+        {"claim": n, "why": "a nuance", "support": s}
+        for n, s in opinions.items()
+        if s not in ("supported", None)
+    ]
+    return {"faults": faults, "supported": [n for n, s in opinions.items() if s == "supported"]}
 
 
 def short_answer(request):
@@ -113,6 +154,8 @@ CAST = {
     "Workings": workings,
     "SectionText": section,
     "SummaryText": summary,
+    "ReportText": rewritten,
+    "Repairs": repairs,
     "Judgements": judgements,
     "Critique": lambda request: marks(8),
     "Grades": lambda request: dict.fromkeys(request.schema["properties"], "good"),

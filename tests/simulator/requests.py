@@ -46,17 +46,19 @@ OUTPUTS = {
     "Routing": {"route", "sub_questions"},
     "SmallRouting": {"route", "questions"},
     "Findings": {"findings", "leads"},
-    "Workings": {"metrics", "calculations"},
-    "SummaryText": {"summary", "conclusion", "next_questions"},
+    "Workings": {"tables", "insights"},
+    "SummaryText": {"summary", "next_questions"},
+    "ReportText": {"summary", "sections", "tables"},
+    "Repairs": {"repairs"},
     "Critique": {"completeness", "weak_areas"},
     "Grades": {"completeness"},
     "StyleReview": {"ok", "fixes"},
     "Advice": {"next_step"},
-    "Judgements": {"judgements"},
+    "Judgements": {"faults", "supported"},
     "Form": {"work_out"},
     "Queries": {"queries"},
     "Items": {"rows"},
-    "SectionText": {"statements"},
+    "SectionText": {"paragraphs"},
 }
 
 

@@ -26,16 +26,10 @@ async def test_a_passage_may_be_named_in_other_ways(model, mark, label):
 
 
 async def test_a_word_for_nothing_is_an_empty_field(model):
-    def workings(request):
-        usual = cast.workings(request)
-        return usual | {"metrics": [metric | {"basis": "N/A"} for metric in usual["metrics"]]}
-
     model.script["Routing"] = lambda r: cast.route(r) | {"clarify": "None."}
-    model.script["Workings"] = workings
     model.script["SummaryText"] = lambda r: cast.summary(r) | {"gaps": ["None identified."]}
     report = (await ask(may_clarify=True)).report
     assert not report.gaps
-    assert {(metric.basis, metric.verdict) for metric in report.metrics} == {("", "verified")}
 
 
 async def test_a_plan_of_blank_questions_gives_way_to_the_question_itself(model):

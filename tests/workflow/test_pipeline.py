@@ -55,12 +55,11 @@ async def test_a_lookup_calls_only_the_specialists_it_needs(model):
     assert "$412.6 million" in report.summary[0].text and not report.sections and not report.warnings
 
 
-@pytest.mark.parametrize(("depth", "tasks", "limit"), [("quick", 3, 12), ("standard", 7, 28)])
+@pytest.mark.parametrize(("depth", "tasks", "limit"), [("quick", 3, 12), ("standard", 6, 24)])
 async def test_tool_hungry_agents_stay_within_the_request_count(model, depth, tasks, limit):
     questions = [cast.sub_question(f"Brindle Tools {angle}", angle) for angle in cast.ANGLES]
     model.script["Routing"] = lambda r: cast.routing("files", *questions)
     model.script["Findings"] = lambda r: Call("search", {"keywords": "steel"}) if r.tools else None
-    model.script["Workings"] = lambda r: Call("calculate", {"expression": "2 * 3"}) if r.tools else None
     report = (await ask(depth=depth, settings={"max_rounds": 0})).report
     assert len(report.plan.tasks) == tasks
     assert len(model.requests) <= limit and any(request.results for request in model.requests)
@@ -123,20 +122,20 @@ async def test_wrong_year_wrong_scale_and_unknown_passage_never_reach_the_report
     def stubborn(request):
         labels = [label_of(request, "$412.6 million")] * 2 + ["P77"]
         errors = [{"text": text, "passages": [label]} for text, label in zip(wrong, labels, strict=True)]
-        return {"statements": errors + cast.section(request)["statements"]}
+        return cast.section_of(*errors, *request.statements("Findings"))
 
-    model.script["SectionText"] = stubborn
+    model.script |= {"SectionText": stubborn, "Repairs": lambda r: {"repairs": []}}
     report = (await ask()).report
     assert not {claim.text for claim in report.claims} & set(wrong)
     assert [claim.text for claim in report.removed] == wrong
-    assert "412.6" in model.asked("SectionText")[1].part("Corrections") and len(report.rounds) == 2
+    assert all(text in model.asked("Repairs")[0].prompt for text in wrong) and not report.rounds
 
 
 async def test_a_model_cannot_write_a_link_a_citation_number_or_a_false_quotation(model):
     text = 'The "chief danger" for Brindle Tools is "the price of steel" [3] (see https://evil.example/x).'
-    model.script["SectionText"] = lambda r: {"statements": [{"text": text, "passages": list(r.passages)}]}
+    model.script["SectionText"] = lambda r: cast.section_of(cast.said(text, *r.passages))
     report = (await ask("What is the main risk for Brindle Tools?")).report
-    written = report.sections[0].claims[0].text
+    written = report.claims[0].text
     assert written.startswith('The chief danger for Brindle Tools is "the price of steel"')
     assert "evil" not in written and "[3]" not in written
 

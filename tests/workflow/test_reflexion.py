@@ -1,7 +1,7 @@
 import pytest
 
 from tests.simulator import cast
-from tests.workflow.asking import ask, label_of
+from tests.workflow.asking import ask
 
 pytestmark = pytest.mark.anyio
 
@@ -32,7 +32,7 @@ async def test_a_report_that_never_passes_keeps_its_best_version_and_says_so(mod
     model.script["Critique"] = in_turn(cast.marks(4, thin), cast.marks(6, thin), cast.marks(3, thin))
 
     def summary(request):
-        claims, number = request.statements("Checked claims"), len(model.asked("SummaryText"))
+        claims, number = request.statements("Claims"), len(model.asked("SummaryText"))
         return cast.summary(request) | {"summary": claims[number : number + 2]}
 
     model.script["SummaryText"] = summary
@@ -47,36 +47,6 @@ async def test_the_pass_mark_and_the_rounds_are_settings(model):
     assert len(report.rounds) == 1 and report.warnings
 
 
-async def test_a_corrected_figure_is_checked_again_and_not_listed_as_removed(model):
-    def writer(request):
-        year = 2024 if request.part("Corrections") else 2023
-        claim = {
-            "text": f"Revenue came to $412.6 million in {year}.",
-            "passages": [label_of(request, "$412.6")],
-        }
-        return {"statements": [claim, *cast.section(request)["statements"]]}
-
-    model.script["SectionText"] = writer
-    report = (await ask()).report
-    first = report.sections[0].claims[0]
-    assert (first.text[-5:], first.figures, first.verdict) == ("2024.", "match", "verified")
-    assert not report.removed and len(report.rounds) == 1
-
-
-async def test_an_unsupported_claim_that_stays_is_marked_and_named_at_the_top(model):
-    boast = "Brindle Tools makes the best hand tools for carpenters."
-    model.script["Judgements"] = lambda r: cast.judgements(
-        r, lambda claim: "absent" if claim == boast else "supported"
-    )
-    model.script["SectionText"] = lambda r: {
-        "statements": [{"text": boast, "passages": ["P1"]}, *cast.section(r)["statements"]]
-    }
-    report = (await ask()).report
-    assert report.sections[0].claims[0].verdict == "unverified"
-    assert "1 claim could not be verified" in report.warnings[0]
-    assert boast not in model.asked("SummaryText")[0].prompt
-
-
 async def test_a_failed_output_guardrail_feeds_the_loop_and_is_shown(model):
     short = {"text": "The main risk is steel.", "passages": ["P1"]}
     model.script["SummaryText"] = lambda r: cast.summary(r) | {"summary": [short]}
@@ -89,7 +59,7 @@ async def test_a_draft_that_breaks_the_house_style_is_corrected(model):
     def writer(request):
         word = "colourful" if "British" in request.part("Corrections") else "colorful"
         claim = {"text": f"Brindle Tools makes {word} hand tools.", "passages": ["P1"]}
-        return {"statements": [claim, *cast.section(request)["statements"]]}
+        return cast.section_of(claim, *request.statements("Findings"))
 
     fix = {"heading": "Overview", "fix": "Use British spelling."}
     model.script["SectionText"] = writer

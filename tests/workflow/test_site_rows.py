@@ -53,9 +53,8 @@ async def test_stopping_keeps_the_rows_scraped_so_far(model, request_for_plans):
 
 async def test_a_summary_with_a_wrong_price_or_style_is_written_again(model, request_for_plans):
     def writer(request):
-        notes = request.part("Corrections")
-        price, word = "$49" if "Correct" in notes else "$59", "pay" if "slang" in notes else "cough up"
-        said = {"text": f"The Plus plan costs {price}, with nothing more to {word}.", "passages": ["P1"]}
+        word = "pay" if "slang" in request.part("Corrections") else "cough up"
+        said = cast.said(f"The Plus plan costs $59{{P1(49)}}, with nothing more to {word}.")
         return cast.summary(request) | {"summary": [said]}
 
     fix = {"heading": "Summary", "fix": "No slang."}
@@ -63,4 +62,4 @@ async def test_a_summary_with_a_wrong_price_or_style_is_written_again(model, req
     model.script["StyleReview"] = lambda r: {"ok": False, "fixes": [fix]} if "cough" in r.prompt else None
     report = (await ask(request_for_plans, documents=[], house_style="Plain words")).report
     assert [claim.text for claim in report.summary] == ["The Plus plan costs $49, with nothing more to pay."]
-    assert len(report.rounds) == 1 and len(model.asked("Items")) == 1
+    assert len(report.rounds) == 1 and len(model.asked("Items")) == 1 and report.scores

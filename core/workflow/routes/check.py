@@ -14,6 +14,7 @@ from core.schemas.report import DraftCheck, Report
 from core.sources.files import read_file
 from core.threads import in_thread
 from core.workflow.job import Job
+from core.workflow.routes.small.staff import judge_for
 
 
 async def run(job: Job, crew: Crew) -> Report:
@@ -24,7 +25,8 @@ async def run(job: Job, crew: Crew) -> Report:
     lane.emit("progress", f"Checking {draft.source.title} against its sources")
     lane.emit("tool_call", "check_draft", arguments={"files": [d.source.title for d in job.documents]})
     reading = await in_thread(read_file, job.first_upload.name, job.first_upload.content)
-    check = await check_draft(reading, Index(sources), crew if job.query.use_model else None)
+    model = crew.models.for_role("fact_checker").name if job.query.use_model else None
+    check = await check_draft(reading, Index(sources), judge_for(crew) if model else None, model)
     report = _as_report(check, draft, job.query.text)
     lane.emit(
         "tool_result", "check_draft", result=f"{report.quality.verified} of {len(report.claims)} verified"

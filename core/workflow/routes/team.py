@@ -1,37 +1,32 @@
 """A run that a team carries out: its work becomes a report, under the same checks as any other."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import Literal
 
 from core.agents.crew import Crew
-from core.agents.statements import Cited, distinct
-from core.agents.style_editor import Fix, as_draft, required_fixes
+from core.agents.statements import distinct
+from core.agents.writer import Summary
+from core.checking.references import Cited, as_cited
 from core.evidence.library import interleave
 from core.models import names
-from core.schemas.claims import Claim
-from core.schemas.errors import FootnoteError, LimitReached, ModelFailed, NoEvidence
+from core.schemas.errors import FootnoteError, NoEvidence
 from core.schemas.query import Plan
 from core.schemas.report import Report
 from core.teams import Team, parse_team
 from core.teams.definition import refusal
-from core.teams.equipment import Equipment, model_of
+from core.teams.equipment import Equipment
 from core.teams.meeting import Meeting
-from core.teams.minutes import Agenda
-from core.workflow import debates, reflexion
-from core.workflow.assembly import assemble, blank
-from core.workflow.composition import (
-    RECOMMENDATIONS,
-    SUMMARY,
-    Corrections,
-    Version,
-    as_cited,
-)
+from core.teams.minutes import Agenda, Contribution, Minutes
+from core.workflow import debates
+from core.workflow.assembly import blank
+from core.workflow.checker import Checker
 from core.workflow.job import Job
+from core.workflow.manuscript import Corrections, Manuscript, Version, last_report
 from core.workflow.opening import opening_passages, with_query_results
-from core.workflow.team_claims import with_claims, with_debate, with_metrics
-
-LONGEST_TITLE = 120
+from core.workflow.planning import shortened
+from core.workflow.staff import Staff
 
 
 def team_of(job: Job) -> Team:
@@ -52,56 +47,61 @@ def team_of(job: Job) -> Team:
     return team
 
 
-class TeamWork:
+class TeamRoute:
     def __init__(
-        self,
-        job: Job,
-        crew: Crew,
-        team: Team,
-        revisions: reflexion.Revisions,
-        equipment: Equipment | None = None,
+        self, job: Job, crew: Crew, staff: Staff, checker: Checker, team: Team, equipment: Equipment | None
     ) -> None:
-        self._job, self._crew, self._team, self._revisions = job, crew, team, revisions
+        self._job, self._crew, self._staff, self._checker, self._team = job, crew, staff, checker, team
         self._brings_sources = bool(equipment and equipment.tools)
         self._agenda = Agenda(job.query.text)
-        self.meeting = Meeting(team, crew, equipment)
+        self.meeting = Meeting(team, crew, staff.briefing, equipment)
 
-    async def run(self) -> Version:
-        self._agenda = await self._prepare()
-        await self.meeting.hold(self._agenda)
-        first = self._revisions.best = await self._version(with_model=True)
-        if _is_empty(first.report):
-            raise self.meeting.cause or self._nothing_found()
-        if self._team.ends_in != "report":
-            return first
-        best = await self._revised(first)
-        if self._job.query.depth != "deep" or best.setbacks:
-            return best
-        try:
-            report = await with_metrics(self._crew, best.report, self._agenda)
-        except ModelFailed as error:
-            return replace(best, setbacks=[f"Metrics are missing. {error}"])
-        return await debates.with_debates(self._crew, replace(best, report=report))
+    async def draft(self, corrections: Corrections, latest: Version | None) -> Manuscript:
+        if latest:
+            await self.meeting.revise(sorted({note for part in corrections.values() for note in part}))
+        else:
+            self._agenda = await self._prepare()
+            await self.meeting.hold(self._agenda)
+        if self._team.ends_in == "ruling":
+            await self._checker.check(chain(*debates.cases(self._agenda, self.meeting.minutes)))
+        return self.so_far()
 
-    def shortcomings(self, version: Version) -> list[str]:
-        """A plain answer has no review to pass, and a debate is meant to show claims that fail."""
-        return reflexion.shortcomings(version, self._crew.settings) if self._team.ends_in == "report" else []
+    def so_far(self) -> Manuscript:
+        minutes, ending = self.meeting.minutes, self._team.ends_in
+        route: Literal["debate", "team"] = "debate" if ending == "ruling" else "team"
+        plan = Plan(route=route, question=self._agenda.question, title=shortened(self._job.query.text))
+        written = minutes.output or Contribution()
+        manuscript = Manuscript(
+            blank(plan, path=minutes.path),
+            summary=Summary(written.findings, written.recommendations, written.gaps),
+            setbacks=[f"The team did not finish its work. {setback}" for setback in minutes.setbacks],
+            reviewed=ending == "report",
+        )
+        if ending == "answer":
+            answers = [cited.text for turn in minutes.turns for cited in turn.said.findings]
+            base = manuscript.base.model_copy(update={"unchecked_answer": "".join(answers[-1:])})
+            return replace(manuscript, base=base, summary=Summary())
+        if ending == "ruling":
+            return self._with_debate(manuscript, minutes)
+        steps = sorted(self._crew.steps.items())
+        seen = self._crew.ledger.get(id_ for _, step in steps for id_ in step.passage_ids)
+        return replace(manuscript, sections=written.sections or _findings_by_agent(minutes), seen=seen)
 
-    async def salvage(self) -> Report | None:
-        """What the team has so far, with no further request to a model."""
-        report = (self._revisions.best or await self._version(with_model=False)).report
-        return None if _is_empty(report) else report
+    def nothing_found(self) -> FootnoteError:
+        return self.meeting.cause or NoEvidence(
+            "The team found nothing that its sources support, so no report was written. Searched for: "
+            f"{self._crew.library.searched} Try other words, or attach a source."
+        )
 
-    async def _revised(self, first: Version) -> Version:
-        async def rewrite(latest: Version, corrections: Corrections) -> Version:
-            notes = sorted({note for part in corrections.values() for note in part})
-            await self.meeting.revise(notes or reflexion.reasons_to_revise(latest, self._crew.settings))
-            return await self._version(with_model=True)
-
-        # A small model writes only the summary, so it cannot correct the report.
-        if model_of(self._team, self._team.member(self._team.final_agent), self._crew).small:
-            return first
-        return await self._revisions.improve(first, rewrite, {}, reflexion.reasons_to_revise)
+    def _with_debate(self, manuscript: Manuscript, minutes: Minutes) -> Manuscript:
+        """If the judge says nothing that holds, the winning side's case is the summary."""
+        if not any(turn.said.statements for turn in minutes.turns) and minutes.output is None:
+            return manuscript
+        debate = debates.debate_of(self._staff, self._checker, self._agenda, minutes)
+        case_for, case_against = debates.cases(self._agenda, minutes)
+        leading = {"upheld": case_for, "rejected": case_against}.get(debate.ruling)
+        base = manuscript.base.model_copy(update={"debates": (debate,)})
+        return replace(manuscript, base=base, notes=leading or [*case_for[:1], *case_against[:1]])
 
     async def _prepare(self) -> Agenda:
         job, crew, query = self._job, self._crew, self._job.query
@@ -112,63 +112,26 @@ class TeamWork:
             raise NoEvidence(
                 "There was nothing to search: the web is off and no file is attached. Attach a file."
             )
-        found = await with_query_results(crew, query.text, asyncio.ensure_future(opening_passages(job, crew)))
+        opening = asyncio.ensure_future(opening_passages(job, crew))
+        found = await with_query_results(crew, self._staff, query.text, opening)
         # Pasted text is the subject itself, whether or not it shares words with the request.
         evidence = interleave([*found, *crew.library.beginnings()])
-        return Agenda(query.text, evidence, _last_report(job.earlier), {}, query.focus, query.house_style)
-
-    async def _version(self, *, with_model: bool) -> Version:
-        minutes, question = self.meeting.minutes, self._agenda.question
-        title = " ".join(self._job.query.text.split())
-        title = title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
-        plan = Plan(
-            route="debate" if self._team.ends_in == "ruling" else "team", question=question, title=title
-        )
-        report = blank(plan, path=minutes.path)
-        faulty: Mapping[str, Sequence[Claim]] = {}
-        if self._team.ends_in == "answer":
-            answers = [cited.text for turn in minutes.turns for cited in turn.said.findings]
-            report = report.model_copy(update={"unchecked_answer": "".join(answers[-1:])})
-        elif self._team.ends_in == "ruling":
-            report = await with_debate(self._crew, report, self._agenda, minutes, with_model)
-        else:
-            report, faulty = await with_claims(self._crew, report, minutes, with_model)
-        setbacks = [f"The team did not finish its work. {setback}" for setback in minutes.setbacks]
-        fixes: Sequence[Fix] = ()
-        if with_model and not setbacks and self._agenda.house_style and report.claims:
-            try:
-                fixes = await required_fixes(self._crew, self._agenda.house_style, _draft(report))
-            except (ModelFailed, LimitReached) as error:
-                setbacks.append(f"The house style was not checked. {error}")
-        return Version(assemble(report, self._crew), faulty, None, fixes, setbacks)
-
-    def _nothing_found(self) -> FootnoteError:
-        library = self._crew.library
-        searches = "; ".join(f"“{search[:100]}”" for search in list(dict.fromkeys(library.searches))[:8])
-        failures = "".join(f" {failure.name} failed: {failure.reason}" for failure in library.failures[:5])
-        return NoEvidence(
-            f"The team found nothing that its sources support, so no report was written. Searched for: "
-            f"{searches}.{failures} Try other words, or attach a source."
+        return Agenda(
+            query.text, evidence, _claims_of(last_report(job.earlier)), {}, query.focus, query.house_style
         )
 
 
-def _last_report(earlier: Sequence[Report]) -> list[Cited]:
-    """A debate is about a report, so the report before it is the one to work on."""
-    for report in reversed(earlier):
-        if report.plan.route != "debate":
-            plain_answer = [Cited(report.unchecked_answer, ())] if report.unchecked_answer else []
-            return distinct([*map(as_cited, (*report.claims, *report.recommendations)), *plain_answer])
-    return []
+def _claims_of(report: Report | None) -> list[Cited]:
+    if report is None:
+        return []
+    plain_answer = [Cited(report.unchecked_answer, ())] if report.unchecked_answer else []
+    return distinct([*map(as_cited, (*report.claims, *report.recommendations)), *plain_answer])
 
 
-def _is_empty(report: Report) -> bool:
-    return not (report.claims or report.debates or report.unchecked_answer)
-
-
-def _draft(report: Report) -> str:
-    parts = {
-        SUMMARY: report.summary,
-        **{section.heading: section.claims for section in report.sections},
-        RECOMMENDATIONS: report.recommendations,
-    }
-    return as_draft({heading: [claim.text for claim in claims] for heading, claims in parts.items()})
+def _findings_by_agent(minutes: Minutes) -> dict[str, list[Cited]]:
+    """The body of a report whose final agent wrote none."""
+    findings: dict[str, list[Cited]] = {}
+    for turn in minutes.turns:
+        if turn.said is not minutes.output:
+            findings.setdefault(turn.member.name, []).extend(turn.said.statements)
+    return findings

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.agents.extracts import table_sentences
-from core.agents.statements import Cited
+from core.checking.references import Cited
 from core.evidence.file_choice import is_named, name_words
 from core.evidence.glossary import canonical
 from core.evidence.question import parse_question
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
 from core.schemas.evidence import Excerpt
+from core.workflow.routes.small.cells import table_sentences
 
 LONGEST = 700
 # What a word counts for when it stands in the sentence before, or in the heading, against 1 in the sentence.
@@ -92,8 +92,8 @@ def pointed_at(answer: str, question: str, shown: Sequence[Cited]) -> Cited:
 
 def _sentences(excerpt: Excerpt, rank: int, question: str) -> Iterator[_Sentence]:
     passage = excerpt.passage
-    texts = table_sentences(excerpt, question) if passage.table else sentences(passage.text)
-    texts = [" ".join(text.split()) for text in texts]
+    cells = {cited.text: cited for cited in table_sentences(excerpt, question)} if passage.table else {}
+    texts = list(cells) if passage.table else [" ".join(text.split()) for text in sentences(passage.text)]
     # A title names the subject of the whole document, and tells no sentence from another.
     headings = [h for h in passage.headings[-1:] if not set(terms(h)) <= set(terms(excerpt.source.title))]
     around = dict.fromkeys(canonical(" ".join(headings)), HEADING)
@@ -106,4 +106,4 @@ def _sentences(excerpt: Excerpt, rank: int, question: str) -> Iterator[_Sentence
             f"{before} {text}".strip() if _DEPENDENT.match(text) and len(before + text) < LONGEST else text
         )
         if 20 < len(whole) <= LONGEST and re.search(r"[.!。]\S{0,12}$", whole):
-            yield _Sentence(Cited(whole, (passage.id,)), rank, words, own)
+            yield _Sentence(cells.get(text) or Cited(whole, (passage.id,)), rank, words, own)

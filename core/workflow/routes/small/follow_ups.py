@@ -7,6 +7,11 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ANOTHER_YEAR = re.compile(
     r"(?i)\W*(?:and |what about |how about |same )*(?:in |for )?(?:FY ?|fiscal )?((?:19|20)\d\d)\W*"
 )
+_NEXT_YEAR = re.compile(
+    r"(?i)\W*(?:and |what about |how about |same )*(?:in |for )?(?:the |a )?"
+    r"(?:(?P<back>year (?:before|earlier)(?: that)?|(?:previous|prior) year)"
+    r"|year (?:after|later)|next year)\W*"
+)
 _LEANING = re.compile(
     r"(?i)^\W*(?:and|what about|how about|why\W*$)|\b(?:that|it|its|they|their|those|this)\b"
 )
@@ -30,8 +35,14 @@ def plain_route(request: str, follows: bool) -> Literal["revise", "site", "resea
     return None if asks and not _BROAD.search(request) else "research"
 
 
-def standing_alone(request: str, previous: str) -> str:
-    """A follow-up with what it takes over from the question before it."""
+def standing_alone(request: str, previous: str, answered: str = "") -> str:
+    """A follow-up with what it takes over from the question before it, and from that question's answer."""
+    years = sorted(map(int, _YEAR.findall(previous) or _YEAR.findall(answered)[:1]))
+    if years and (step := _NEXT_YEAR.fullmatch(request)):
+        by = -1 if step["back"] else 1
+        if _YEAR.search(previous):
+            return _YEAR.sub(lambda year: str(int(year[0]) + by), previous)
+        request = str(years[0] + by)
     if year := _ANOTHER_YEAR.fullmatch(request):
         if len(set(_YEAR.findall(previous))) == 1:
             return _YEAR.sub(year[1], previous)

@@ -1,0 +1,162 @@
+"""Ties each figure of a written statement to the fact or formula that its writer points at.
+
+The writer says which fact is meant. Code says whether it agrees: value, scale, sign, period and direction.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from core.checking.agreement import agreement, as_quantity, comparable, shown, unsigned, worked_out
+from core.checking.formulas import Formula, read_formula
+from core.checking.lookup import ties_by_value
+from core.checking.objections import Pointed, objection, tie_of
+from core.checking.pointing import pointed_figures, readings
+from core.checking.references import ADDRESS, Cited, passages_of
+from core.checking.stated import Stated
+from core.checking.uncited import stray_figures
+from core.evidence.facts import facts_of
+from core.evidence.quantities import Quantity
+from core.evidence.terms import terms
+from core.schemas.claims import Tie
+from core.schemas.errors import FootnoteError
+from core.schemas.evidence import Excerpt
+from core.schemas.facts import Fact
+
+SMALL_COUNT = 12
+
+StatementsOf = Callable[[str], Sequence[Excerpt]]
+"""The primary financial statements of a source, by its id."""
+
+
+def ties_for(
+    cited: Cited, excerpts: Sequence[Excerpt], statements: StatementsOf = lambda _: (), question: str = ""
+) -> tuple[Tie, ...]:
+    """In order. A figure of the question, or a small count of the writer's own, is left to the judge."""
+    evidence = _Evidence(cited, excerpts, statements)
+    ties = []
+    for stated, reference in pointed_figures(cited):
+        tie = evidence.tie(stated, reference)
+        unsourced = tie.outcome in ("not_found", "doubtful") and ".r" not in reference
+        if not (unsourced and _needs_no_source(stated.quantity, question)):
+            ties.append(tie)
+    return tuple(ties)
+
+
+def _needs_no_source(quantity: Quantity, question: str) -> bool:
+    """ "Three of the five segments" and "nearly a third" are wording, which follows from other figures."""
+    in_words = not any(map(str.isdigit, quantity.text)) and not quantity.scale
+    count = not (quantity.unit or quantity.scale or quantity.number % 1) and quantity.number <= SMALL_COUNT
+    asked = quantity.digits in question and not stray_figures(quantity.text, [question])
+    return in_words or count or asked
+
+
+@dataclass
+class _Evidence:
+    cited: Cited
+    excerpts: Sequence[Excerpt]
+    statements: StatementsOf
+
+    @cached_property
+    def _facts(self) -> list[Fact]:
+        return [fact for excerpt in self.excerpts for fact in facts_of(excerpt)]
+
+    @cached_property
+    def _by_value(self) -> list[Tie]:
+        return ties_by_value(self.cited.text, self.excerpts)
+
+    def tie(self, stated: Stated, reference: str) -> Tie:
+        """Where a reference is missing, broken or leads to another number, the value is looked up."""
+        if not ADDRESS.sub(lambda at: "cell" if at["row"] or at["printed"] else "", reference).strip(",; "):
+            return self._in_passages(stated, passages_of(reference)) or self._looked_up(stated)
+        try:
+            formula = read_formula(reference, self._facts)
+            figure, agrees = self._compared(stated, formula)
+        except FootnoteError as error:
+            found = self._in_passages(stated, passages_of(reference)) or self._looked_up(stated)
+            return found.model_copy(update={"reason": str(error)}) if found.outcome == "not_found" else found
+        if agrees:
+            return self._tied(figure)
+        found = self._in_another_row(stated, formula) or self._looked_up(stated)
+        return found if found.outcome == "tied" else _differing(figure)
+
+    def _in_another_row(self, stated: Stated, formula: Formula) -> Tie | None:
+        """A writer may miscount rows. The number then stands in a row that its own words name."""
+        pointed, words = formula.facts[0], set(terms(stated.lead))
+        named = [f for f in self._facts if f.at and f.label != pointed.label and words >= set(terms(f.label))]
+        return self._among(stated, named) if formula.is_a_fact else None
+
+    def _compared(self, stated: Stated, formula: Formula) -> tuple[Pointed, bool]:
+        """The reading of the figure and of the formula under which they agree, or else the first."""
+        options = [
+            Pointed(self.cited, replace(stated, quantity=quantity), version, _value(version, quantity))
+            for version in ((formula,) if formula.is_a_fact else (formula, formula.with_outflows_positive()))
+            for quantity in readings(stated, self.cited)
+        ]
+        agreeing = [figure for figure in options if _agreement(figure) == "agrees"]
+        return (agreeing or options[-len(readings(stated, self.cited)) :])[0], bool(agreeing)
+
+    def _in_passages(self, stated: Stated, passage_ids: Sequence[str]) -> Tie | None:
+        return self._among(stated, [fact for fact in self._facts if fact.passage_id in passage_ids])
+
+    def _among(self, stated: Stated, facts: list[Fact]) -> Tie | None:
+        """The fact that equals the figure, by the words around it if several do."""
+        words = set(terms(self.cited.text))
+        facts.sort(key=lambda fact: -len(words.intersection(terms(f"{fact.label} {fact.column}"))))
+        ties = []
+        for fact in (end for whole in facts for end in _with_ends(whole, stated.quantity)):
+            figure, agrees = self._compared(stated, Formula("f0", (fact,)))
+            ties += [self._tied(figure)] if agrees else []
+        return next((tie for tie in ties if tie.outcome == "tied"), ties[0] if ties else None)
+
+    def _tied(self, figure: Pointed) -> Tie:
+        fault = objection(figure, self._facts, self.statements)
+        return fault or tie_of(figure, "tied")
+
+    def _looked_up(self, stated: Stated) -> Tie:
+        quantity = stated.quantity
+        place = {"figure": quantity.text, "start": quantity.start, "end": quantity.end}
+        for tie in self._by_value:
+            if tie.start < quantity.end and quantity.start < tie.end:
+                return tie.model_copy(update=place)
+        reason = f"No cited passage gives {quantity.text}."
+        return Tie.model_validate(place | {"outcome": "not_found", "reason": reason})
+
+
+def _with_ends(fact: Fact, claimed: Quantity) -> list[Fact]:
+    """A figure may be one end of a range. One that merely lies within it is not."""
+    if fact.upper is None or claimed.upper is not None:
+        return [fact] if (fact.upper is None) == (claimed.upper is None) else []
+    return [fact.model_copy(update={"value": end, "upper": None}) for end in (fact.value, fact.upper)]
+
+
+def _value(formula: Formula, claimed: Quantity) -> Quantity:
+    if not formula.is_a_fact:
+        return worked_out(formula.value(claimed.unit), claimed.unit, claimed.scale)
+    given = as_quantity(formula.facts[0])
+    percent = ("%", "pp")
+    if claimed.unit in percent and given.unit in percent:
+        return replace(given, unit=claimed.unit)  # Sources write a change of two points as "2%".
+    if claimed.unit in percent and not given.unit and formula.facts[0].at:
+        # A cell with no unit holds a percentage either as 4.2 or as 0.042.
+        factor = 100 if abs(claimed.value - 100 * given.value) < abs(claimed.value - given.value) else 1
+        return Quantity(given.value * factor, given.step * factor, unit=claimed.unit, text=given.text)
+    return given
+
+
+def _agreement(figure: Pointed) -> str:
+    """By size alone: `objection` looks at signs, which words often carry."""
+    claimed, given = unsigned(figure.stated.quantity), unsigned(figure.value)
+    return agreement(claimed, given) if comparable(claimed, given) else "differs"
+
+
+def _differing(figure: Pointed) -> Tie:
+    claimed, given = figure.stated.quantity, figure.value
+    if _agreement(figure) == "unclear":
+        return tie_of(figure, "doubtful", f"{figure.source_gives}, which is only roughly {claimed.text}.")
+    unscaled = any(fact.scale is None and fact.at for fact in figure.formula.facts) and claimed.scale
+    bare = replace(unsigned(claimed), scale=None), worked_out(abs(given.value), claimed.unit)
+    if unscaled and agreement(*bare) == "agrees":
+        printed = shown(as_quantity(figure.formula.facts[0]))
+        return tie_of(figure, "doubtful", f"The source prints {printed} without saying at what scale.")
+    return tie_of(figure, "wrong", f"{figure.source_gives}, not {claimed.text}.")
