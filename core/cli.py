@@ -168,6 +168,18 @@ def doctor(as_json: Json = False) -> None:
     raise typer.Exit(doctor.run(as_json))
 
 
+@app.command()
+def mcp(
+    folders: Annotated[
+        list[Path] | None, typer.Argument(help="The only folders that it may read.", show_default="this one")
+    ] = None,
+) -> None:
+    """Serve ask, check, find, spread and diff to an assistant, on standard input and output."""
+    from core.commands import mcp_server
+
+    mcp_server.serve(folders or ())
+
+
 @team.command("show")
 def show_team(name_or_file: str, _json: Annotated[bool, typer.Option("--json", hidden=True)] = False) -> None:
     """Print a team as a Mermaid graph."""
