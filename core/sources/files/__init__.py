@@ -4,18 +4,28 @@ Each reader is imported when it is needed, since their libraries are slow to loa
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
+from core.sources.files.extras import has_ocr
 from core.sources.files.formats import binary_format, decoded, text_format, unpacked
 from core.sources.files.issuer import with_issuer
 
-READER_VERSION = 2
+READER_VERSION = "3+ocr" if has_ocr() else "3"
 """Raise it whenever a reader would read the same file differently: stored parses are keyed by it."""
+
+_DEEPEST_ATTACHMENT = 3
 
 
 def read_file(name: str, content: bytes) -> Reading:
+    return _read(name, content, 0)
+
+
+def _read(name: str, content: bytes, depth: int) -> Reading:
+    if depth > _DEEPEST_ATTACHMENT:
+        raise UnreadableFile(f"{name} lies inside too many other messages. Save it on its own.")
     content = unpacked(name, content)
     text = ""
     kind = binary_format(name, content)
@@ -27,6 +37,20 @@ def read_file(name: str, content: bytes) -> Reading:
             from core.sources.files.pdf import read_pdf
 
             return _reading(name, content, *read_pdf(name, content))
+        case "picture":
+            from core.sources.files.pdf import read_picture
+
+            return _reading(name, content, *read_picture(name, content))
+        case "slides":
+            from core.sources.files.slides import slide_blocks
+
+            return _reading(name, content, slide_blocks(name, content))
+        case "mail":
+            from core.sources.files.mail import read_mail
+
+            mail = read_mail(content, partial(_read, depth=depth + 1))
+            reading = _reading(name, content, mail.blocks, tuple(mail.caveats))
+            return reading.model_copy(update={"tables": tuple(mail.tables)})
         case "word":
             from core.sources.files.word import word_blocks
 

@@ -12,15 +12,25 @@ from zipfile import BadZipFile, ZipFile
 
 from core.schemas.errors import UnreadableFile
 
-Format = Literal["pdf", "word", "workbook", "html", "delimited", "prose"]
+Format = Literal["pdf", "picture", "word", "slides", "mail", "workbook", "html", "delimited", "prose"]
+
+SUFFIXES = (
+    *("pdf", "docx", "pptx", "eml", "html", "htm", "mhtml", "md", "markdown", "txt", "gz"),
+    *("csv", "tsv", "xlsx", "xlsm", "xls", "ods", "png", "jpg", "jpeg", "tif", "tiff", "webp"),
+)
+"""What a file chooser should offer."""
 
 MAX_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 1000 * 2**20
-MAX_WORD_TEXT_BYTES = 200 * 2**20
+MAX_MARKUP_BYTES = 200 * 2**20
 
-_READS = "Footnote reads PDF, Word (.docx), HTML, Markdown, text, CSV, TSV, XLSX and XLS."
+_READS = (
+    "Footnote reads PDF, Word (.docx), PowerPoint (.pptx), e-mail (.eml), HTML, Markdown, text, CSV, TSV, "
+    "XLSX, XLS, ODS and pictures of pages."
+)
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
+_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 _OTHER_FORMATS = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP": "a picture, with no text to read",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "a compressed archive, which has to be unpacked first",
     rb"\{\\rtf": "in Rich Text Format, which has to be saved as .docx first",
 }
@@ -42,7 +52,7 @@ def unpacked(name: str, content: bytes) -> bytes:
             raise UnreadableFile(f"{name} is damaged or incomplete. Download or save it again.") from None
     if len(content) > MAX_BYTES:
         raise UnreadableFile(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Split it.")
-    if _MIME.match(content[:20_000]):
+    if _MIME.match(content[:20_000]) and not _is_mail(name, content):
         body = email.message_from_bytes(content, policy=email.policy.default).get_body(("html", "plain"))
         if body and isinstance(page := body.get_payload(decode=True), bytes):
             return page
@@ -53,6 +63,10 @@ def binary_format(name: str, content: bytes) -> Format | None:
     """None for what may be text."""
     if content.startswith(b"PK\x03\x04"):
         return _zipped_format(name, content)
+    if _PICTURE.match(content):
+        return "picture"
+    if _is_mail(name, content):
+        return "mail"
     if re.search(rb"(?:^|[\r\n\xbf])\s*%PDF-\d", content[:1024]):
         return "pdf"
     if content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -61,6 +75,16 @@ def binary_format(name: str, content: bytes) -> Format | None:
         if re.match(signature, content, re.DOTALL):
             raise UnreadableFile(f"{name} is {cause}. {_READS}")
     return None
+
+
+def _is_mail(name: str, content: bytes) -> bool:
+    """A memo may open with "From:" too, and a browser saves a page as a message to no one."""
+    if not (headers := _HEADERS.match(content[:200_000])):
+        return False
+    fields = set(re.findall(rb"(?m)^[\w-]+(?=:)", headers[0].lower()))
+    is_sent = bool(fields & {b"to", b"received", b"message-id", b"cc"})
+    is_encoded = bool(fields & {b"mime-version", b"content-type", b"received", b"message-id"})
+    return name.lower().endswith(".eml") or (is_sent and is_encoded)
 
 
 def decoded(content: bytes) -> str:
@@ -115,18 +139,21 @@ def _zipped_format(name: str, content: bytes) -> Format:
     try:
         with ZipFile(io.BytesIO(content)) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist()}
-    except (BadZipFile, NotImplementedError, UnicodeDecodeError):
+            is_ods = "mimetype" in sizes and b"spreadsheet" in archive.open("mimetype").read(100)
+    except (BadZipFile, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError, zlib.error):
         raise UnreadableFile(f"{name} is damaged or incomplete. Download or save it again.") from None
-    word_text = sum(size for part, size in sizes.items() if re.fullmatch(r"word/.*\.xml", part))
-    if sum(sizes.values()) > MAX_UNPACKED_BYTES or word_text > MAX_WORD_TEXT_BYTES:
-        limit = MAX_WORD_TEXT_BYTES if word_text > MAX_WORD_TEXT_BYTES else MAX_UNPACKED_BYTES
+    # These parts are parsed whole, where a workbook's are streamed.
+    text = sum(size for part, size in sizes.items() if re.fullmatch(r"(?:word/.*|ppt/.*|content)\.xml", part))
+    if sum(sizes.values()) > MAX_UNPACKED_BYTES or text > MAX_MARKUP_BYTES:
+        limit = MAX_MARKUP_BYTES if text > MAX_MARKUP_BYTES else MAX_UNPACKED_BYTES
         raise UnreadableFile(f"{name} unpacks to more than the limit of {limit // 2**20:,} MB. Split it.")
-    if word_text:
+    folders = {part.partition("/")[0] for part in sizes}
+    if "word" in folders:
         return "word"
-    if any(part.startswith("xl/") for part in sizes):
+    if "xl" in folders or is_ods:
         return "workbook"
-    if any(part.startswith("ppt/") for part in sizes):
-        raise UnreadableFile(f"{name} is a PowerPoint file, which has to be saved as PDF first. {_READS}")
+    if "ppt" in folders:
+        return "slides"
     kind = "an OpenDocument or e-book file" if "mimetype" in sizes else "a ZIP archive"
     raise UnreadableFile(f"{name} is {kind}. {_READS}")
 
@@ -139,6 +166,10 @@ def _old_office_format(name: str, content: bytes) -> Format:
         raise UnreadableFile(f"{name} is locked with a password. Save a copy without it.")
     if has_stream("WordDocument"):
         raise UnreadableFile(f"{name} is in the old Word format (.doc). Save it as .docx.")
+    if has_stream("PowerPoint Document"):
+        raise UnreadableFile(f"{name} is in the old PowerPoint format (.ppt). Save it as .pptx.")
+    if has_stream("__substg1.0_"):
+        raise UnreadableFile(f"{name} is an Outlook message (.msg). Save it as .eml.")
     if has_stream("Workbook") or has_stream("Book"):
         return "workbook"
     raise UnreadableFile(f"{name} is an Office file of an unknown kind, or is damaged. {_READS}")

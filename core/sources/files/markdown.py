@@ -1,5 +1,6 @@
 """Markdown and plain text, as blocks that keep the author's own characters."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -7,8 +8,8 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 
 from core.schemas.evidence import Block
-from core.sources.files.tables import markdown_table as markdown_table
-from core.sources.files.tables import table_block, table_grid
+from core.sources.files.merged import MergedCell, merged_table
+from core.sources.files.superscripts import superscript
 
 # Indented text in a memo is a quotation or a pasted paragraph far more often than it is code.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "inline", "html_block", "reference"])
@@ -22,12 +23,22 @@ _UNSEEN = re.compile(
     r"<!--(?:(?!<!--).)*?-->|(?:^\[[^\]\n]{1,80}\]: )?<?data:image/[\w+.-]+;base64,[\w+/=]+>?",
     re.DOTALL | re.MULTILINE,
 )
+_WITHDRAWN = re.compile(
+    r"(?<!~)~~(?![\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}(?<!\s)~~(?!~)"
+    r"|<(del|s|strike)>.{0,2000}?</\1>"
+    r"|<(span|div|p)\b[^<>]{0,200}(?:display: ?none|visibility: ?hidden|line-through| hidden\b)"
+    r"[^<>]{0,200}>.{0,2000}?</\2>",
+    re.DOTALL | re.IGNORECASE,
+)
+_RAISED = re.compile(r"<sup>([\w, −-]{1,12})</sup>|(?<=[\w%)])\^([\w,]{1,5})\^")
+_SIGN = re.compile(r"&(?:minus|ndash|euro|pound|nbsp|#8722|#x2212);|\\[-$](?=[\d$])")
+_EMPHASIS = re.compile(r"^(\*\*|__)(\w.*|[$€£(−-]\$?\d.*)\1$")
 
 
 def markdown_blocks(text: str) -> list[Block]:
     """Headings, tables, and a block for each paragraph or list item."""
     text = _FRONT_MATTER.sub(r"\1", text.replace("\r\n", "\n").replace("\r", "\n"))
-    lines = _UNSEEN.sub("", text).split("\n")
+    lines = _as_seen(_UNSEEN.sub("", text)).split("\n")
     tokens = _PARSER.parse("\n".join(lines).replace("\xa0", " "))
     blocks: list[Block] = []
     for position, token in enumerate(tokens):
@@ -41,12 +52,27 @@ def markdown_blocks(text: str) -> list[Block]:
             blocks.append(Block(kind="heading", text=tokens[position + 1].content, level=int(token.tag[1])))
         elif token.type == "table_open":
             rows = [table_cells(line.lstrip("> ")) for line in written.split("\n")]
-            blocks.append(table_block(table_grid(rows[0], rows[2:]), written))
+            blocks.append(_table([rows[0], *rows[2:]], written))
         elif token.type == "paragraph_open":
             blocks += _html_table(written) or _paragraph(lines[token.map[0] : token.map[1]])
         elif token.type == "fence":
             blocks.append(Block(text=written))
     return [block for block in blocks if block.text]
+
+
+def _as_seen(text: str) -> str:
+    """Without what is hidden or struck out, and with raised marks set apart from their figures."""
+    kept = _WITHDRAWN.sub(lambda found: "\n" * found[0].count("\n"), text)
+
+    def mark(found: re.Match[str]) -> str:
+        return superscript(kept[max(found.start() - 4, 0) : found.start()], found[1] or found[2])
+
+    return _SIGN.sub(lambda found: html.unescape(found[0]).removeprefix("\\"), _RAISED.sub(mark, kept))
+
+
+def _table(rows: Sequence[Sequence[str]], written: str) -> Block:
+    cells = [[MergedCell(_EMPHASIS.sub(r"\2", cell.strip())) for cell in row] for row in rows]
+    return merged_table(cells, written)
 
 
 def _html_table(written: str) -> Sequence[Block]:
@@ -66,8 +92,7 @@ def _paragraph(lines: Sequence[str]) -> Iterator[Block]:
         run = list(group)
         written = "\n".join(run).strip()
         if tabs and len(run) > 1:
-            header, *rows = (line.split("\t") for line in run)
-            yield table_block(table_grid(header, rows), written)
+            yield _table([line.split("\t") for line in run], written)
         else:
             yield Block(text=written)
 

@@ -1,9 +1,10 @@
 """Prints tables as blocks, so that their rows can be found, cited and checked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from core.schemas.evidence import Block, Cell, Grid, Table
+from core.schemas.evidence import Block, Cell, Grid, Table, Tag
+from core.sources.files.number_formats import shifted
 from core.sources.files.tables import table_block, table_grid
 from core.sources.sheets.grid import column_letters
 from core.sources.sheets.numbers import is_year
@@ -54,7 +55,19 @@ def row_blocks(found: Found, limit: int) -> Iterator[Block]:
             header = [heading(table.columns[i], table.units[i]) for i in shown]
             grid = _grid(caption(table, shown), header, ([row[i] for i in shown] for row in wanted.values()))
             letters = tuple(column_letters(found.sheet_columns[i]) for i in shown)
-            yield table_block(grid.model_copy(update={"sheet_rows": tuple(wanted), "sheet_columns": letters}))
+            place = {"sheet_rows": tuple(wanted), "sheet_columns": letters}
+            yield table_block(grid.model_copy(update=place | {"tags": tuple(_tags(found, wanted, shown))}))
+
+
+def _tags(found: Found, rows: Mapping[int, Sequence[Cell]], shown: Sequence[int]) -> Iterator[Tag]:
+    """The currency in a cell's format, and its whole value where the format names its scale."""
+    for down, (number, row) in enumerate(rows.items() if found.formats else ()):
+        formats = found.formats.get(number - 1, {})
+        for across, index in enumerate(shown):
+            own, cell = formats.get(found.sheet_columns[index] - 1), row[index]
+            if own and (own.unit or own.power) and isinstance(cell, int | float):
+                value = shifted(cell, own.power) if own.power else None
+                yield Tag(at=(down, across), value=value, unit=own.unit or None)
 
 
 def _key_columns(table: Table) -> list[int]:

@@ -1,11 +1,12 @@
 """A sheet as it was saved: rows of cells, with no idea yet of which row is the header."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 from core.schemas.errors import UnreadableFile
+from core.sources.files.number_formats import NumberFormat
 
 MAX_CELLS = 50_000_000
 
@@ -27,6 +28,8 @@ class SavedSheet:
     """None for a workbook's sheet."""
     left: int = 0
     """How many of the sheet's columns lie before the rows' first cells."""
+    formats: Mapping[int, Mapping[int, NumberFormat]] = field(default_factory=dict)
+    """By the sheet's own row and column, from 0."""
 
 
 def column_letters(number: int) -> str:

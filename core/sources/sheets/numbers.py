@@ -23,7 +23,7 @@ SCALES = {word: power for power, words in _SCALE_WORDS.items() for word in words
 
 # In small letters, t is a tonne and mm a millimetre.
 _SPELLING = re.compile(
-    rf"(?P<lead>[-+(]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-(]?)"
+    rf"(?P<lead>[-+(]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-(]?) ?"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?|[.,][0-9]+)(?:[eE](?P<power>[-+]?[0-9]{1,2}))?"
     rf"(?P<close>[)-]?) ?(?P<scale>(?!(?:t|mm)\b)(?i:{'|'.join(SCALES)}))?"
     rf" ?(?P<after>{CURRENCY}|{MEASURE})?(?P<end>[)-]?)"
@@ -33,7 +33,8 @@ _WITH = {
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d+)?"),
 }
 _PLAIN_DIGITS = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
-_LOOKALIKES = str.maketrans("−–’", "--'")
+_NOTE_MARK = re.compile(r"(?<=[\d%)]) ?(?:[(\[](?:\d|[a-z])[)\]]|[*†]){1,3}$")
+_LOOKALIKES = str.maketrans("−–‐‑‒’", "-----'")
 
 
 class Spelled(NamedTuple):
@@ -64,6 +65,7 @@ def is_missing(cell: Raw) -> bool:
 def spelled(text: str) -> Spelled | None:
     if len(text) > 40:
         return None
+    text = _NOTE_MARK.sub("", text) if text.endswith(("*", ")", "]", "†")) else text
     if not text.isascii():
         # A raised footnote mark would become a digit.
         text = unicodedata.normalize("NFKC", text.rstrip("¹²³⁴⁵⁶⁷⁸⁹")).translate(_LOOKALIKES)

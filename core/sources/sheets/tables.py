@@ -1,12 +1,13 @@
 """Makes a typed table of each region of a sheet."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Cell, Table
+from core.sources.files.number_formats import NumberFormat
 from core.sources.sheets.columns import Ambiguous, Column, habits, typed
 from core.sources.sheets.dates import dated
 from core.sources.sheets.grid import Raw, Row, SavedSheet, filled
@@ -31,6 +32,8 @@ class Found:
     """The sheet's own number for each printed row, from 1."""
     sheet_columns: Sequence[int]
     """The same for each column."""
+    formats: Mapping[int, Mapping[int, NumberFormat]]
+    """As in `SavedSheet`."""
 
 
 def sheet_tables(file: str, grid: SavedSheet) -> list[Found]:
@@ -86,6 +89,7 @@ def _table(file: str, grid: SavedSheet, region: Region) -> Found:
         headed=all(heads[index][0] for index in used),
         sheet_rows=array("L", (position + 1 for position in region.body)),
         sheet_columns=[grid.left + index + 1 for index in used],
+        formats=grid.formats,
     )
 
 

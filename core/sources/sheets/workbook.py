@@ -1,100 +1,133 @@
-"""XLSX and XLS workbooks, with the values that their formulas had when they were saved."""
+"""XLSX, XLS and ODS workbooks as they are shown, with the values that their formulas had when saved."""
 
-import re
 import zlib
 from collections.abc import Iterator
 from datetime import datetime
 from io import BytesIO
+from itertools import islice
 from zipfile import BadZipFile, ZipFile
 
 from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from core.schemas.errors import UnreadableFile
-from core.sources.sheets.grid import Raw, SavedSheet, check_size, collect, visible
+from core.sources.files.statements import SCALE
+from core.sources.sheets.appearance import Appearance, as_shown
+from core.sources.sheets.grid import Raw, SavedSheet, collect, visible
 from core.sources.sheets.numbers import is_year
-from core.sources.sheets.percentages import Places, as_percentage, column_number, percent_cells
+from core.sources.sheets.ods import ods_appearances
+from core.sources.sheets.xls import xls_appearances
+from core.sources.sheets.xlsx import survey, xlsx_appearances
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-# Cells with a value past column Z, and past row 9,999.
-_FAR_RIGHT = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
-_FAR_DOWN = re.compile(rb' r="[A-Z]+(\d{5,9})"[^>/]*>')
-# A formula whose result is an empty text has t="str".
-_NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_ROWS_WITH_TITLES = 2000
 
 
 def workbook_grids(name: str, content: bytes) -> tuple[list[SavedSheet], list[str]]:
     """The visible sheets, and what could not be read."""
-    grids, hidden, caveats = [], [], []
+    grids, hidden, partly = [], [], []
     try:
-        if content.startswith(ZIP) and _survey(name, content):
-            caveats.append(
-                "It has formulas with no saved result, which count as blank. "
-                "Open it in a spreadsheet program and save it again."
-            )
-        percentages = percent_cells(content) if content.startswith(ZIP) else {}
+        appearances, caveats = _appearances(name, content)
         with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
             for about in workbook.sheets_metadata:
                 sheet = workbook.get_sheet_by_name(about.name)
                 if sheet.start is None:
                     continue
-                if about.visible == SheetVisibleEnum.Visible:
-                    rows = _rows(sheet, percentages.get(about.name, {}))
-                    grids.append(SavedSheet(about.name.strip(), collect(name, rows), left=sheet.start[1]))
-                else:
+                if about.visible != SheetVisibleEnum.Visible:
                     hidden.append(about.name)
+                    continue
+                reader = _SheetReader(sheet, appearances.get(about.name, Appearance()))
+                grids.append(reader.saved(name))
+                partly += [about.name] * reader.left_out
     except PasswordError:
         raise UnreadableFile(f"{name} is locked with a password. Save a copy without one.") from None
-    except (CalamineError, BadZipFile, XMLSyntaxError, zlib.error) as error:
+    except (CalamineError, BadZipFile, ValueError, XMLSyntaxError, zlib.error) as error:
         raise UnreadableFile(
             f"{name} is damaged, locked or not a workbook ({error}). Open it and save it again as XLSX."
         ) from None
     if hidden:
         caveats.append(f"Hidden sheets were not read: {', '.join(hidden)}.")
+    if partly:
+        caveats.append(
+            f"Cells that are hidden, filtered out or struck out were not read in: {', '.join(partly)}."
+        )
     return grids, caveats
 
 
-def _survey(name: str, content: bytes) -> bool:
-    """Refuses a workbook that is too large, and says whether it has formulas that were never calculated.
-
-    The reader allots memory to every cell up to the last one, and aborts the process if it cannot.
-    """
-    uncalculated = False
+def _appearances(name: str, content: bytes) -> tuple[dict[str, Appearance], list[str]]:
+    """Each sheet's by its name, and the caveats so far."""
+    if content.startswith(OLE):
+        return xls_appearances(name, content), []
     with ZipFile(BytesIO(content)) as archive:
-        for path in archive.namelist():
-            if "worksheets/" not in path:
-                continue
-            width, height = 1, 10_000
-            with archive.open(path) as part:
-                while chunk := part.read(1 << 22):
-                    width = max([width, *map(column_number, set(_FAR_RIGHT.findall(chunk)))])
-                    height = max([height, *map(int, _FAR_DOWN.findall(chunk)[-1:])])
-                    uncalculated = uncalculated or (b"</f>" in chunk and bool(_NO_RESULT.search(chunk)))
-            check_size(name, width * height)
-    return uncalculated
+        if "content.xml" in archive.namelist():
+            return ods_appearances(name, content), []
+    uncalculated = (
+        "It has formulas with no saved result, which count as blank. "
+        "Open it in a spreadsheet program and save it again."
+    )
+    caveats = [uncalculated] if survey(name, content) else []
+    return xlsx_appearances(content), caveats
 
 
-def _rows(sheet: CalamineSheet, percentages: Places) -> Iterator[list[Raw]]:
-    """A label merged down several rows is saved in the first only, and is repeated here in the others."""
-    left = sheet.start[1] if sheet.start else 0
-    merged: dict[int, list[tuple[int, int]]] = {}
-    for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
-        if column == right >= left:
-            merged.setdefault(top, []).append((column - left, bottom))
-    carried: list[tuple[int, int, Raw]] = []
-    for number, cells in enumerate(sheet.iter_rows()):
-        row = list(map(_raw, cells))
-        for column in (place - left for place in percentages.get(number, ())):
-            if 0 <= column < len(row) and not isinstance(fraction := row[column], str):
-                row[column] = as_percentage(fraction)
-        carried = [label for label in carried if number <= label[1]]
-        for column, _, text in carried:
-            row[column] = text
-        for column, bottom in merged.get(number, ()):
-            if column < len(row) and (isinstance(row[column], str) or is_year(row[column])):
-                carried.append((column, bottom, row[column]))
-        yield row
+class _SheetReader:
+    def __init__(self, sheet: CalamineSheet, appearance: Appearance) -> None:
+        self._sheet, self._appearance = sheet, appearance
+        self._left = sheet.start[1] if sheet.start else 0
+        self.left_out = False
+        """Whether a cell with a value was hidden."""
+        shown = (one for row in appearance.formats.values() for one in row.values())
+        self._is_scaled = any(one.shift or one.power for one in shown) and self._names_a_scale()
+
+    def saved(self, file: str) -> SavedSheet:
+        rows = collect(file, self._rows())
+        formats = self._appearance.formats
+        if not self._is_scaled:  # The values were turned into whole units.
+            formats = {
+                number: units
+                for number, row in formats.items()
+                if (units := {column: one._replace(power=0) for column, one in row.items() if one.unit})
+            }
+        return SavedSheet(self._sheet.name.strip(), rows, left=self._left, formats=formats)
+
+    def _names_a_scale(self) -> bool:
+        cells = (cell for row in islice(self._sheet.iter_rows(), _ROWS_WITH_TITLES) for cell in row)
+        return any(isinstance(cell, str) and SCALE.search(cell) for cell in cells)
+
+    def _rows(self) -> Iterator[list[Raw]]:
+        """A label merged down several rows is saved in the first only, and is repeated here in the others."""
+        merged: dict[int, list[tuple[int, int, int]]] = {}
+        for (top, column), (bottom, right) in self._sheet.merged_cell_ranges or ():
+            if column >= self._left:
+                merged.setdefault(top, []).append((column - self._left, right - self._left, bottom))
+        folded = {column - self._left for column in self._appearance.hidden_columns}
+        folded &= set(range(self._sheet.width))
+        carried: list[tuple[int, int, Raw]] = []
+        for number, cells in enumerate(self._sheet.iter_rows()):
+            row = self._as_shown(number, list(map(_raw, cells)))
+            carried = [label for label in carried if number <= label[1]]
+            for column, _, text in carried:
+                row[column] = text
+            for column, right, bottom in merged.get(number, ()):
+                if column == right < len(row) and (isinstance(row[column], str) or is_year(row[column])):
+                    carried.append((column, bottom, row[column]))
+                # A heading merged across still shows when its first column is hidden.
+                showing = next((n for n in range(column, min(right + 1, len(row))) if n not in folded), None)
+                if showing is not None and showing != column:
+                    row[showing], row[column] = row[column], ""
+            for column in range(len(row)) if number in self._appearance.hidden_rows else folded:
+                self.left_out |= row[column] != ""
+                row[column] = ""
+            yield row
+
+    def _as_shown(self, number: int, row: list[Raw]) -> list[Raw]:
+        for place, shown in self._appearance.formats.get(number, {}).items():
+            if 0 <= (column := place - self._left) < len(row):
+                self.left_out |= shown.hidden and row[column] != ""
+                row[column] = as_shown(row[column], shown, self._is_scaled)
+        if respelled := self._appearance.respelled:
+            return [respelled.get(cell, cell) if isinstance(cell, str) else cell for cell in row]
+        return row
 
 
 def _raw(cell: object) -> Raw:

@@ -80,14 +80,16 @@ def test_a_locked_file_says_so():
         read(["Sales rose."], encrypt="secret")
 
 
-def test_a_scan_says_so_even_with_a_stamp_in_real_text():
-    with pytest.raises(UnreadableFile, match="is scanned"):
+@pytest.mark.usefixtures("without_ocr")
+def test_a_scan_names_the_extra_even_with_a_stamp_in_real_text():
+    with pytest.raises(UnreadableFile, match=r"is scanned.*footnote\[ocr\]"):
         read([scan], [scan, "Page 2"])
 
 
+@pytest.mark.usefixtures("without_ocr")
 def test_scanned_pages_among_readable_ones_are_listed():
     source = read(["Sales rose."], [scan], [scan], ["Costs fell."], [scan]).source
-    assert source.caveats == ("Not read, being scanned or damaged: pages 2–3, 5.",)
+    assert source.caveats[0].startswith("Not read, being scanned or damaged: pages 2–3, 5. Install")
 
 
 def test_a_cut_off_download_says_so():

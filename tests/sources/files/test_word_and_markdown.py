@@ -1,4 +1,9 @@
+import io
+import re
+from zipfile import ZipFile
+
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
@@ -142,3 +147,83 @@ def test_markdown_gives_the_prose_that_a_reader_sees(text, read):
 def test_a_table_in_html_or_in_a_quotation_is_a_table(table):
     first, heading = read_file("note.md", f"{table}\n\n# Outlook".encode()).blocks
     assert (first.table, heading.text) == (markdown_table([["Item", "2024"], ["Sales", "12"]]), "Outlook")
+
+
+def with_xml(*paragraphs):
+    def write(document):
+        mark = document.styles.add_style("Mark", WD_STYLE_TYPE.CHARACTER)
+        mark.font.superscript = True
+        document.styles.add_style("Child", WD_STYLE_TYPE.CHARACTER).base_style = mark
+        for xml in paragraphs:
+            document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{xml}</w:p>"))
+
+    return word(write)
+
+
+def run(text, settings=""):
+    return f"<w:r><w:rPr>{settings}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("xml", "read"),
+    [
+        ('<w:r><w:sym w:font="Symbol" w:char="F02D"/></w:r>' + run("14.2"), ["−14.2"]),
+        (run("\uf02d") + run("14.2"), ["−14.2"]),
+        (run("412") + run("1", '<w:rStyle w:val="Child"/>'), ["412 (1)"]),
+        (run("412") + run("b", '<w:position w:val="6"/>'), ["412 (b)"]),
+        (run("412") + run("9", '<w:color w:val="FFFFFF"/>'), ["412"]),
+        (run("412", '<w:color w:val="FFFFFF"/><w:shd w:fill="000080"/>'), ["412"]),
+        (
+            f"<w:r><w:pict><w:txbxContent><w:p>{run('48')}</w:p></w:txbxContent></w:pict></w:r>{run('12')}",
+            ["12", "48"],
+        ),
+    ],
+)
+def test_word_gives_the_number_that_a_reader_sees(xml, read):
+    assert [block.text for block in read_file("memo.docx", with_xml(xml)).blocks] == read
+
+
+def test_a_strict_word_file_is_read():
+    with (
+        ZipFile(io.BytesIO(with_xml(run("Sales rose.")))) as usual,
+        ZipFile(out := io.BytesIO(), "w") as strict,
+    ):
+        for part in usual.namelist():
+            pattern = rb"schemas.openxmlformats.org/(officeDocument|wordprocessingml)/2006"
+            strict.writestr(part, re.sub(pattern, rb"purl.oclc.org/ooxml/\1", usual.read(part)))
+    assert read_file("memo.docx", out.getvalue()).blocks[0].text == "Sales rose."
+
+
+def test_signs_in_cells_of_their_own_join_their_figures():
+    rows = [
+        ["", "2025", "", "", "2024", ""],
+        ["Loss", "$", "(14.2", ")", "$", "9.0"],
+        ["Tax", "", "1.0", "", "", "2.0"],
+    ]
+    grid = read_file("memo.docx", word(lambda document: add_table(document, rows))).blocks[0].grid
+    assert [grid.columns, *grid.rows] == [
+        ("", "2025", "2024"),
+        ("Loss", "$(14.2)", "$9.0"),
+        ("Tax", "1.0", "2.0"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Fee: ~~$80~~$70", "Fee: $70"),
+        ("Fee: <del>$80</del>$70", "Fee: $70"),
+        ('Fee: <span style="display:none">$80</span>$70', "Fee: $70"),
+        ("Staff: 412<sup>1</sup>", "Staff: 412 (1)"),
+        ("Growth: &minus;3.1%", "Growth: −3.1%"),
+        ("From ~$5m to ~$7m", "From ~$5m to ~$7m"),
+    ],
+)
+def test_markdown_gives_the_number_that_a_reader_sees(text, read):
+    assert markdown_blocks(text)[0].text == read
+
+
+def test_a_markdown_header_may_take_two_rows():
+    rows = [["", "2025", "", "2024", ""], ["", *["Sales", "Profit"] * 2], ["North", "9", "2", "8", "1"]]
+    (block,) = markdown_blocks(markdown_table(rows))
+    assert block.grid.columns[1:] == ("2025 Sales", "2025 Profit", "2024 Sales", "2024 Profit")

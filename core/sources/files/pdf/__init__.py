@@ -1,4 +1,4 @@
-"""PDF files: headings, paragraphs and tables, each with its page."""
+"""PDF files and pictures of pages: headings, paragraphs and tables, each with its page."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,9 +6,11 @@ from itertools import groupby
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
+from core.sources.files.extras import OCR_REMEDY, has_ocr
 from core.sources.files.pdf.document import pages
 from core.sources.files.pdf.lines import Line, Page, Rule
 from core.sources.files.pdf.margins import Margins
+from core.sources.files.pdf.ocr import MAX_RECOGNISED_PAGES, picture_pages
 from core.sources.files.pdf.order import flows
 from core.sources.files.pdf.outline import Outline
 from core.sources.files.pdf.prose import paragraph_text, paragraphs, usual_setting
@@ -23,10 +25,17 @@ _FOOT_ROWS = 4
 
 def read_pdf(name: str, content: bytes) -> tuple[list[Block], tuple[str, ...]]:
     """The blocks, and a caveat if some pages could not be read."""
-    return read_pages(name, pages(name, content))
+    return _read_pages(name, pages(name, content))
 
 
-def read_pages(name: str, found: Iterable[Page]) -> tuple[list[Block], tuple[str, ...]]:
+def read_picture(name: str, content: bytes) -> tuple[list[Block], tuple[str, ...]]:
+    """The same for a photograph, a screenshot or a scan."""
+    if not has_ocr():
+        raise UnreadableFile(f"{name} is a picture. {OCR_REMEDY}")
+    return _read_pages(name, picture_pages(name, content))
+
+
+def _read_pages(name: str, found: Iterable[Page]) -> tuple[list[Block], tuple[str, ...]]:
     blocks: list[Block] = []
     unread: list[int] = []
     reader = _PageReader()
@@ -36,15 +45,15 @@ def read_pages(name: str, found: Iterable[Page]) -> tuple[list[Block], tuple[str
             unread.append(number)
         own = reader.blocks(page, number)
         blocks += (block.model_copy(update={"ocr": True}) for block in own) if page.ocr else own
-    if unread and (len(unread) == number or not blocks):
-        raise UnreadableFile(
-            f"{name} is scanned: its pages are pictures, with no text to read. Run it through text "
-            "recognition (OCR) first, or use the original file."
-        )
-    caveat = (
-        f"Not read, being scanned or damaged: {'page' if len(unread) == 1 else 'pages'} {_ranges(unread)}."
+    remedy = (
+        f"Text recognition reads up to {MAX_RECOGNISED_PAGES} pages of a file." if has_ocr() else OCR_REMEDY
     )
-    return blocks, (caveat,) if unread else ()
+    if unread and (len(unread) == number or not blocks):
+        if has_ocr():
+            raise UnreadableFile(f"{name} is damaged: none of its pages opens. Download or export it again.")
+        raise UnreadableFile(f"{name} is scanned: its pages are pictures. {remedy}")
+    which = f"{'page' if len(unread) == 1 else 'pages'} {_ranges(unread)}"
+    return blocks, (f"Not read, being scanned or damaged: {which}. {remedy}",) if unread else ()
 
 
 class _PageReader:

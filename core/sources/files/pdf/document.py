@@ -4,16 +4,19 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 
 import pypdfium2  # type: ignore[import-untyped]
+from PIL.Image import Image
 from pypdfium2 import raw
 
 from core.schemas.errors import UnreadableFile
+from core.sources.files.extras import has_ocr
 from core.sources.files.pdf.characters import PageText
 from core.sources.files.pdf.drawing import drawing_of
 from core.sources.files.pdf.lines import Page
+from core.sources.files.pdf.ocr import LONGEST_SIDE, MAX_RECOGNISED_PAGES, recognised
 from core.sources.files.pdf.unseen import doubtful, invisible, struck_out
 
 MAX_PAGES = 5000
@@ -31,10 +34,13 @@ def pages(name: str, content: bytes) -> Iterator[Page]:
     try:
         if count > MAX_PAGES:
             raise UnreadableFile(f"{name} has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
+        recognitions = MAX_RECOGNISED_PAGES if has_ocr() else 0
         for number in range(count):
             # Held for one page at a time, so that a long filing does not keep a short one waiting.
             with PDFIUM_LOCK:
                 page = _read_page(pdf, number)
+            if page.unread and recognitions and (picture := _picture(pdf, number)):
+                page, recognitions = recognised(picture), recognitions - 1
             yield page._replace(bookmarks=bookmarks[number])
     finally:
         with PDFIUM_LOCK:
@@ -73,6 +79,14 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> Page:
             page.close()
     except pypdfium2.PdfiumError:
         return Page(unread=True)
+
+
+def _picture(pdf: pypdfium2.PdfDocument, number: int) -> Image | None:
+    with PDFIUM_LOCK, suppress(pypdfium2.PdfiumError), closing(pdf[number]) as page:
+        with closing(page.render(scale=LONGEST_SIDE / max(page.get_size()))) as bitmap:
+            picture: Image = bitmap.to_pil().copy()
+        return picture
+    return None
 
 
 def _flattened(pdf: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:

@@ -112,7 +112,11 @@ def invisible(page: pypdfium2.PdfPage, text: PageText, suspects: Sequence[int]) 
     after = page.render(scale=scale)
     for address in objects:
         _set_active(address, True)
-    pixels, without, to_pixels = before.to_numpy(), after.to_numpy(), before.get_posconv(page).to_bitmap
+    pixels, without = before.to_numpy().copy(), after.to_numpy().copy()
+    to_pixels = before.get_posconv(page).to_bitmap
+    # Left to the garbage collector, they would be freed outside PDFium's lock.
+    before.close()
+    after.close()
 
     def shows(index: int) -> bool:
         left, bottom, right, top = text.characters.get_charbox(index)
