@@ -46,6 +46,12 @@ class Source(Record):
     """What could not be read, such as scanned pages."""
 
 
+def page_name(title: str, page: int | None) -> str:
+    """Where in the source with this title: "page 4", "slide 4", or "" if it has no pages."""
+    is_deck = title.lower().endswith((".pptx", ".pptm", ".ppsx"))
+    return f"{'slide' if is_deck else 'page'} {page}" if page else ""
+
+
 class Tag(Record):
     """What a reader knows of one cell besides its text: from an XBRL tag, a cell's format or a query."""
 

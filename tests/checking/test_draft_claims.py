@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.checking.draft_claims import paragraphs
-from core.sources.files.markdown import markdown_blocks, markdown_table
+from core.sources.files.markdown import markdown_blocks
+from core.sources.files.tables import markdown_table
 
 
 def parts(memo):
