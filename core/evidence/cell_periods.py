@@ -102,7 +102,7 @@ class TablePeriods:
 
 def _kind(grid: Grid, headings: Sequence[str]) -> Literal["balances", "flows", "schedule", ""]:
     labels = [row[0] for row in grid.rows if row]
-    statements = set(map(statement_of, (*headings[-3:], *grid.caption))) - {None}
+    statements = set(map(statement_of, (*headings[-2:], *grid.caption))) - {None}
     if any(map(_SCHEDULE.search, (*labels, *grid.columns))):
         return "schedule"
     if "balance sheet" in statements:
@@ -155,9 +155,24 @@ def _of_columns(columns: Sequence[str]) -> tuple[Parts, ...]:
         elif since and not re.search(r"[^\W\d]{2}", re.sub(r"(?i)% of.*", "", header)):
             parts = found[-1]
         found.append(parts)
-    # "Year ended" may be printed over only the middle one of three dates.
-    lengths = {parts["months"] for parts in found if "months" in parts}
-    days = [(parts["year"], parts["month"]) for parts in found if "year" in parts and "month" in parts]
-    if len(lengths) == 1 and len({year for year, _ in days}) == len(days) > 2:
-        return tuple({"months": min(lengths)} | parts if "day" in parts else parts for parts in found)
-    return tuple(found)
+    return _with_lengths(found)
+
+
+def _with_lengths(columns: list[Parts]) -> tuple[Parts, ...]:
+    days = {
+        c: 12 * parts["year"] + parts["month"]
+        for c, parts in enumerate(columns)
+        if "year" in parts and "day" in parts
+    }
+    lengths = {parts["months"] for parts in columns if "months" in parts}
+    if len(lengths) == 1 and len({columns[c]["year"] for c in days}) == len(days) > 2:
+        # "Year ended" may be printed over only the middle one of three dates.
+        return tuple(
+            {"months": min(lengths)} | parts if c in days else parts for c, parts in enumerate(columns)
+        )
+    last = len(columns) - 1
+    if not lengths and list(days) == [1, last] and days[last] > days[1]:
+        # Movements stand between an opening and a closing balance.
+        moved = columns[last] | {"months": 3 * round((days[last] - days[1]) / 3)}
+        return tuple(moved if 1 < c < last and not parts else parts for c, parts in enumerate(columns))
+    return tuple(columns)

@@ -141,7 +141,8 @@ def _spread(row: Row, below: Sequence[Row]) -> Row:
 
 def _repeats(row: Row) -> list[int]:
     """For each column but the first, the number of its group: 2019, 2018, 2019, 2018 is 0, 0, 1, 1."""
-    groups, seen, group = [], set(), 0
+    groups, group = [], 0
+    seen: set[str] = set()
     for cell in row[1:]:
         if cell and cell in seen:
             seen, group = set(), group + 1

@@ -88,6 +88,13 @@ def test_a_movement_lies_between_the_balances_above_and_below_it():
     ]
 
 
+def test_a_movement_may_stand_between_two_columns_of_balances():
+    facts = by_number(
+        table("Goodwill", "| March 31, 2024 | Acquired | June 30, 2024", "Timber | 90 | 5 | 95")
+    )
+    assert [facts[number].period.months for number in ("90", "5", "95")] == [0, 3, 0]
+
+
 def test_a_balance_sheet_holds_instants_and_a_due_date_is_no_period():
     facts = by_number(COVER + table("## Balance Sheets", "| 2024", "Notes due 2031 | 500"))
     assert (facts["500"].period.end, facts["500"].period.months) == (date(2024, 12, 31), 0)

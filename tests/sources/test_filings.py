@@ -40,6 +40,13 @@ def test_a_filing_has_its_pages_and_outline_without_running_lines():
     assert last.text.startswith("The saws") and last.text.endswith("long.")
 
 
+def test_a_notes_number_in_a_box_of_its_own_ends_the_statement_before_it():
+    page = (
+        f"<p><b>Consolidated Balance Sheets</b></p>{PROSE}<div><b>1.</b><div><b>Debt</b></div></div>{PROSE}"
+    )
+    assert cut(filing(page)).passages[-1].headings == ("1. Debt",)
+
+
 def test_a_tag_gives_a_cell_its_scale_period_unit_and_scope_and_the_page_its_sign():
     attributes = 'name="us-gaap:Costs" contextRef="timber" unitRef="eur" scale="3"'
     tag = f"<ix:nonFraction {attributes}>1,250</ix:nonFraction>"

@@ -92,8 +92,8 @@ def notice(title: str, text: str, *, asks_password: bool = False) -> str | None:
     for cause, pattern in _TITLES.items():
         if any(pattern.fullmatch(name) for name in names) or (short and _WORDS[cause].search(text)):
             return cause
-    if cause := _by_signs(f"{title.lower()}\n{text}"):
-        return cause
+    if told := _by_signs(f"{title.lower()}\n{text}"):
+        return told
     if any(re.fullmatch(STATUS, name) for name in names):
         return BROKEN
     return WALLED if asks_password and len(text) < NOTICE_CHARACTERS / 3 else None

@@ -18,12 +18,14 @@ _NUMBERED = (
     re.compile(r"item \d{1,2}(?:[a-c]|\.\d\d)?\b(?!,)", re.IGNORECASE),
     re.compile(r"(?i:note) \d{1,2}\b(?!,)|\(?\d{1,2}[.)] ?[A-Z]"),
 )
+_NOTES = re.compile(r"notes to (?:\w+ ){0,4}financial statements\W*(?:unaudited\W*)?", re.IGNORECASE)
+_MARKER = re.compile(r"[•●◦▪]|\(\w{1,2}\)|(?:(?i:item|note) )?\d{1,2}[A-C]?\.")
 _BY_TYPE = len(_NUMBERED) + 1
 
 
 def outlined(parts: Sequence[Part]) -> list[Part]:
-    """Without running lines, and with levels: 1 for a Part, 2 an Item, 3 a note or statement, then by type."""
-    kept = _without_running_lines(parts)
+    """Without running lines, and with levels: 1 a Part, 2 an Item, 3 a note or statement, then by type."""
+    kept = _with_markers_joined(_without_running_lines(parts))
     sizes: Counter[Font] = Counter()
     for part in kept:
         sizes[part.font] += 0 if part.grid else len(part.text)
@@ -60,18 +62,37 @@ def _is_heading(part: Part, body: Font) -> bool:
 
 
 def _numbered_level(text: str) -> int:
-    if statement_of(text) and "consolidated" in text.lower():
+    if _NOTES.fullmatch(text) or (statement_of(text) and "consolidated" in text.lower()):
         return len(_NUMBERED)
     return next((level for level, pattern in enumerate(_NUMBERED, 1) if pattern.match(text)), 0)
 
 
+def _with_markers_joined(parts: Sequence[Part]) -> list[Part]:
+    """A bullet or a note's number may be set beside its text in a box of its own."""
+    joined: list[Part] = []
+    for part in parts:
+        if (
+            joined
+            and not part.grid
+            and part.hidden == joined[-1].hidden
+            and _MARKER.fullmatch(joined[-1].text)
+        ):
+            joined[-1] = part._replace(text=f"{joined[-1].text} {part.text}")
+        else:
+            joined.append(part)
+    return joined
+
+
 def _without_running_lines(parts: Sequence[Part]) -> list[Part]:
-    """A line runs if it is at a page's edge, with nothing but such lines beyond it, on three pages near each other."""
+    """A line runs if it is at the edge of three pages near each other, or next inside a line that runs."""
     pages = [list(page) for _, page in groupby(parts, key=lambda part: part.page)]
+    # The title of the notes ends the last statement, and only then becomes a running line.
+    title = next((part for part in parts if _NOTES.fullmatch(part.text) and part.font.bold), None)
     for edge in (0, -1) * EDGE:
         lines = [_wording(page[edge]) if page else None for page in pages]
         for n, page in enumerate(pages):
-            if lines[n] is not None and lines[max(0, n - 4) : n + 5].count(lines[n]) >= 3:
+            runs = lines[n] is not None and lines[max(0, n - 4) : n + 5].count(lines[n]) >= 3
+            if runs and page[edge] is not title:
                 page.pop(edge)
     return [part for page in pages for part in page]
 

@@ -84,8 +84,8 @@ def _style(element: HtmlElement, sheet: Mapping[str, str]) -> str:
     get = element.get
     styles = [
         _STYLE_OF_TAG.get(element.tag),
-        get("hidden") is not None and "display:none",
-        get("align") == "center" and "text-align:center",
+        "display:none" if get("hidden") is not None else None,
+        "text-align:center" if get("align") == "center" else None,
         *(map(sheet.get, get("class", "").split()) if sheet else ()),
         get("style"),
     ]
