@@ -10,8 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 from pydantic_ai import Agent, Tool, UsageLimits
-from pydantic_ai.messages import ModelMessage
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.messages import ModelMessage, ModelResponse, ThinkingPart
 from pydantic_ai.toolsets import FunctionToolset
 
 from core.agents.budget import CHARACTERS_PER_TOKEN
@@ -109,6 +108,7 @@ async def _with_fallback(
 async def _with_retries(
     assignment: Assignment[Output], desk: Desk, supervisor: Supervisor, choice: Choice
 ) -> Output:
+    """Not PydanticAI's retries, which send the same request again: some faults need a changed one."""
     crew = desk.crew
     window, room, attempt = choice.context_tokens, assignment.room or crew.budget.room, 0
     max_tokens = min(assignment.max_tokens + THINKING_TOKENS * choice.thinks, window // 4)
@@ -151,9 +151,7 @@ async def _attempt(
         desk.handout.passage_ids.clear()
         prompt = prompt(room)
     tools = assignment.tools if choice.tools else ()
-    settings = ModelSettings(max_tokens=max_tokens)
-    if choice.thinks:
-        settings["thinking"] = "low"  # Long reasoning is silent, and would be taken for a stall.
+    history = _without_thinking(assignment.history) if choice.binds_thinking else assignment.history
     async with supervisor.watching(choice, bool(tools)):
         result = await assignment.agent.run(
             prompt,
@@ -161,8 +159,8 @@ async def _attempt(
             deps=desk,
             output_type=choice.output(assignment.output, bool(tools)),
             toolsets=[FunctionToolset(tools)] if tools else None,
-            message_history=assignment.history or None,
-            model_settings=settings,
+            message_history=history or None,
+            model_settings=choice.settings | {"max_tokens": max_tokens},
             usage_limits=UsageLimits(request_limit=assignment.tool_rounds + 4),
             capabilities=[supervisor.hooks()],
             event_stream_handler=supervisor.relay,
@@ -171,3 +169,13 @@ async def _attempt(
     assignment.messages[:] = result.new_messages()
     output: Output = result.output
     return output
+
+
+def _without_thinking(history: Sequence[ModelMessage]) -> list[ModelMessage]:
+    """For a new turn, whose tools and instructions may differ from those of the turns before."""
+    return [
+        replace(message, parts=[part for part in message.parts if not isinstance(part, ThinkingPart)])
+        if isinstance(message, ModelResponse)
+        else message
+        for message in history
+    ]

@@ -3,13 +3,13 @@
 import asyncio
 import time
 from collections.abc import AsyncIterable, AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic_ai import RunContext
 from pydantic_ai import messages as stream
-from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai.capabilities import AbstractCapability, WrapModelRequestHandler
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.tools import ToolDefinition
 
@@ -20,6 +20,8 @@ from core.models.choice import Choice
 from core.schemas.events import Usage
 
 TEXT_BATCH_SECONDS = 0.4
+# Before its first word, Ollama may load the model and read the prompt on a CPU.
+OLLAMA_FIRST_WORD_STALLS = 5
 SHOWN_RESULT_CHARACTERS = 2000
 
 
@@ -35,6 +37,7 @@ class Supervisor:
     async def watching(self, choice: Choice, has_tools: bool) -> AsyncIterator[None]:
         """One attempt. Raises TimeoutError when a reply stalls."""
         self._choice, self._rounds_left = choice, self._tool_rounds if has_tools else 0
+        self._began_with_tools: bool | None = None
         try:
             async with asyncio.timeout(None) as self._stall:
                 yield
@@ -45,7 +48,17 @@ class Supervisor:
     def hooks(self) -> AbstractCapability[Any]:
         return _Hooks(self)
 
-    def may_call_tools(self) -> bool:
+    def lists_tools(self) -> bool:
+        """Whether the next request names the tools. For Claude that must not change within a conversation."""
+        allowed = self._may_call_tools()
+        if self._began_with_tools is None:
+            self._began_with_tools = allowed
+        return self._began_with_tools if self._choice.binds_thinking else allowed
+
+    def turn(self) -> AbstractAsyncContextManager[None]:
+        return self._choice.turn()
+
+    def _may_call_tools(self) -> bool:
         """Offering tools books one of the run's spare requests, since a call obliges us to another."""
         if not self._holds_tool_round and self._rounds_left > 0 and self._crew.budget.tool_rounds > 0:
             self._crew.budget.tool_rounds -= 1
@@ -58,14 +71,17 @@ class Supervisor:
             self._crew.budget.tool_rounds += not used
         self._holds_tool_round = False
 
-    async def before_request(self) -> None:
+    async def before_request(self, request: ModelRequestContext) -> ModelRequestContext:
         self._crew.budget.begin_request()
         self.usage += Usage(requests=1)
-        rate, quota = self._crew.settings.requests_per_minute, self._crew.quota + self._choice.name
-        if rate and not self._choice.local and (wait := seconds_until_slot(quota, rate, time.monotonic())):
+        rate, quota = self._choice.per_minute, self._crew.quota + self._choice.name
+        if rate and (wait := seconds_until_slot(quota, rate, time.monotonic())):
             self._lane.emit("wait", f"Keeping to {rate:g} requests a minute", seconds=round(wait, 1))
             await asyncio.sleep(wait)
-        self._expect_output(True)
+        self._expect_output(True, OLLAMA_FIRST_WORD_STALLS if self._choice.server else 1)
+        if request.model_request_parameters.function_tools and not self._holds_tool_round:
+            request.model_settings = (request.model_settings or {}) | {"tool_choice": "none"}
+        return request
 
     def after_request(self, response: stream.ModelResponse, own_tools: set[str]) -> None:
         self._expect_output(False)
@@ -79,10 +95,10 @@ class Supervisor:
         self.usage += used
         self._crew.budget.spent += used
 
-    def _expect_output(self, expected: bool) -> None:
+    def _expect_output(self, expected: bool, stalls: int = 1) -> None:
         # The local model serves one agent at a time, so silence there only means a queue.
         if self._stall and not self._stall.expired() and not self._choice.local:
-            deadline = asyncio.get_running_loop().time() + self._crew.settings.stall_seconds
+            deadline = asyncio.get_running_loop().time() + self._crew.settings.stall_seconds * stalls
             self._stall.reschedule(deadline if expected else None)
 
     async def relay(self, _: RunContext[Any], events: AsyncIterable[stream.AgentStreamEvent]) -> None:
@@ -128,13 +144,18 @@ class _Hooks(AbstractCapability[Any]):
     async def prepare_tools(
         self, ctx: RunContext[Any], tool_defs: list[ToolDefinition]
     ) -> list[ToolDefinition]:
-        return tool_defs if tool_defs and self.supervisor.may_call_tools() else []
+        return tool_defs if tool_defs and self.supervisor.lists_tools() else []
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        await self.supervisor.before_request()
-        return request_context
+        return await self.supervisor.before_request(request_context)
+
+    async def wrap_model_request(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, handler: WrapModelRequestHandler
+    ) -> stream.ModelResponse:
+        async with self.supervisor.turn():
+            return await handler(request_context)
 
     async def after_model_request(
         self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: stream.ModelResponse

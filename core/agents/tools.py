@@ -4,7 +4,7 @@ import asyncio
 import functools
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import date
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from pydantic_ai import RunContext, Tool
 
@@ -20,8 +20,9 @@ from core.evidence.terms import terms
 from core.schemas.errors import FootnoteError, SourceFailed
 from core.schemas.evidence import Excerpt, Failure, Link, Reading
 from core.sources import sql
-from core.sources.data import sec, world_bank
+from core.sources.data import papers, sec, world_bank
 from core.sources.data import weather as open_meteo
+from core.sources.mcp_servers import ServerTool
 from core.sources.web import Web
 
 Arguments = ParamSpec("Arguments")
@@ -121,12 +122,17 @@ def _relevant(links: Sequence[Link], looking_for: str) -> list[tuple[str, str]]:
     return [(link.url, link.text) for link in ranked]
 
 
+def _web(desk: Desk) -> Web:
+    if desk.crew.library.web is None:
+        raise SourceFailed("The web is switched off for this run.")
+    return desk.crew.library.web
+
+
 async def _live(desk: Desk, service: str, fetch: Callable[[Web], Awaitable[Reading]]) -> str:
     library = desk.crew.library
-    if library.web is None:
-        raise SourceFailed("The web is switched off for this run.")
+    web = _web(desk)
     try:
-        document = await into_document(await fetch(library.web))
+        document = await into_document(await fetch(web))
     except SourceFailed as error:
         library.fail(Failure(name=service, reason=str(error)))
         raise
@@ -197,6 +203,31 @@ async def weather(context: Context, place: str, start: date | None = None, end: 
 
 
 @_tool
+async def search_papers(context: Context, keywords: str) -> str:
+    """Abstracts of scholarly papers, from OpenAlex and arXiv. Never rely on one marked RETRACTED."""
+    desk = context.deps
+    readings, failures = await papers.search_papers(_web(desk), desk.crew.settings, keywords)
+    for failure in failures:
+        desk.crew.library.fail(failure)
+    excerpts = [excerpt for reading in readings for excerpt in whole(await into_document(reading))]
+    reply = _reply(desk, excerpts, ((str(paper.source.url), paper.source.title) for paper in readings))
+    return "\n".join([reply, *(f"Failed: {failure.reason}" for failure in failures)])
+
+
+def _server_tool(tool: ServerTool) -> Tool[Desk]:
+    async def call(context: Context, /, **arguments: Any) -> str:
+        try:
+            return await _live(context.deps, tool.server, lambda web: web.call(tool, arguments))
+        except SourceFailed as error:
+            return f"Failed: {error}"
+
+    described = Tool.from_schema(call, tool.full_name, tool.description, tool.parameters, takes_ctx=True)
+    # Another program's schema need not keep to the subset that strict mode allows.
+    described.strict = False
+    return described
+
+
+@_tool
 async def extract_figures(context: Context, passage: str) -> str:
     """List the figures of a passage, such as P1, each with its name, unit and period."""
     desk = context.deps
@@ -222,12 +253,26 @@ async def query_tables(context: Context, select: str) -> str:
 
 
 FILE_TOOLS = (outline, read_file, statement_lines)
-WEB_TOOLS = (read_page, company_financials, company_filings, country_indicator, exchange_rate, weather)
+WEB_TOOLS = (
+    read_page,
+    company_financials,
+    company_filings,
+    country_indicator,
+    exchange_rate,
+    weather,
+    search_papers,
+)
+
+
+def server_tools(crew: Crew) -> Sequence[Tool[Desk]]:
+    """Those of the operator's MCP servers."""
+    return [_server_tool(tool) for tool in crew.library.web.server_tools] if crew.library.web else []
 
 
 def research_tools(crew: Crew) -> Sequence[Tool[Desk]]:
     library = crew.library
-    return (search, *(FILE_TOOLS if library.files else ()), *(WEB_TOOLS if library.web else ()))
+    online = (*WEB_TOOLS, *server_tools(crew)) if library.web else ()
+    return (search, *(FILE_TOOLS if library.files else ()), *online)
 
 
 def analysis_tools(crew: Crew) -> Sequence[Tool[Desk]]:

@@ -1,7 +1,8 @@
 """The models of a run: one for each role, and what each can do."""
 
+import math
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
@@ -18,6 +19,7 @@ from core.models.names import ROLES, provider_of
 from core.schemas.errors import FootnoteError
 from core.schemas.runs import Readiness
 from core.settings import Role, Settings
+from core.sources.http.pacing import Rate, shared_pace
 
 Output = TypeVar("Output")
 
@@ -47,6 +49,17 @@ class Choice:
     per_minute: float | None = None
     server: str | None = None
     """The Ollama server that it shares with other models."""
+
+    @property
+    def binds_thinking(self) -> bool:
+        """It refuses its own earlier reasoning once the tools or the instructions have changed."""
+        return bool(self.model.profile.get("anthropic_binds_thinking_blocks"))
+
+    def turn(self) -> AbstractAsyncContextManager[None]:
+        """Waits until its server is free for another request from this process."""
+        if self.server is None:
+            return nullcontext()
+        return shared_pace("Ollama", Rate(at_once=ollama.requests_at_once()), self.server).turn(math.inf)
 
     def output(self, kind: type[Output], with_tools: bool = False) -> OutputSpec[Output]:
         """The strictest way of asking this model for a `kind`."""

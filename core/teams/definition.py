@@ -19,6 +19,7 @@ TOOLS = (
     "country_indicator",
     "exchange_rate",
     "weather",
+    "search_papers",
     "extract_figures",
     "calculate",
     "query_tables",

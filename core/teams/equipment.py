@@ -48,6 +48,7 @@ class Equipment:
         usable = (*standard.research_tools(crew), *standard.analysis_tools(crew))
         return [
             *(tool for tool in usable if tool.name in (*member.tools, *member.optional_tools)),
+            *(standard.server_tools(crew) if "search" in (*member.tools, *member.optional_tools) else ()),
             *(_as_source(tool.function, self.deps) for tool in self._added(member)),
         ]
 

@@ -85,6 +85,8 @@ async def _crew_for(job: Job) -> AsyncIterator[Crew]:
         if query.web and settings.web:
             web = await stack.enter_async_context(Web(settings, job.cache, query.fresh, query.filters))
         library = Library(job.documents, evidence if job.earlier else (), web, name_failure)
+        for failure in await web.open_servers() if web else ():
+            library.fail(failure)
         quota = content_id(job.api_key) if job.api_key else ""
         ledger = Ledger(journal, evidence, job.documents)
         yield Crew(settings, models, journal, ledger, library, Budget(settings), quota)

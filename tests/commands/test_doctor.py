@@ -1,5 +1,7 @@
 import pytest
 
+from core.commands.progress import announce_models
+from core.settings import Settings
 from core.sources import browser
 from tests.servers.loopback import Reply
 from tests.servers.search import PATHS, SearchServer
@@ -58,3 +60,9 @@ def test_every_fault_is_named_at_once_with_its_remedy(doctor, model, no_browser,
     assert faulty.keys() == remedies.keys()
     assert all(remedy in faulty[name] for name, remedy in remedies.items())
     assert "sk-simulated" not in str(lines)
+
+
+def test_geminis_terms_are_told_once_on_the_command_line(capsys):
+    for _ in range(2):
+        announce_models(Settings(model="google:gemini-x"))
+    assert capsys.readouterr().err.count("train on them") == 1
