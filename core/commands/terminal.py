@@ -30,4 +30,4 @@ def one_line(text: str, most: int) -> str:
 
 
 def place(source: str, page: int | None) -> str:
-    return f"{source}, page {page}" if page else source
+    return f"{source}, {page_name(source, page)}" if page else source

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from core.evidence.grids import grid_of
 from core.evidence.statement_pages import primary_statements
 from core.evidence.terms import terms
-from core.schemas.evidence import Document, Excerpt, Passage
+from core.schemas.evidence import Document, Excerpt, Passage, page_name
 from core.schemas.journal import Journal
 
 
@@ -131,7 +131,7 @@ def _origin(excerpt: Excerpt) -> str:
         source.title,
         source.entity,
         source.published,
-        passage.page and f"page {passage.page}",
+        page_name(source.title, passage.page),
         *(heading for heading in passage.headings[-3:] if heading.casefold() not in source.title.casefold()),
         passage.hidden and "hidden or struck out",
     )

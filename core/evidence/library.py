@@ -15,7 +15,7 @@ from core.threads import in_thread
 
 PAGES_A_SEARCH = 3
 PASSAGES_A_SEARCH = 8
-SPREADSHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+SPREADSHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".eml")
 
 
 @dataclass(frozen=True)

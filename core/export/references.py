@@ -5,7 +5,7 @@ from core.export.contents import all_citations, placed_claims
 from core.export.layout import Line, Span
 from core.export.wording import one_line, web_address
 from core.schemas.claims import Citation
-from core.schemas.evidence import Passage, Source
+from core.schemas.evidence import Passage, Source, page_name
 from core.schemas.facts import Fact
 from core.schemas.report import Report
 
@@ -14,7 +14,7 @@ def _reference(source: Source, page: int | None = None) -> Line:
     details = [
         source.publisher,
         source.published and source.published.isoformat(),
-        page and f"page {page}",
+        page_name(source.title, page),
         "computed" if source.kind == "computed" and "computed" not in source.title.lower() else None,
     ]
     url = web_address(source.url)
@@ -32,7 +32,7 @@ def rated_source(source: Source) -> Line:
 
 def place(fact: Fact, source: Source) -> str:
     """Where a fact is printed: "annual-report.pdf, page 41", or "costs.xlsx, cell B7"."""
-    parts = source.title, fact.page and f"page {fact.page}", fact.cell and f"cell {fact.cell}"
+    parts = source.title, page_name(source.title, fact.page), fact.cell and f"cell {fact.cell}"
     return ", ".join(str(part) for part in parts if part)
 
 

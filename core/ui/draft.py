@@ -28,7 +28,9 @@ def show_draft_check(visitor: Visitor, examples: Path) -> None:
         **kept(visitor.visit, "draft"),
     )
     file = upload.file_uploader("Draft file: Word, Markdown or text", key="draft-file")
-    files = pick_files(visitor, "Sources: PDF, Word, spreadsheets, HTML or text", "draft-sources")
+    files = pick_files(
+        visitor, "Sources: PDF, Word, slides, spreadsheets, mail, HTML or text", "draft-sources"
+    )
     # An uploader is empty on coming back to its page, and a corrected draft needs the same sources.
     last: list[Upload] = st.session_state.setdefault("last-draft-sources", [])
     if last and not files:

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.schemas.claims import Claim
-from core.schemas.evidence import Excerpt, Source, SourceKind
+from core.schemas.evidence import Excerpt, Source, SourceKind, page_name
 from core.schemas.facts import Fact
 from core.ui import markup
 from core.ui.findings import description, figure_card, figure_list, finding
@@ -113,7 +113,10 @@ def _passage(
     return tag(
         "section.panel.cited",
         tag("h4", f"{number}. " if number else "", link(source.title, source.url)),
-        tag("p.note", dotted(passage.page and f"Page {passage.page}", headings, cells and f"Cell {cells}")),
+        tag(
+            "p.note",
+            dotted(page_name(source.title, passage.page).capitalize(), headings, cells and f"Cell {cells}"),
+        ),
         *(description(facts[0]) if focus and focus.figure is not None and len(facts) == 1 else ()),
         *(tag("p.caveat.orange", caveat) for caveat in dict.fromkeys(f.caveat for f in facts if f.caveat)),
         highlighted(excerpt, quotes, facts),

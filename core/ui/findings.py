@@ -7,7 +7,7 @@ from markupsafe import Markup
 from core.evidence.units import scale_name
 from core.export.workings import terms, typeset
 from core.schemas.claims import Claim, Tie
-from core.schemas.evidence import Excerpt
+from core.schemas.evidence import Excerpt, page_name
 from core.schemas.facts import Fact
 from core.ui.focus import Focus
 from core.ui.markup import tag
@@ -69,7 +69,7 @@ def _input_line(fact: Fact, excerpt: Excerpt | None) -> Markup:
         fact.scope,
         fact.period or fact.column,
         excerpt and excerpt.source.title,
-        fact.page and f"page {fact.page}",
+        page_name(excerpt.source.title if excerpt else "", fact.page),
         fact.cell,
     )
     return tag("strong", fact.printed) + tag("span", shorten(fact.label, 90), " ", tag("span.note", where))

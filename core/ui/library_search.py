@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.evidence.terms import terms
-from core.schemas.evidence import Excerpt, Source
+from core.schemas.evidence import Excerpt, Source, page_name
 from core.schemas.library import LibraryFile, LibraryMatch
 from core.service import get_service
 from core.ui import markup
@@ -36,7 +36,7 @@ def show_matches(visitor: Visitor, words: str, files: Sequence[LibraryFile]) -> 
 
 def _line(number: int, match: LibraryMatch, wanted: Collection[str]) -> Markup:
     file, passage = match.file, match.passage
-    place = dotted(file.name, passage.page and f"page {passage.page}")
+    place = dotted(file.name, page_name(file.name, passage.page))
     about = dotted(described(file), *(shorten(heading, 80) for heading in passage.headings[-1:]))
     return tag(
         "div.ruled",

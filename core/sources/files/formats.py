@@ -14,12 +14,6 @@ from core.schemas.errors import UnreadableFile
 
 Format = Literal["pdf", "picture", "word", "slides", "mail", "workbook", "html", "delimited", "prose"]
 
-SUFFIXES = (
-    *("pdf", "docx", "pptx", "eml", "html", "htm", "mhtml", "md", "markdown", "txt", "gz"),
-    *("csv", "tsv", "xlsx", "xlsm", "xls", "ods", "png", "jpg", "jpeg", "tif", "tiff", "webp"),
-)
-"""What a file chooser should offer."""
-
 MAX_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 1000 * 2**20
 MAX_MARKUP_BYTES = 200 * 2**20
