@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
 
 from core.schemas.events import Event, Usage
 from core.schemas.evidence import Document, Excerpt
@@ -17,8 +19,9 @@ from core.service import Service
 from core.settings import Settings
 from core.store import tables
 from core.store.columns import as_json
-from core.store.database import open_database
+from core.store.database import connect, database_url, open_database
 from core.teams import parse_team
+from tests.databases import either_database  # noqa: F401
 from tests.releases.write import FILE, OWNER, STYLE, TEAM, TITLE
 from tests.waiting import settled
 
@@ -33,11 +36,37 @@ RECORDS = {
 }
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.db")), ids=lambda path: path.stem)
-def restored(request, tmp_path, model):
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(params=sorted(HERE.glob("*.db")), ids=lambda path: path.stem)
+def backup(request):
+    return request.param
+
+
+@pytest.fixture
+def restored(backup, either_database, tmp_path, model):  # noqa: F811
     """Restored as a backup is: the one file in an empty folder."""
-    shutil.copy(request.param, tmp_path / "footnote.db")
+    shutil.copy(backup, tmp_path / "footnote.db")
+    if either_database == "postgresql":
+        copy_to_postgresql(tmp_path / "footnote.db")
     return Settings(data_dir=tmp_path)
+
+
+def copy_to_postgresql(file):
+    """The same tables at the same revision, with the same rows."""
+    source, target = sa.create_engine(f"sqlite:///{file}"), connect(database_url(Settings()))
+    with source.connect() as old, target.begin() as new:
+        config = Config(attributes={"connection": new})
+        config.set_main_option("script_location", "core.store:migrations")
+        command.upgrade(config, old.scalar(sa.text("SELECT version_num FROM alembic_version")))
+        stored = sa.MetaData()
+        stored.reflect(old, only=lambda name, _: name != "alembic_version")
+        for table in stored.sorted_tables:
+            for row in old.execute(table.select()).mappings():
+                new.execute(table.insert(), dict(row))
+    source.dispose()
+    target.dispose()
 
 
 def kept(stored, read):
@@ -76,3 +105,40 @@ def test_its_owner_can_go_on_where_they_were(restored):
         approved = service.approve_plan(OWNER, paused.id, [task.question for task in paused.plan.tasks])
         third = service.ask(OWNER, Query(text="Where is the second factory?"), (), done.id)
         assert [settled(service, OWNER, run).status for run in (cut, approved, third)] == ["completed"] * 3
+
+
+def test_its_reports_are_searched_whole_and_open_their_files(restored):
+    with closing(Service(restored)) as service:
+        (done,), _ = service.history(OWNER, "Tarnow")
+        assert service.history(OWNER, FILE.name)[1] == 3
+        report = service.turns(OWNER, done.id)[0].report
+        assert service.original(OWNER, report.sources[0].id) == FILE
+        assert service.storage(OWNER)[0] > len(FILE.content)
+
+
+def test_a_file_uploaded_again_gets_todays_reading_and_old_reports_stay_as_they_were(restored):
+    with closing(Service(restored)) as service:
+        before = service.turns(OWNER, service.history(OWNER, TITLE)[0][0].id)
+        service.library.add(OWNER, FILE)
+        assert service.turns(OWNER, before[0].conversation_id) == before
+    with closing(open_database(restored)) as database, database.read() as db:
+        (document,) = db.scalars(sa.select(tables.files.c.document))
+    assert any(passage.grid for passage in Document.model_validate_json(document).passages)
+
+
+def test_runs_that_were_under_way_when_the_last_release_was_killed_start_again_by_themselves(tmp_path, model):
+    """The folder holds a run in each state, named after it, and the queue with its workflows."""
+    with closing(
+        Service(Settings(data_dir=shutil.copytree(HERE / "0.1.0-killed", tmp_path / "left")))
+    ) as service:
+        runs = {line.title: service.turns(OWNER, line.id)[0] for line in service.history(OWNER)[0]}
+        service.start()
+        for name in ("queued", "running"):
+            assert runs[name].status == name
+            run = settled(service, OWNER, runs[name])
+            assert (run.status, run.query, run.files) == ("completed", runs[name].query, (FILE.name,))
+            assert service.events(OWNER, run.id)[-1].attempt == 2
+        assert service.run(OWNER, runs["review"].id) == runs["review"]
+        assert service.retry(OWNER, runs["cancelled"].id).status == "needs_review"
+        assert (runs["refused"].fault, runs["failed"].fault) == ("team", None)
+        assert settled(service, OWNER, service.retry(OWNER, runs["failed"].id)).status == "completed"

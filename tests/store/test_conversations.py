@@ -4,6 +4,7 @@ from core.evidence.passages import text_excerpt
 from core.schemas.claims import Claim
 from core.schemas.events import Event
 from core.schemas.evidence import Document
+from core.schemas.report import Section
 from core.schemas.runs import Upload
 from core.store import attempts, conversations, links, progress, uploads
 from core.store.attempts import Ending
@@ -39,6 +40,20 @@ def test_search_covers_title_question_and_summary(database, new_run):
     with database.write() as db:
         conversations.rename(db, conversation_id, " Board\npack ")
     assert titles(database, "board margins") == (["Board pack"], 1)
+
+
+def test_search_covers_a_reports_body_and_the_names_of_its_files(database, new_run):
+    _, attempt = new_run()
+    body = (
+        Section(heading="Timber", claims=(Claim(id="c", text="Zebrawood is scarce.", verdict="verified"),)),
+    )
+    file = ReadUpload.of(
+        Upload(name="Q3-Deck.md", content=b""), Document(source=text_excerpt("").source, passages=())
+    )
+    with database.write() as db:
+        uploads.add(db, "ana", attempt.run_id, [file])
+        attempts.end(db, attempt, Ending("completed", report=sample_report(sections=body)))
+    assert titles(database, "zebrawood timber q3-deck")[1] == 1
 
 
 def test_a_report_does_not_replace_the_owners_title(database, new_run):
