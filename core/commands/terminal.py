@@ -4,6 +4,8 @@ import json
 import re
 import sys
 
+from core.schemas.evidence import page_name
+
 # Escape sequences, other control characters, marks that reverse the text, and what UTF-8 cannot encode.
 _UNSAFE = re.compile(
     r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
