@@ -10,7 +10,7 @@ from core.evidence.periods import period_spans
 from core.schemas.evidence import Grid, Source
 
 _NO_PART_OF_A_NAME = re.compile(
-    r"(?i)\([^()]*\)|[:*]|\b(?:total|net|(?:operating )?revenues?|sales$|(?<=net )sales|reportable"
+    r"(?i)\([^()]*\)|[:*]|\b(?:total|net|(?:operating )?revenues?|sales$|(?<=net )sales|(?<!-)reportable"
     r"|segments?)\b"
 )
 _TITLED = re.compile(
@@ -125,13 +125,14 @@ def _listed(texts: Sequence[str], segments: tuple[str, ...]) -> dict[int, str]:
     found: dict[int, str] = {}
     for is_total, group in groupby(enumerate(texts), key=lambda line: bool(_TOTAL.search(line[1]))):
         names = {n: bare_name(text) for n, text in group}
-        known = sum(name in segments for name in names.values())
-        if not is_total and known > 1 and 2 * known >= len(names):
-            # A table's last line may be its total without saying so.
-            last = names.get(len(texts) - 1, "")
-            if last not in segments and "other" not in last.lower():
-                names.pop(len(texts) - 1, None)
-            found |= {n: name for n, name in names.items() if name and "%" not in name}
+        known = [n for n, name in names.items() if name in segments]
+        if not is_total and len(known) > 1 and 2 * len(known) >= len(names):
+            # A line after the last known part may be their total without saying so.
+            found |= {
+                n: name
+                for n, name in names.items()
+                if "%" not in name and (n < known[-1] or "other" in name.lower())
+            }
     return found
 
 

@@ -34,7 +34,7 @@ _A_TOPIC = re.compile(
     r"|quarter\w*|income|other"
     r"|accounting|reconciliations?|measures|guarantors?|\d+)\b"
 )
-_NO_NAMES = ("Other", "Group", "Division", "Company", "External")
+_NO_NAME = re.compile(r"Other|Group|Division|Company|External|(?i:consolidated\b.*)")
 _MOST = 80
 
 
@@ -46,14 +46,20 @@ def with_segments(source: Source, passages: Sequence[Passage]) -> Source:
     company = _company_revenues(grids)
     called = Counter(name for text in prose if "segment" in text for name in _CALLED.findall(text))
     found = [name for name, count in called.items() if count > 1 and not _A_TOPIC.fullmatch(name)]
+    parts = [line for _, grid in grids for line in _adding_up(grid, company)]
+    # A part's revenue may be broken down in its turn.
+    revenues = {value for _, value in parts if value > 100}
+    parts += [line for _, grid in grids if _is_of_revenue(grid) for line in _adding_up(grid, revenues)]
+    found += [name for name, _ in parts]
     for headings, grid in grids:
-        found += _adding_up(grid, company)
         if company and (own := _revenues(grid)) and company.isdisjoint(own) and max(own) < max(company):
             found += _subject(headings, source.entity)
     names = {bare_name(name) for name in found}
     for text in prose:
         names |= {form for forms in _short_forms(text) if not names.isdisjoint(forms) for form in forms}
-    kept = sorted(name for name in names if name[:1].isupper() and len(name) < 70 and name not in _NO_NAMES)
+    kept = sorted(
+        name for name in names if name[:1].isupper() and len(name) < 70 and not _NO_NAME.fullmatch(name)
+    )
     return source.model_copy(update={"segments": tuple(kept[:_MOST])})
 
 
@@ -88,8 +94,12 @@ def _subject(headings: Sequence[str], entity: str) -> list[str]:
     return [name for name in names if len(name.split()) <= 6 and name.lower().split()[:2] != company][:1]
 
 
-def _adding_up(grid: Grid, revenues: set[float]) -> Iterator[str]:
-    """The rows, sections or columns whose figures add up to the company's revenue."""
+def _is_of_revenue(grid: Grid) -> bool:
+    return any(re.match(r"(?i)total .*(?:revenues?|sales)\b", row[0]) for row in grid.rows if row)
+
+
+def _adding_up(grid: Grid, revenues: set[float]) -> Iterator[_Line]:
+    """The rows, sections or columns whose figures add up to one of the revenues."""
     if revenues.isdisjoint(_value(cell) for row in grid.rows for cell in row[1:]):
         return
     over = sections(grid)
@@ -110,13 +120,13 @@ def _adding_up(grid: Grid, revenues: set[float]) -> Iterator[str]:
             yield from _parts(across, revenues)
 
 
-def _parts(lines: Sequence[_Line], revenues: set[float]) -> Iterator[str]:
+def _parts(lines: Sequence[_Line], revenues: set[float]) -> Iterator[_Line]:
     for end, (_, total) in enumerate(lines):
         if total not in revenues:
             continue
-        left, names, subtotal = total, [], 0.0
+        left, parts, subtotal = total, [], 0.0
         for name, value in reversed(lines[:end]):
-            names.append(name)
+            parts.append((name, value))
             # The lines above a subtotal are parts too, but are counted in it.
             if subtotal > 2:
                 subtotal -= value
@@ -125,4 +135,4 @@ def _parts(lines: Sequence[_Line], revenues: set[float]) -> Iterator[str]:
                 subtotal = value if _SUM.match(name) else 0
             if abs(left) <= 2 and subtotal <= 2:
                 break
-        yield from names if abs(left) <= 2 and len(names) > 1 else ()
+        yield from parts if abs(left) <= 2 and len(parts) > 1 else ()

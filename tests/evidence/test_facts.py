@@ -126,6 +126,7 @@ def test_a_part_is_known_by_adding_up_to_the_revenue_or_by_a_revenue_of_its_own(
         COVER
         + table("## Beams and Boards", "| 2024", "Revenues | $450", "Operating income | 41")
         + table("## Sales", "| 2024", "Nordics | $700", "Baltics | 300", "Total | 1,000")
+        + table("## Markets", "| 2024", "Sweden | $520", "Norway | 180", "Total Nordics sales | 700")
         + table("## Staff costs", "| 2024", "Nordics | $70", "Baltics | 30", "Other | 5", "Total | 105")
         + table(
             "## Consolidated Statements of Income", "| 2024", "Revenues | $1,000", "Operating income | 95"
@@ -133,6 +134,7 @@ def test_a_part_is_known_by_adding_up_to_the_revenue_or_by_a_revenue_of_its_own(
         + "## Review\n\nBaltics revenue rose 8%. Profit rose 9%, led by Nordics."
     )
     scopes = {number: facts[number].scope for number in ("41", "30", "5", "105", "95", "8%", "9%")}
+    assert facts["180"].scope == "Norway"
     assert scopes == {
         "41": "Beams and Boards",
         "30": "Baltics",
