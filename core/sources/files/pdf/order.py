@@ -1,5 +1,6 @@
 """Puts a page in reading order: top to bottom, and one column after another where it is set in columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,12 +10,15 @@ from core.sources.files.pdf.lines import Line
 from core.sources.files.pdf.rows import Cell, Row, rows_of
 
 _MOST_CUTS = 12
+_LETTERS = re.compile(r"[^\W\d]{3}")
 
 
 def flows(rows: Sequence[Row], cuts: int = _MOST_CUTS) -> Iterator[Sequence[Row]]:
     """Runs of rows that are each read from top to bottom."""
     for gutter in _gutters(rows) if cuts else ():
         for start, end in _bands(rows, gutter):
+            if not all(_is_labelled(rows[start:end], gutter, side) for side in (True, False)):
+                continue
             left, right = (rows_of(list(_side(rows[start:end], gutter, side))) for side in (False, True))
             if _stand_apart(left, right):
                 for part in rows[:start], left, right, rows[end:]:
@@ -39,7 +43,7 @@ def _gutters(rows: Sequence[Row]) -> list[float]:
 
 
 def _has_words(cell: Cell) -> bool:
-    return not cell.is_figure and sum(map(str.isalpha, cell.text[:20])) > 2
+    return not cell.is_figure and _LETTERS.search(cell.text) is not None
 
 
 def _bands(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
@@ -67,7 +71,7 @@ def _side(rows: Sequence[Row], gutter: float, right: bool) -> Iterator[Line]:
 
 def _stand_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:
     """Whether two sides are texts of their own, and not the columns of one table."""
-    if not (_is_labelled(left) and _is_labelled(right)):
+    if not (left and right):
         return False
     if _is_prose(left) or _is_prose(right):
         return True
@@ -90,9 +94,15 @@ def _are_twins(left: Sequence[Row], right: Sequence[Row]) -> bool:
     return widths[0] == widths[1] > 2
 
 
-def _is_labelled(rows: Sequence[Row]) -> bool:
-    worded = sum(any(map(_has_words, row.cells[:2])) and len(row.text) > 8 for row in rows)
-    return worded > max(1, len(rows) / 2)
+def _is_labelled(rows: Sequence[Row], gutter: float, right: bool) -> bool:
+    """Whether most rows on one side of a gutter open with words."""
+    sides = [
+        cells for row in rows if (cells := [cell for cell in row.cells if (cell.left > gutter) == right])
+    ]
+    worded = sum(
+        any(map(_has_words, cells[:2])) and sum(len(cell.text) for cell in cells) > 7 for cells in sides
+    )
+    return worded > max(1, len(sides) / 2)
 
 
 def _is_prose(rows: Sequence[Row]) -> bool:

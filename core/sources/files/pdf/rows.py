@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _DURATION = re.compile(r"\d[\d.]* (?:years?|months?|days?)")
 _NIL = re.compile(rf"{_CURRENCY}? ?(?:[-–—−]+|n/?[am]|n\.[am]\.|\*+) ?%?", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([a-z\d]\)|\*+)*|\d\d?\.\d\d?\.\d{4}")
 _SPACED_SIGN = re.compile(rf"^((?:{_CURRENCY} ?)?[-−–+]) (?={_CURRENCY}? ?\d[\d.,]* ?\S{{0,3}}$)")
+_LEFT = attrgetter("left")
 _LEADER = re.compile(r"\.{3,}|…+|_{3,}|={3,}|-{4,}")
 
 
@@ -71,8 +73,9 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
     rows = []
     for group in groups:
         line = _as_one(sorted(group, key=lambda line: line.left))
-        if cells := _cells(line.words, line.height):
-            rows.append(Row(tuple(group), line, line.text, cells, line.y, line.height))
+        text = line.text
+        if cells := _cells(line.words, text, line.height):
+            rows.append(Row(tuple(group), line, text, cells, line.y, line.height))
     return rows
 
 
@@ -85,44 +88,40 @@ def _level(upper: Line, lower: Line) -> bool:
 
 
 def _as_one(lines: Sequence[Line]) -> Line:
-    main = (
-        max(lines, key=lambda line: sum([len(word.text) for word in line.words])) if lines[1:] else lines[0]
-    )
-    words = sorted((word for line in lines for word in line.words), key=attrgetter("left"))
-    return Line(tuple(spelled_out(words)), main.y, main.height, main.style, main.drawn)
+    main, words = lines[0], lines[0].words
+    if lines[1:]:
+        main = max(lines, key=lambda line: sum([len(word.text) for word in line.words]))
+        words = tuple(chain.from_iterable(line.words for line in lines))
+    return Line(tuple(spelled_out(sorted(words, key=_LEFT))), main.y, main.height, main.style, main.drawn)
 
 
-def _cells(words: Sequence[Word], height: float) -> tuple[Cell, ...]:
-    groups: list[list[Word]] = []
-    for word in words:
-        if word.text[-1] in ".…_=-" and (word.text == "." or _LEADER.search(word.text)):
-            word = _without_leader(word)
-            if not word.text:
-                continue
-        if groups and (
-            word.left - groups[-1][-1].right < 0.3 * height or _joins(groups[-1][-1], word, height)
-        ):
-            groups[-1].append(word)
-        else:
-            groups.append([word])
-    cells = list(map(_cell, groups))
+def _cells(words: Sequence[Word], text: str, height: float) -> tuple[Cell, ...]:
+    if _LEADER.search(text) or "." in text.split(" "):
+        words = [kept for word in words if (kept := _without_leader(word)).text]
+    space = 0.3 * height
+    gaps = [
+        n
+        for n, (a, b) in enumerate(pairwise(words), 1)
+        if b.left - a.right >= space and not _joins(a, b, height)
+    ]
+    cells = [_cell(words[start:end]) for start, end in pairwise([0, *gaps, len(words)]) if words]
     # Among other words, "1 year" heads a column.
-    if (
-        cells[1:]
-        and all(_DURATION.fullmatch(cell.text) for cell in cells[1:])
-        and not cells[0].text[0].isdecimal()
-    ):
+    if cells[1:] and all(_DURATION.fullmatch(cell.text) for cell in cells[1:]) and not text[0].isdecimal():
         cells[1:] = (cell._replace(is_figure=True) for cell in cells[1:])
     return tuple(cells)
 
 
 def _without_leader(word: Word) -> Word:
+    if not (word.text == "." or _LEADER.search(word.text)):
+        return word
     text = word.text.rstrip(".…_=-")
     return word._replace(text=text, right=word.left + (word.right - word.left) * len(text) / len(word.text))
 
 
 def _joins(before: Word, word: Word, height: float) -> bool:
     gap = (word.left - before.right) / height
+    if before.text.isalpha() and word.text.isalpha() and len(before.text) > 2:
+        return gap < 0.55
     if _SIGN.fullmatch(before.text):
         return gap < 0.55 or bool(_NUMBER.fullmatch(word.text) or _NIL.fullmatch(word.text))
     if before.text == "−" and _NUMBER.fullmatch(word.text):
@@ -137,11 +136,13 @@ def _joins(before: Word, word: Word, height: float) -> bool:
     return gap < 0.55
 
 
-def _cell(words: list[Word]) -> Cell:
-    text = " ".join(word.text for word in words)
+def _cell(words: Sequence[Word]) -> Cell:
+    text = " ".join([word.text for word in words])
+    if len(words) > 6 and text[0].isalpha():
+        return Cell(text, words[0].left, words[-1].right, False)
     # A currency sign stands at the far left of its column, and says little about where the column is.
     signed = len(words) > 1 and bool(_SIGN.fullmatch(words[0].text))
-    if len(words) < 5:
+    if 1 < len(words) < 5:
         text = _SPACED_SIGN.sub(r"\1", text)
         text = re.sub(r"(?<=[$€£¥₹(]) (?=[\d(.—–-])|(?<=[\d)—–]) (?=\)|%\)?$)", "", text)
     is_figure = bool(

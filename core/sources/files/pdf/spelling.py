@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from core.sources.files.pdf.lines import Word
 from core.sources.files.superscripts import superscript
@@ -13,12 +13,11 @@ _PIECE = re.compile(r"[\d.,$€£%()−-]")
 
 def spelled_out(words: Sequence[Word]) -> list[Word]:
     """`words` are in order from the left."""
+    if all(b.height == a.height and b.left - a.right > 0.08 * b.height for a, b in pairwise(words)):
+        return _closed_up(words)
     joined = [words[0]]
     for word, following in zip_longest(words[1:], words[2:]):
         last = joined[-1]
-        if word.height == last.height and word.left - last.right > 0.08 * word.height:
-            joined.append(word)
-            continue
         gap = (word.left - last.right) / max(last.height, word.height)
         if gap < (1.2 if word.text[0] == "(" else 0.6) and _is_raised(word, last):
             mark = superscript(last.text, word.text)
@@ -36,7 +35,7 @@ def spelled_out(words: Sequence[Word]) -> list[Word]:
             joined[-1] = last._replace(text=last.text + word.text, right=word.right)
         else:
             joined.append(word)
-    return _closed_up(joined) if sum([len(word.text) == 1 for word in joined]) > 2 else joined
+    return _closed_up(joined)
 
 
 def _is_raised(mark: Word, word: Word) -> bool:
@@ -54,6 +53,8 @@ def _are_one_word(left: str, right: str) -> bool:
 
 def _closed_up(words: Sequence[Word]) -> list[Word]:
     """A figure set with wide letter-spacing arrives as "4 1 2 . 6"."""
+    if len([word for word in words if len(word.text) == 1]) < 3:
+        return list(words)
     runs: list[list[Word]] = []
     for word in words:
         last = runs[-1][-1] if runs else None
