@@ -18,6 +18,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 NUMERIC_ANSWER = re.compile(r"-?\$?-?[\d,.]+%?")
 
@@ -44,21 +45,33 @@ def normalised(text: str) -> str:
     return f" {' '.join(word for word in words if word not in ('a', 'an', 'the'))} "
 
 
-def states_number(text: str, answer: str) -> bool:
-    """Within the answer's rounding or 1%, in the same or another scale."""
-    expected = NUMBER.findall(answer)[0].replace(",", "")
-    slack = max(0.01 * float(expected), 0.5 * 10 ** -len(expected.rstrip("0").partition(".")[2]))
-    scales = (1, 1e3, 1e-3) if answer.startswith("$") else (1, 0.01)
-    values = [float(number.replace(",", "")) for number in NUMBER.findall(text)]
-    return any(abs(value * scale - float(expected)) <= slack for value in values for scale in scales)
+def states_number(claim: dict[str, Any], question: str, answer: str) -> bool:
+    """Whether the claim's first figure is the answer, within the answer's rounding or 1%.
+
+    An amount is in the scale that the question asks for, and a ratio may be given as a percentage.
+    """
+    expected = float(re.sub(r"[$,%]", "", answer))
+    decimals = len(NUMBER.findall(answer)[0].rstrip("0").partition(".")[2])
+    if not claim["ties"] or (value := claim["ties"][0]["value"]) is None:
+        return False
+    if answer.startswith("$") and (asked := re.search(r"USD (thousand|million|billion)", question)):
+        value /= SCALES[asked[1]]
+    elif "%" in claim["ties"][0]["figure"] and "%" not in answer and "percent" not in question:
+        value /= 100
+    # Statements print outflows in brackets, and the words of a sentence carry a fall.
+    return bool(abs(abs(value) - abs(expected)) <= max(0.01 * abs(expected), 0.5 * 10**-decimals))
 
 
-def outcome(report: dict[str, Any], answer: str, numeric: bool) -> str:
+def outcome(report: dict[str, Any], row: dict[str, str], numeric: bool) -> str:
     """Judged on the sentence that the summary opens with."""
     if not report.get("summary"):
         return "declined"
-    first = report["summary"][0]
-    if states_number(first["text"], answer) if numeric else normalised(answer) in normalised(first["text"]):
+    first, answer = report["summary"][0], row["answer"].strip()
+    if (
+        states_number(first, row["question"], answer)
+        if numeric
+        else normalised(answer) in normalised(first["text"])
+    ):
         return "right"
     return "wrong but marked verified" if first["verdict"] == "verified" else "wrong"
 
@@ -87,7 +100,7 @@ def main() -> None:
     for number, row in enumerate(random.Random(options.seed).sample(rows, min(options.count, len(rows))), 1):
         files = [folder / row["file"]] if numeric else sorted(folder.glob("*.md"))
         report, took = ask(row["question"], files)
-        counts[result := outcome(report, row["answer"], numeric)] += 1
+        counts[result := outcome(report, row, numeric)] += 1
         seconds.append(took)
         misquotes += 0 if numeric else misquoted(report, files)
         opening = report["summary"][0]["text"] if report.get("summary") else report.get("message", "")

@@ -13,7 +13,7 @@ from core.evidence.facts import facts_of
 from core.evidence.glossary import canonical
 from core.evidence.periods import period_spans, periods_in, same_period
 from core.evidence.terms import terms
-from core.evidence.units import CURRENCIES, scale_name
+from core.evidence.units import CURRENCIES, convert, scale_name
 from core.schemas.claims import Claim, Conflict, Metric, Tie
 from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact
@@ -69,7 +69,10 @@ def statement(metric: Metric) -> str:
 
 
 def _is_the_same(metric: Metric, own: Fact, other: Fact) -> bool:
-    alike = (own.unit, own.basis, own.scope or "") == (other.unit, other.basis, other.scope or "")
+    alike = convert(1, own.unit, other.unit) == 1 and (own.basis, own.scope or "") == (
+        other.basis,
+        other.scope or "",
+    )
     if not (alike and same_period(own.period, other.period)) or other.hidden or other.upper is not None:
         return False
     owners = [terms(entity)[:1] for entity in (own.entity, other.entity) if entity]

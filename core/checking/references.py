@@ -51,10 +51,17 @@ def as_cited(claim: Claim) -> Cited:
     return Cited(
         claim.text,
         tuple(citation.passage_id for citation in claim.citations),
-        tuple(Reference(tie.end, tie.reference) for tie in claim.ties if tie.reference),
+        tuple(Reference(tie.end, reference_of(tie)) for tie in claim.ties if reference_of(tie)),
         claim.layout,
         claim.verdict is None,
     )
+
+
+def reference_of(tie: Tie) -> str:
+    """To write the figure again with. A number in prose is as well named by its passage, which is shorter."""
+    if len(tie.facts) != 1 or tie.formula:
+        return tie.reference
+    return address_of(tie.facts[0]) if tie.facts[0].at else f"@{tie.facts[0].passage_id}"
 
 
 def address_of(fact: Fact) -> str:

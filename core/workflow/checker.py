@@ -6,7 +6,7 @@ from functools import partial
 
 from core.agents.crew import Crew
 from core.checking.claims import check_claims, draft_of
-from core.checking.references import Cited, Reference
+from core.checking.references import Cited, Reference, reference_of
 from core.checking.verdicts import claim_of, may_stand
 from core.checking.wording import Draft
 from core.schemas.claims import Claim
@@ -20,6 +20,12 @@ class Checker:
         self._drafts: dict[Cited, Draft] = {}
         self._claims: dict[Cited, Claim] = {}
         self._mended: dict[Cited, Cited | None] = {}
+
+    @property
+    def first_drafts(self) -> dict[Cited, Claim]:
+        """What the check made of each statement as it was first written."""
+        mended = set(self._mended.values())
+        return {cited: claim for cited, claim in self._claims.items() if cited not in mended}
 
     async def check(self, statements: Iterable[Cited]) -> None:
         """Judge the statements and their mended wordings, as far as they have not been."""
@@ -97,10 +103,7 @@ def _with_right_figures(cited: Cited, draft: Draft) -> Cited:
     references: list[Reference] = []
     for tie in draft.ties:
         text, end = f"{text}{cited.text[end : tie.start]}{tie.right or tie.figure}", tie.end
-        # A number in prose is as well named by its passage, which is shorter to write again.
-        in_prose = len(tie.facts) == 1 and not (tie.facts[0].at or tie.formula)
-        formula = f"@{tie.facts[0].passage_id}" if in_prose else tie.reference
-        references += [Reference(len(text), formula)] if formula else []
+        references += [Reference(len(text), reference_of(tie))] if reference_of(tie) else []
     passage_ids = tuple(excerpt.passage.id for excerpt in draft.excerpts)
     return replace(cited, text=text + cited.text[end:], passage_ids=passage_ids, references=tuple(references))
 

@@ -35,12 +35,12 @@ class Inquiry:
     def __init__(self, job: Job, crew: Crew) -> None:
         self._job, self._crew = job, crew
         self._staff = staff_for(crew, job.query)
-        self._checker = Checker(crew, self._staff, job.query.text, job.query.house_style)
+        self.checker = Checker(crew, self._staff, job.query.text, job.query.house_style)
         self._revisions = reflexion.Revisions(crew, self._staff.rounds)
         self._route: Route | None = None
 
     async def run(self, route: Route | None = None) -> Outcome:
-        job, crew, staff, checker = self._job, self._crew, self._staff, self._checker
+        job, crew, staff, checker = self._job, self._crew, self._staff, self.checker
         async with AsyncExitStack() as under_way:
             chosen = self._route = route or await self._choose_route(under_way)
 
@@ -56,7 +56,7 @@ class Inquiry:
         return self._deliver(best)
 
     def team_route(self, team: Team, equipment: Equipment | None = None) -> TeamRoute:
-        return TeamRoute(self._job, self._crew, self._staff, self._checker, team, equipment)
+        return TeamRoute(self._job, self._crew, self._staff, self.checker, team, equipment)
 
     def salvage(self, warning: str) -> Report | None:
         """What an interrupted run can still show, with no further request to a model."""
@@ -66,7 +66,7 @@ class Inquiry:
         if not (manuscript := self._route and self._route.so_far()):
             return None
         manuscript = prepared(manuscript)
-        report = report_of(manuscript, manuscript.summary or Summary(), self._checker, self._crew)
+        report = report_of(manuscript, manuscript.summary or Summary(), self.checker, self._crew)
         return None if _is_empty(report) else self._finished(report, [warning])
 
     async def _choose_route(self, under_way: AsyncExitStack) -> Route:

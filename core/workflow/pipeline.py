@@ -30,7 +30,7 @@ WORK: dict[Work, Callable[[Job, Crew], Awaitable[Report]]] = {
 
 
 async def answer(job: Job) -> Outcome:
-    async with _crew_for(job) as crew:
+    async with crew_for(job) as crew:
         if job.query.work:
             return await within_limits(job, _work(job, crew), lambda _: None)
         inquiry = Inquiry(job, crew)
@@ -67,7 +67,7 @@ async def _work(job: Job, crew: Crew) -> Outcome:
 
 
 @asynccontextmanager
-async def _crew_for(job: Job) -> AsyncIterator[Crew]:
+async def crew_for(job: Job) -> AsyncIterator[Crew]:
     settings, query, journal = job.settings, job.query, job.journal
     cited = [excerpt for report in job.earlier for excerpt in report.excerpts.values()]
     evidence = [*job.evidence, *cited]

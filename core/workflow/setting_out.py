@@ -32,7 +32,8 @@ def report_of(manuscript: Manuscript, summary: Summary, checker: Checker, crew: 
         opening = [] if summary.gaps else list(filter(may_summarise, first))[:2]
         sections += [Section(heading=CLOSEST, claims=tuple(notes))] if notes and not opening else []
     said = {claim.text for claim in opening}
-    sections = [section for section in sections if any(claim.text not in said for claim in section.claims)]
+    if all(claim.text in said for section in sections for claim in section.claims):
+        sections = []
     tables = _distinct([*base.tables, *map(sieve.table, manuscript.tables)], sections)
     rows = [
         Row(cells=cells, claim=claim) for cells, cited in manuscript.rows for claim in sieve.standing([cited])
@@ -115,7 +116,7 @@ def _joined(kept: Sequence[Section], written: dict[str, list[Claim]]) -> list[Se
     claims = {section.heading: list(section.claims) for section in kept}
     for heading, new in written.items():
         claims.setdefault(heading, []).extend(new)
-    return [Section(heading=heading, claims=tuple(part)) for heading, part in claims.items()]
+    return [Section(heading=heading, claims=tuple(part)) for heading, part in claims.items() if part]
 
 
 def _distinct(tables: Sequence[ReportTable], sections: Sequence[Section]) -> list[ReportTable]:

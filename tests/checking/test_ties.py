@@ -101,7 +101,7 @@ def outcomes(*arguments, **named):
     ("written", "count"),
     [
         (
-            "Operating cash flow was $1,180m{P3.r1c3}, $2,412m{P3.r1c2} and $1,615m{P3.r1c1} in the three years.",
+            "Operating cash flow was $1,180m{P3.r1c3}, $2,412m{P3.r1c2} and $1,615m{P3.r1c1} in turn.",
             3,
         ),
         ("Net income fell by $310 million{P1.r5c2 - P1.r5c1}, or 31%{P1.r5c1 / P1.r5c2 - 1}.", 2),

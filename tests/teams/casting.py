@@ -2,10 +2,12 @@
 
 from core.agents.crew import Crew
 from core.evidence.library import Library, whole
+from core.schemas.query import Query
 from core.settings import Settings
 from core.teams import Member, Team
 from core.teams.meeting import Meeting
 from core.teams.minutes import Agenda
+from core.workflow.routes.small.staff import staff_for
 from tests.simulator import team_cast
 from tests.workflow.asking import QUESTION, document
 
@@ -40,4 +42,6 @@ async def meet(definition, journal=None):
     source = document()
     async with Crew.alone(Settings(), library=Library([source]), evidence=whole(source)) as crew:
         crew.journal = journal or crew.journal
-        return await Meeting(definition, crew).hold(Agenda(QUESTION, whole(source)))
+        return await Meeting(definition, crew, staff_for(crew, Query(text="")).briefing).hold(
+            Agenda(QUESTION, whole(source))
+        )

@@ -28,13 +28,20 @@ async def test_a_small_model_gets_short_prompts_and_no_tools(model):
 
 async def test_code_works_out_a_ratio_and_a_follow_up_takes_it_to_another_year(model):
     first = (await ask("What was the operating margin in 2024?", settings=SMALL)).report
-    assert "12.9% in FY2024" in first.summary[0].text and "a standard definition" in first.metrics[-1].formula
+    assert "12.9% in FY2024" in first.summary[0].text and "53.2 / 412.6" in first.metrics[0].formula
     assert all(claim.verdict == "verified" for claim in first.summary) and not first.warnings
     second = (await ask("and in 2023?", earlier=[first], settings=SMALL)).report
     assert "12% in FY2023" in second.summary[0].text
     third = (await ask("And what about revenue?", earlier=[first, second], settings=SMALL)).report
     assert "371 million in FY2023" in third.summary[0].text
     assert {request.agent for request in model.requests} <= {"SmallRouting", "Judgements"}
+
+
+@pytest.mark.parametrize("question", ["What was revenue in 2024?", "What was Brindle Tools revenue?"])
+async def test_the_year_before_keeps_the_subject(model, question):
+    first = (await ask(question, settings=SMALL)).report
+    second = (await ask("and the year before?", earlier=[first], settings=SMALL)).report
+    assert "revenue was $371" in second.summary[0].text and "2023" in second.summary[0].text
 
 
 async def test_a_true_figure_that_was_not_asked_for_is_no_answer(looking_up):

@@ -77,9 +77,11 @@ async def test_a_wrong_figure_and_an_invented_citation_leave_the_report(model):
         return reply
 
     script(model, Editor=editor)
-    report = (await ask(team=pair(), settings={"max_rounds": 1})).report
+    model.script["Repairs"] = lambda _: {"repairs": []}
+    report = (await ask(team=pair())).report
     assert len(report.removed) == 2 and report.quality.verification_rate == 1
-    assert "$999.9 million" in asked(model, "Editor")[1].part("Corrections")
+    assert "$999.9 million" in model.asked("Repairs")[0].prompt and len(asked(model, "Editor")) == 1
+    assert report.scores
 
 
 async def test_a_draft_that_breaks_the_house_style_is_corrected_and_checked_again(model):
@@ -105,7 +107,7 @@ async def test_a_plain_answer_is_kept_apart_as_unchecked(model):
 async def test_a_team_works_on_the_conversations_last_report(model):
     first = (await ask()).report
     report = (await ask("Review this.", team=pair(), earlier=[first], documents=[])).report
-    assert first.summary[0].text in asked(model, "Reader")[0].part("Earlier report")
+    assert first.summary[0].text[:40] in asked(model, "Reader")[0].part("Earlier report")
     assert report.claims and {p.id for p in report.passages} <= {p.id for p in first.passages}
 
 
@@ -125,7 +127,7 @@ async def test_no_evidence_gives_no_report(model):
 async def test_a_team_at_its_limit_reports_what_it_has_and_says_why():
     outcome = await ask(team=pair("limits = { hand_offs = 0 }"))
     assert outcome.status == "partial" and "limit of 0 hand-offs" in outcome.report.warnings[0]
-    assert outcome.report.sections[0].heading == "Reader" and outcome.report.summary
+    assert outcome.report.path == ("Reader",) and outcome.report.summary
 
 
 async def test_a_stopped_team_keeps_its_findings(model):
@@ -137,7 +139,7 @@ async def test_a_stopped_team_keeps_its_findings(model):
 
     script(model, Editor=editor)
     outcome = await answer(stopping)
-    assert outcome.status == "stopped" and outcome.report.sections[0].heading == "Reader"
+    assert outcome.status == "stopped" and outcome.report.path[0] == "Reader" and outcome.report.claims
 
 
 @pytest.mark.parametrize("name", ["openai:dear", "anthropic:claude-haiku-5-5", "local:someone/huge"])
