@@ -24,7 +24,8 @@ def particulars_of(document: Document) -> Particulars:
     opening = " ".join(" ".join(lines).split())[:_OPENING_CHARACTERS]
     form = _form(opening[:_COVER_CHARACTERS]) if source.entity else ""
     annual_end = source.fiscal_year_end if form in ANNUAL_FORMS else None
-    return Particulars(company=source.entity or "", form=form, period_end=annual_end or _end(opening, form))
+    end = annual_end or _end(opening, form) or (_first_table_end(document) if form == RELEASE else None)
+    return Particulars(company=source.entity or "", form=form, period_end=end)
 
 
 def _form(cover: str) -> str:
@@ -40,4 +41,12 @@ def _end(opening: str, form: str) -> date | None:
     for start, end, period in periods_in(opening) if form else ():
         if period.end and (form == "8-K" or "ended" in opening[max(start - 10, 0) : end].lower()):
             return period.end
+    return None
+
+
+def _first_table_end(document: Document) -> date | None:
+    """A release may name its quarter only in words, until its statements' columns give the day."""
+    for grid in (passage.grid for passage in document.passages if passage.grid):
+        if ends := [period.end for column in grid.columns for *_, period in periods_in(column) if period.end]:
+            return max(ends)
     return None

@@ -36,12 +36,14 @@ def of_conversation(db: sa.Connection, conversation_id: str) -> dict[str, Report
 def retitle(db: sa.Connection, conversation_id: str, title: str) -> None:
     """A conversation is named after its first report, so a new name goes to each version of that."""
     stored = of_conversation(db, conversation_id)
-    first = next(iter(stored.values()), None)
     for run_id, report in stored.items():
-        if first and (
-            report is first or (report.version > 1 and report.plan.question == first.plan.question)
-        ):
+        if _is_version_of(report, next(iter(stored.values()))):
             save(db, run_id, report.model_copy(update={"title": title}))
+
+
+def _is_version_of(report: Report, first: Report) -> bool:
+    same = report.plan.question == first.plan.question or report.title in (first.title, first.plan.title)
+    return report is first or (report.version > 1 and same)
 
 
 def record_ruling(db: sa.Connection, conversation_id: str, claim_id: str, debate: Debate) -> None:

@@ -36,7 +36,7 @@ def show_library(visitor: Visitor) -> None:
         words = st.text_input(
             "Search",
             type="search",
-            placeholder="Search inside your files",
+            placeholder="Search the text",
             label_visibility="collapsed",
             key="search",
             bind="query-params",
@@ -52,7 +52,7 @@ def show_library(visitor: Visitor) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _offer_uses(visitor, ticked or shown, None if ticked else collection)
         _offer_changes(visitor, ticked, files)
-    st.caption(dotted(count(len(shown), "file"), _storage(visitor), "Only you can see them"))
+    st.caption(dotted(count(len(shown), "file"), _storage(visitor), "Tick files to use or change only those"))
 
 
 def _show_empty(visitor: Visitor) -> None:
@@ -60,7 +60,7 @@ def _show_empty(visitor: Visitor) -> None:
     with st.container(border=True, height=300, horizontal_alignment="center", vertical_alignment="center"):
         st.subheader("Keep the filings that you come back to", anchor=False, text_alignment="center")
         st.markdown(
-            "Each is read once. Search them all, and ask, spread or check with no upload.",
+            "Each is read once. Search them all, and ask, spread or check. Only you can see them.",
             text_alignment="center",
         )
         with st.container(horizontal=True, horizontal_alignment="center"):
@@ -131,8 +131,6 @@ def _offer_changes(visitor: Visitor, ticked: Sequence[LibraryFile], files: Seque
         )
 
     st.space("stretch")
-    if not ticked:
-        st.caption("Tick files to change them", width="content")
     if offered("Collections", "folder", bool(ticked)):
         dialogs.change_collections(visitor, ticked, dialogs.collections_of(files))
     if offered("Correct", "edit", len(ticked) == 1):

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.evidence.terms import terms
-from core.schemas.evidence import Excerpt, Source, page_name
+from core.schemas.evidence import Excerpt, Passage, Source, page_name
 from core.schemas.library import LibraryFile, LibraryMatch
 from core.service import get_service
 from core.ui import markup
@@ -41,8 +41,19 @@ def _line(number: int, match: LibraryMatch, wanted: Collection[str]) -> Markup:
     return tag(
         "div.ruled",
         tag("p.byline", tag("button.turn", place, data_open=number), tag("span.note", about)),
-        tag("p.prose", *_snippet(passage.text, wanted), dir="auto"),
+        tag("p.prose", *_snippet(_gist(passage, wanted), wanted), dir="auto"),
     )
+
+
+def _gist(passage: Passage, wanted: Collection[str]) -> str:
+    """A table's best row, or the prose without the heading that it begins with."""
+    if passage.table:
+        return _best(passage.text.splitlines(), wanted)
+    return passage.text.removeprefix("".join(passage.headings[-1:]) + "\n")
+
+
+def _best(parts: Sequence[str], wanted: Collection[str]) -> str:
+    return max(parts, key=lambda part: len(set(terms(part)).intersection(wanted)), default="")
 
 
 def _snippet(text: str, wanted: Collection[str]) -> list[str]:
@@ -63,8 +74,7 @@ def _snippet(text: str, wanted: Collection[str]) -> list[str]:
 def _open(visitor: Visitor, match: LibraryMatch, wanted: Collection[str]) -> None:
     file, passage = match.file, match.passage
     st.markdown(f"**{plain(file.name)}** :small[:gray[{plain(described(file))}]]")
-    sentences = re.split(r"\n|(?<=[.!?]) " if passage.table else r"(?<=[.!?])\s", passage.text)
-    quotes = [max(sentences, key=lambda sentence: len(set(terms(sentence)).intersection(wanted)))]
+    quotes = [_best(re.split(r"(?<=[.!?])\s", _gist(passage, wanted)), wanted)]
     originals = Originals(lambda *_: get_service().library.uploads(visitor.owner, [file.id])[0])
     focus = Focus(claim="", page=st.session_state.get("turned_to"))
     excerpt = Excerpt(passage=passage, source=Source(id=passage.source_id, title=file.name, kind="file"))

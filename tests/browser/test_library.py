@@ -29,7 +29,7 @@ def test_files_are_kept_searched_asked_about_corrected_and_deleted(page, visit, 
     expect(page.get_by_test_id("stAlert")).to_contain_text("damaged.pdf")
     expect(page.get_by_text("With 2 files:")).to_be_visible()
 
-    page.get_by_placeholder("Search inside your files").fill("Tidewell revenues")
+    page.get_by_placeholder("Search the text").fill("Tidewell revenues")
     page.keyboard.press("Enter")
     expect(page.locator("mark").first).to_have_text(re.compile("revenue|tidewell", re.I))
     page.get_by_role("button", name=TIDEWELL.name).first.click()

@@ -26,6 +26,12 @@ SEC = "SECURITIES AND EXCHANGE COMMISSION\n\n{}\n\nAlder Robotics Corp\n\n(Exact
             date(2023, 7, 31),
         ),
         (
+            "# Alder Robotics Reports Second Quarter Results\n\nAugust 30, 2023. Sales rose.\n\n"
+            "| | July 31, 2022 | July 31, 2023 |\n|---|---|---|\n| Cash | 12 | 14 |",
+            "Earnings release",
+            date(2023, 7, 31),
+        ),
+        (
             "# Notes on the market\n\nOne maker's Form 10-K for the year ended May 31, 2023 says little.",
             "",
             None,

@@ -109,7 +109,7 @@ def test_its_owner_can_go_on_where_they_were(restored):
 
 def test_its_reports_are_searched_whole_and_open_their_files(restored):
     with closing(Service(restored)) as service:
-        (done,), _ = service.history(OWNER, "Tarnow")
+        (done,), _ = service.history(OWNER, "timber chisels")
         assert service.history(OWNER, FILE.name)[1] == 3
         report = service.turns(OWNER, done.id)[0].report
         assert service.original(OWNER, report.sources[0].id) == FILE
