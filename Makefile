@@ -1,33 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALLED := .venv/installed
 COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make requirements"
 
-.PHONY: run install test lint bench requirements
+.PHONY: run install install-dev test lint bench requirements
 
 run: install
 	$(BIN)/footnote serve
 
-install: $(INSTALLED)
+# What the app needs; and that with the tools for tests, a browser's driver and OCR.
+install: .venv/requirements.installed
+install-dev: .venv/requirements-dev.installed
 
-$(INSTALLED): pyproject.toml requirements-dev.txt
+.venv/%.installed: %.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Footnote needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement $<
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
-test: install
+test: install-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: install
+lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
 # DATA is the folder of benchmark data that docs/ describes.
-bench: install
+bench: install-dev
 	@test -n "$(DATA)" || { echo "Name the benchmark data: make bench DATA=path/to/data"; exit 1; }
 	$(BIN)/python benchmarks/peer.py --data "$(DATA)" --queued 200
 	$(BIN)/pytest -s tests/workflow/test_seeded_faults.py

@@ -6,8 +6,8 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from itertools import chain, zip_longest
+from xml.etree import ElementTree
 
-from lxml import etree
 from pydantic import BaseModel
 
 from core.schemas.errors import SourceFailed
@@ -128,15 +128,15 @@ async def _arxiv(web: Web, settings: Settings, words: list[str]) -> list[Paper]:
     asked = {"search_query": " AND ".join(f"all:{word}" for word in words), "max_results": PAPERS_A_SERVICE}
     reply: str = await web.get(endpoint, asked, keep=lambda text: "/abs/" in text)
     try:
-        feed = etree.fromstring(reply.encode(), etree.XMLParser(resolve_entities=False))
+        feed = ElementTree.fromstring(reply)
         if feed.tag == f"{{{ATOM['atom']}}}feed":
             return [_preprint(entry) for entry in feed.findall("atom:entry", ATOM)]
-    except (etree.XMLSyntaxError, ValueError):
+    except (ElementTree.ParseError, ValueError):
         pass
     raise SourceFailed("arXiv answered in a form that Footnote does not know.")
 
 
-def _preprint(entry: etree._Element) -> Paper:
+def _preprint(entry: ElementTree.Element) -> Paper:
     url, title, abstract, day, comment = (
         " ".join(entry.findtext(name, "", ATOM).split())
         for name in ("atom:id", "atom:title", "atom:summary", "atom:published", "arxiv:comment")
