@@ -55,8 +55,10 @@ class Company:
 
     @property
     def entity(self) -> str:
-        sources = [filing.document.source for filing in self.filings]
-        return next((source.entity for source in sources if source.entity), sources[0].title)
+        """The fullest spelling of its latest name."""
+        named = [filing for filing in self.filings if filing.name]
+        spellings = (filing.document.source.entity or "" for filing in named if filing.name == named[0].name)
+        return max(spellings, key=len, default=self.filings[0].document.source.title)
 
     @property
     def currency(self) -> str:

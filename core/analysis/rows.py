@@ -16,7 +16,7 @@ from core.schemas.evidence import Excerpt, Source
 from core.schemas.facts import Fact, Period
 from core.schemas.spread import LineUnit
 
-_NOT_AMOUNTS = re.compile(r"(?i)change|\binc\b|increase|decrease|variance|%|percent|growth|\bvs\b|better")
+_NOT_AMOUNTS = re.compile(r"(?i)\bchange|\bdec\)|increase|decrease|variance|%|percent|growth|\bvs\b|better")
 _WHOLE_GROUP = re.compile(r"(?i)\b(?:consolidated|total|group|as restated)\b")
 _SHARE_COUNT = re.compile(
     r"\bshares\b.*\b(?:outstanding|used)\b|\b(?:weighted|average|number of)\b.*\bshares\b"
@@ -105,7 +105,7 @@ def _columns(facts: Sequence[Fact]) -> dict[When, int]:
     votes: dict[int, Counter[When | None]] = {}
     headers = {}
     for fact in facts:
-        if fact.at and fact.period and not _NOT_AMOUNTS.search(fact.column):
+        if fact.at and fact.period:
             votes.setdefault(fact.at[1], Counter())[When.of(fact.period)] += 1
             headers[fact.at[1]] = fact.column
     holding: dict[When, list[int]] = {}
@@ -114,7 +114,8 @@ def _columns(facts: Sequence[Fact]) -> dict[When, int]:
             holding.setdefault(when, []).append(column)
     found = {}
     for when, columns in holding.items():
-        whole = columns if len(columns) == 1 else [c for c in columns if _WHOLE_GROUP.search(headers[c])]
+        amounts = [c for c in columns if len(columns) == 1 or not _NOT_AMOUNTS.search(headers[c])]
+        whole = [c for c in amounts if len(amounts) == 1 or _WHOLE_GROUP.search(headers[c])]
         if len(whole) == 1:
             found[when] = whole[0]
     return found

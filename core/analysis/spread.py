@@ -114,10 +114,10 @@ class _Spreading:
         if (fact := printings.get(footed)) is None:
             return None
         cell = SpreadCell(value=fact.value, fact=self._place(fact))
-        before = list(printings.values())[list(printings).index(footed) + 1 :]
-        if earlier := next((old for old in before if _differs(old, fact)), None):
-            title = next(other.statement.source.title for other, old in printings.items() if old is earlier)
-            note = f"Restated: {title} printed {earlier.printed}."
+        before = list(printings)[list(printings).index(footed) + 1 :]
+        if old := next((old for old in before if _restates(footed, fact, old, printings[old])), None):
+            earlier = printings[old]
+            note = f"Restated: {old.statement.source.title} printed {earlier.printed}."
             cell = cell.model_copy(update={"earlier": self._place(earlier), "mark": "restated", "note": note})
         cell = self._footed(cell, footed, row.places[footed], when)
         if cell.mark:
@@ -188,6 +188,11 @@ class _Spreading:
         return None
 
 
-def _differs(earlier: Fact, later: Fact) -> bool:
-    """A change of scale or of sign convention is no restatement."""
-    return abs(abs(earlier.value) - abs(later.value)) > 0.51 * max(earlier.step, later.step)
+def _restates(footed: Footed, fact: Fact, old: Footed, earlier: Fact) -> bool:
+    """A change of scale or of sign is no restatement; nor is another row in the same period's release."""
+    same_date = max(when.month for when in footed.statement.periods) == max(
+        when.month for when in old.statement.periods
+    )
+    if same_date and fact.label.casefold() != earlier.label.casefold():
+        return False
+    return abs(abs(earlier.value) - abs(fact.value)) > 0.51 * max(earlier.step, fact.step)

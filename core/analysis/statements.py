@@ -177,7 +177,7 @@ def _end(rows: Sequence[Row], kind: StatementKind) -> int | None:
     for n, row in enumerate(rows):
         if row.unit == "per share" or (end and row.cells and _ABOUT_SHARES.search(plain(row.label))):
             end = n + 1
-        elif end and row.cells:
+        elif end and any(fact.value for fact in row.cells.values()):
             break
     return end
 

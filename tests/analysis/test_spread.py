@@ -162,6 +162,12 @@ def test_quarters_years_to_date_and_years_are_kept_apart():
     assert standard(maker(), quarterly)["revenue"] == 1040
 
 
+def test_columns_of_changes_and_shares_of_sales_are_left_out():
+    columns = [f"Brindle Inc. {name}" for name in years(2024, 2023)] + ["% of sales 2024", "Change"]
+    found = rows(filing(table(INCOME, columns, "Net sales|300|250|100.0|50\nNet earnings|30|20|10.0|10")))
+    assert [row["value"] for row in found if row["key"] == "revenue"] == [250e6, 300e6]
+
+
 def test_years_of_52_and_53_weeks_follow_one_another():
     columns = ["53 weeks ended February 3, 2024", "52 weeks ended January 28, 2023"]
     retailer = filing(
