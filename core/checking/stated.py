@@ -10,21 +10,24 @@ from core.evidence.quantities import Quantity, quantities, uses_decimal_comma
 Role = Literal["level", "change", "to", "from"]
 
 _UP = (
-    r"r[io]sen?|rises|rising|gr[eo]wn?|grows|growth|growing|increas\w+|up|higher|climb\w*|jump\w*|surg\w+|soar\w*"
-    r"|leapt?|expan(?:ded|ding|sion)|rais(?:ed|ing)|lift(?:ed|ing)|advanced|accelerated"
+    r"r[io]sen?|rises|rising|gr[eo]wn?|grows|growth|growing|increas\w+|(?<!ma[kd]e )(?<!gave )(?<!makes )up"
+    r"|higher|climb\w*|jump\w*|surg\w+|soar\w*|leapt?|expan(?:d|ded|ding|sion)|raised(?= to)|advanced"
 )
 _DOWN = (
-    r"f[ae]ll(?:en|s|ing)?|decreas\w+|declin\w+|down|lower(?:ed)?|drop\w*|shr[aiu]nk\w*|slipp?\w*|slid|dipp?\w*"
-    r"|eased|cut|reduc\w+|contract(?:ed|ion)|compress\w+|narrow(?:ed|ing)|plung\w+|tumbled|slumped|sank|slowed"
+    r"f[ae]ll(?:en|s|ing)?|decreas\w+|declin\w+|down|lower(?:ed)?|drop\w*|shr[aiu]nk\w*|slipp?\w*|slid"
+    r"|dipp?\w*|eased|cut|reduc\w+|contract(?:ed|ion|(?= by))|compress\w+|narrow(?:ed|ing)|plung\w+"
+    r"|tumbled|slumped|sank|slowed|gave up"
 )
 # These say that something moved, but which way depends on what it is.
-_EITHER = r"improv\w+|widen\w+|worsened|chang(?:ed?|ing)|moved|gained"
-_MOVE = rf"(?i)\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b"
+_EITHER = r"improv\w+|widen\w+|worsened|chang(?:ed?|ing)|moved"
+MOVEMENT = re.compile(rf"(?i)\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b")
 _MOVE_BEFORE = re.compile(
-    rf"{_MOVE}(?:(?: \w+ly| just| only| another| a further| an?)?(?: by| of)?(?: just| only)?|(?: [\w&'-]+){{1,4}} by) $"
+    rf"{MOVEMENT.pattern}(?:(?: \w+ly| just| only| another| a further| an?)?(?: by| of)?(?: just| only)?"
+    r"|(?: [\w&'-]+){1,4} by) $"
 )
 _MOVE_AFTER = re.compile(
-    r"(?i) (?:(?:year[ -]o\w+[ -]year|y/y) )?(?:(?P<up>higher|increase|growth|rise|jump|gain(?! on)|more|larger|above|ahead)"
+    r"(?i) (?:(?:year[ -]o\w+[ -]year|y/y) )?"
+    r"(?:(?P<up>higher|increase|growth|rise|jump|more(?= than|[.,])|larger|above|ahead)"
     r"|(?P<down>lower|decrease|decline|drop|fall|reduction|less(?= than|[.,])|fewer|smaller|below)"
     r"|y/y|yoy|q/q|qoq|year[ -]o\w+[ -]year)\b(?! from| to)"
 )
@@ -65,7 +68,7 @@ def figures_in(text: str) -> list[Stated]:
 
 def _movement(quantity: Quantity, lead: str, after: str, before: Stated | None) -> tuple[Role, int]:
     if endpoint := _ENDPOINT.search(lead):
-        moves = list(re.finditer(_MOVE, lead))
+        moves = list(MOVEMENT.finditer(lead))
         direction = _direction(moves[-1]) if moves else before.direction if before else 0
         return "to" if endpoint[1].lower() == "to" else "from", direction
     if move := _MOVE_BEFORE.search(lead) or _MOVE_AFTER.match(after):

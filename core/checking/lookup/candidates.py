@@ -1,32 +1,23 @@
 """What a figure may stand for: a fact, a movement in one row, or a calculation on two."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from heapq import nlargest
 from itertools import combinations, permutations
 
 from core.analysis.working import NoAmount, Worked, added, combine, constant, mean
-from core.checking.lookup.entries import Entry, Row, bases_of
+from core.checking.lookup.entries import Entry, Row
 from core.checking.lookup.mentions import Mention
 from core.evidence import units
 from core.evidence.periods import same_period
 from core.evidence.quantities import Quantity
 
-KINDS = (
-    "level",
-    "change",
-    "growth",
-    "multiple",
-    "span",
-    "share",
-    "ratio",
-    "sum",
-    "difference",
-    "margin change",
-)
 MOVEMENTS = frozenset(("change", "growth", "multiple", "margin change"))
 _PERIODS_OF_A_ROW = 6
+_OVER_TIME = re.compile(r"(?i)(?P<mean>averag|\bmean\b)|total+ed|cumulative|combined|in total")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +29,7 @@ class Candidate:
     """The calculation's other inputs."""
     name: str = ""
 
-    @property
+    @cached_property
     def second(self) -> Row | None:
         """The other row of a calculation on two."""
         return next((other.row for other in self.others if other.row is not self.entry.row), None)
@@ -48,41 +39,38 @@ def level(entry: Entry) -> Candidate:
     return Candidate("level", entry, entry.quantity)
 
 
-def fits(figure: Quantity, kind: str) -> bool:
-    """Whether a value of this kind of unit can be what the figure states."""
+def fits(figure: Quantity, row: Row) -> bool:
+    """Whether the row's unit allows it to be what the figure states. A number with no unit may be anything."""
     claimed = units.kind(figure.unit)
-    return (
-        claimed == kind
-        or (not kind and not (claimed == "percent" and figure.scale is not None and figure.unit == "%"))
-        or (not claimed and kind != "percent")
-    )
+    if not row.kind and claimed in ("percent", "x"):
+        return row.form == "cell" and not row.fact.scale
+    return claimed == row.kind or not row.kind or (not claimed and row.kind != "percent")
 
 
 def in_one_row(row: Row, mention: Mention) -> Iterator[Candidate]:
-    figure, entries = mention.figure, _entries(row, mention)
-    if fits(figure, row.kind) and not (
-        units.kind(figure.unit) == "percent" and not row.kind and row.fact.scale
-    ):
+    periods = mention.timings[row.fact.source_id].named
+    named = [entry for entry in row.entries if any(map(entry.is_in, periods))][:_PERIODS_OF_A_ROW]
+    entries = _entries(row, mention)
+    if fits(mention.figure, row):
         yield from map(level, entries)
-    if row.is_change or mention.clause.stated.role == "from":
+    if row.is_change or (mention.role in ("from", "to") and mention.figure.unit != "%"):
         return
-    named = [e for e in entries if any(same_period(e.period, p) for p in mention.named[row.fact.source_id])]
     for entry in entries:
         earlier = [e for e in named if e.months == entry.months and (e.time or 0) < (entry.time or 0)]
-        for base in dict.fromkeys([*bases_of(entry), *earlier]):
-            yield from _movements(entry, base, figure)
+        for base in dict.fromkeys([*entry.bases, *earlier]):
+            yield from _movements(entry, base, mention.figure)
         if earlier and entry in named:
-            yield from _over_time(entry, min(earlier, key=lambda e: e.time or 0), figure)
+            yield from _over_time(entry, min(earlier, key=lambda e: e.time or 0), mention)
 
 
 def _entries(row: Row, mention: Mention) -> Sequence[Entry]:
     """Of a long series, the latest values and those of the periods named."""
     if len(row.entries) <= _PERIODS_OF_A_ROW:
         return row.entries
-    periods = mention.named[row.fact.source_id]
-    named = [e for e in row.entries if any(same_period(e.period, period) for period in periods)]
-    newest = sorted(row.entries, key=lambda entry: -(entry.time or 0))
-    return list(dict.fromkeys([*named[:_PERIODS_OF_A_ROW], *newest[:_PERIODS_OF_A_ROW]]))
+    timing = mention.timings[row.fact.source_id]
+    named = [entry for entry in row.entries if any(map(entry.is_in, (*timing.named, timing.heading)))]
+    newest = nlargest(_PERIODS_OF_A_ROW, row.entries, key=lambda entry: entry.time or 0)
+    return list(dict.fromkeys([*named[:_PERIODS_OF_A_ROW], *newest]))
 
 
 def _movements(entry: Entry, base: Entry, figure: Quantity) -> Iterator[Candidate]:
@@ -100,14 +88,13 @@ def _movements(entry: Entry, base: Entry, figure: Quantity) -> Iterator[Candidat
         yield Candidate("multiple", entry, Quantity(now / then, 0, None, "x"), (base,))
 
 
-def _over_time(last: Entry, first: Entry, figure: Quantity) -> Iterator[Candidate]:
-    start, end = first.time or 0, last.time or 0
+def _over_time(last: Entry, first: Entry, mention: Mention) -> Iterator[Candidate]:
+    start, end, figure = first.time or 0, last.time or 0, mention.figure
     between = [e for e in last.row.entries if e.months == last.months and start <= (e.time or 0) <= end]
     others, years = tuple(e for e in between if e is not last), round(end - start)
-    if fits(figure, last.row.kind) and (last.row.kind or figure.unit != "%"):
-        total = sum(entry.quantity.value for entry in between)
-        yield Candidate("span", last, _like(last.quantity, total / len(between)), others, "average")
-        yield Candidate("span", last, _like(last.quantity, total), others, "total")
+    if fits(figure, last.row) and (asked := _OVER_TIME.search(mention.text)):
+        total = sum(entry.quantity.value for entry in between) / (len(between) if asked["mean"] else 1)
+        yield Candidate("span", last, _like(last.quantity, total), others, "average" if asked["mean"] else "total")
     if figure.unit == "%" and years > 1 and min(first.quantity.value, last.quantity.value) > 0:
         rate = (last.quantity.value / first.quantity.value) ** (1 / years) - 1
         yield Candidate("span", last, Quantity(100 * rate, 0, None, "%"), (first,), "CAGR")
@@ -117,19 +104,17 @@ def on_two_rows(rows: Sequence[Row], bases: Sequence[Row], mention: Mention) -> 
     """`bases` are rows that a share may be of though the claim does not name them."""
     figure = mention.figure
     kind = units.kind(figure.unit)
-    if kind in ("percent", "x") or (not kind and not figure.scale):
-        pairs = [*permutations(rows, 2), *((row, base) for row in rows for base in bases if base not in rows)]
-        for top, bottom in pairs:
+    if kind in ("percent", "x") or (not figure.scale and " per " in mention.text):
+        unnamed = ((row, base) for row in rows for base in bases if base not in rows and kind == "percent")
+        for top, bottom in (*permutations(rows, 2), *unnamed):
             yield from _quotients(_paired(top, bottom, mention), mention)
-    if kind not in ("percent", "x"):
-        for first, second in combinations(rows, 2):
-            for a, b in (
-                _paired(first, second, mention)
-                if first.kind == second.kind and fits(figure, first.kind)
-                else ()
-            ):
-                x, y = abs(a.quantity.value), abs(b.quantity.value)
-                larger, smaller = (a, b) if x >= y else (b, a)
+    if kind in ("percent", "x") or mention.role == "change":
+        return
+    for first, second in combinations(rows, 2):
+        for a, b in _paired(first, second, mention) if first.kind == second.kind and fits(figure, first) else ():
+            x, y = abs(a.quantity.value), abs(b.quantity.value)
+            larger, smaller = (a, b) if x >= y else (b, a)
+            if 100 * min(x, y) > max(x, y):
                 yield Candidate("sum", larger, _like(a.quantity, x + y), (smaller,))
                 yield Candidate("difference", larger, _like(a.quantity, abs(x - y)), (smaller,))
 
@@ -143,8 +128,8 @@ def _quotients(pairs: Sequence[tuple[Entry, Entry]], mention: Mention) -> Iterat
         elif abs(quotient) < 3:
             if unit == "%":
                 yield Candidate("share", a, Quantity(100 * quotient, 0, None, "%"), (b,))
-            base = next((e for e in bases_of(a) if e in quotients), None)
-            if base and (unit == "pp" or mention.clause.stated.role == "change"):
+            base = next((e for e in a.bases if e in quotients), None)
+            if base and (unit == "pp" or mention.role == "change"):
                 moved = Quantity(100 * (abs(quotient) - abs(quotients[base][1])), 0, None, "pp")
                 yield Candidate("margin change", a, moved, (b, base, quotients[base][0]))
 

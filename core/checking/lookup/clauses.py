@@ -1,4 +1,4 @@
-"""Reads a sentence figure by figure: which of its words, and which period, belong to each."""
+"""Reads a sentence figure by figure: which of its words, and which date, belong to each."""
 
 import re
 from collections.abc import Sequence
@@ -9,20 +9,30 @@ from core.checking.lookup.words import words_of
 from core.checking.stated import Stated, figures_in
 from core.evidence.periods import period_spans
 
-_BREAK = re.compile(
-    r"(?i)[;:(=]|,(?! (?:\w+ )?and \w+ (?!\w+ed\b)[a-z]|\s?\d{4})|\s[-–—]\s|—"
-    r"|\b(?:while|but|whereas|although|though|despite|because|with|after|versus|vs|against|compared|from(?! op| cont)|to|as(?! of| at| a))\b"
+Span = tuple[int, int]
+
+_NEW_CLAUSE = re.compile(
+    r"(?i)[;=]|, (?:and|with|as|so)\b|\b(?:while|but|yet|whereas|although|though|despite|because|after)\b"
 )
-_ENDS_A_TAIL = re.compile(rf"{_BREAK.pattern}|\b(?:and|or|on(?! an? [\w-]+ basis| hand))\b")
+_PAUSE = re.compile(
+    rf"{_NEW_CLAUSE.pattern}|[:(—]|,(?!\s?\d{{4}})|\s[-–]\s"
+    r"|\b(?:with|versus|vs|against|compared|from(?! op| cont)|to|as(?! of| at| a))\b"
+)
+_ENDS_A_TAIL = re.compile(rf"{_PAUSE.pattern}|\b(?:and|or|on(?! an? [\w-]+ basis| hand))\b")
 _COMPARISON = re.compile(
-    r"(?i)\b(?:from|vs\.?|versus|against|compared (?:with|to)|than|previously|(?<=\()was)(?: \w+){0,4}? ?$"
+    r"(?i)\b(?:from|vs\.?|versus|against|compared (?:with|to)|than|previously|(?<=\()was)"
+    r"(?: [\w'’]+){0,4}? ?$"
 )
 _EARLIER = re.compile(
-    r"\b(?i:(?:year|quarter)[ -](?:ago|earlier|before)|(?:last|prior|previous)[ -](?:fiscal )?(?:year|quarter))\b|\b[LP]Y\b"
+    r"\b(?i:(?:year|quarter)[ -](?:ago|earlier|before)"
+    r"|(?:last|prior|previous)[ -](?:fiscal )?(?:year|quarter))\b|\b[LP]Y\b"
 )
 _BASE = re.compile(
-    r"(?i)\b(?:from|vs\.?|versus|against|compared \w+|than|since|between|above|below|of|over|on)(?: \w+){0,2} $"
+    r"(?i)\b(?:from|vs\.?|versus|against|compared \w+|than|since|between|above|below|ahead of|over|on)"
+    r"(?: \w+){0,2} $"
 )
+_QUALIFIES = re.compile(r"(?i)\W*(?:per|an?|at|on|under|for|during|excluding|before|in the)\b")
+_REFERS_BACK = re.compile(r"(?i)\b(?:that|this|it|its|they|these|those|the same)\b")
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,15 @@ class Clause:
     own: str
     """The words next to the figure."""
     subject: str
-    """The nearest words that name something: its own, or those of the figure that it goes on from."""
+    """The words that say what it measures: its clause's, or those of the figure that it goes on from."""
     wider: str
-    """All the words since the figure before, and the subject that it may share with that one."""
+    """With all the words since the figure before, and that one's subject."""
     is_comparison: bool
     """It is what the sentence compares with: "from $2.1bn", "$0.87 a year ago"."""
-    dated: tuple[int, int] | None
+    dated: Span | None
     """Where the sentence gives its period."""
+    refers_back: bool
+    """Its subject may be in the sentence before."""
 
 
 @lru_cache(maxsize=8192)
@@ -55,49 +67,50 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
     return tuple(_in_turn(sentence, found, dates))
 
 
-def _clause(
-    sentence: str, stated: Stated, limit: int, before: Clause | None, dates: Sequence[tuple[int, int]]
-) -> Clause:
-    quantity = stated.quantity
-    start = 0 if before is None else before.end if before.end < quantity.start else before.stated.quantity.end
-    stop = _ENDS_A_TAIL.search(sentence, quantity.end, limit)
-    end = stop.start() if stop else limit
-    head, tail = sentence[start : quantity.start], sentence[quantity.end : end]
-    nearest = next((piece for piece in reversed(_BREAK.split(head)) if words_of(piece)), "")
-    is_comparison = stated.role == "from" or (
-        stated.role != "change"
-        and bool(_COMPARISON.search(head) or _EARLIER.search(f"{nearest[-30:]} {tail}"))
-    )
-    own = f"{nearest} {tail}"
-    inherited = before.subject if before else ""
-    goes_on = not nearest or (is_comparison and len(words_of(nearest)) < 2)
-    subject = f"{inherited} {own}"[-300:] if goes_on else own
-    dated = _date(sentence, stated, (start, end), is_comparison, dates)
-    if dated is None and before and not is_comparison and not before.is_comparison and goes_on:
-        dated = before.dated
-    return Clause(stated, start, end, own, subject, f"{head} {subject}", is_comparison, dated)
-
-
-def _date(
-    sentence: str, stated: Stated, own: tuple[int, int], is_comparison: bool, dates: Sequence[tuple[int, int]]
-) -> tuple[int, int] | None:
-    """The date just after the figure, or else the last one before it that is not a base of comparison."""
+def _clause(sentence: str, stated: Stated, limit: int, before: Clause | None, dates: Sequence[Span]) -> Clause:
     figure = stated.quantity
+    start = before.end if before else 0
+    start = before.stated.quantity.end if before and start == figure.start else start
+    stop = _ENDS_A_TAIL.search(sentence, figure.end, limit)
+    end = stop.start() if stop else limit
+    head, tail = sentence[start : figure.start][-400:], sentence[figure.end : end][:200]
+    nearest, clause = (_last_named(breaks.split(head)) for breaks in (_PAUSE, _NEW_CLAUSE))
+    compares = _COMPARISON.search(head) or _EARLIER.search(f"{head[-20:]} {tail}")
+    is_comparison = stated.role == "from" or (stated.role != "change" and bool(compares))
+    # In "$1.5bn of buybacks" the name comes after the figure. In "5% of sales" it does not.
+    named_after = figure.unit not in ("%", "pp", "x") and words_of(tail) and not _QUALIFIES.match(tail)
+    goes_on = not named_after and (not clause or (is_comparison and len(words_of(clause)) < 2))
+    inherited = before.subject[-300:] if before else ""
+    subject = f"{inherited * goes_on}; {clause}; {tail}"
+    dated = _date(sentence, stated, (start, end), is_comparison, dates)
+    if before and goes_on and not (dated or is_comparison or before.is_comparison):
+        dated = before.dated
+    refers_back = before.refers_back and goes_on if before else goes_on or bool(_REFERS_BACK.search(head))
+    own, wider = f"{nearest}; {tail}", f"{inherited}; {head}; {tail}"
+    return Clause(stated, start, end, own, subject, wider, is_comparison, dated, refers_back)
+
+
+def _last_named(pieces: Sequence[str]) -> str:
+    return next((piece for piece in reversed(pieces) if words_of(piece)), "")
+
+
+def _date(sentence: str, stated: Stated, own: Span, is_comparison: bool, dates: Sequence[Span]) -> Span | None:
+    """The date just after the figure, or else the last one before it that is not a base of comparison."""
+    figure, is_change = stated.quantity, stated.role == "change"
     plain = [date for date in dates if not _BASE.search(sentence, max(0, date[0] - 30), date[0])]
-    usable = plain if stated.role == "change" else dates
-    after = [date for date in usable if figure.end <= date[0] < own[1]]
-    if after:
-        return after[-1 if stated.role == "change" else 0]
+    if after := [date for date in (plain if is_change else dates) if figure.end <= date[0] < own[1]]:
+        return after[-1 if is_change else 0]
     if is_comparison:
-        return next(
-            (date for date in dates if max(own[0], figure.start - 25) <= date[0] < figure.start), None
-        )
+        return next((date for date in dates if max(own[0], figure.start - 25) <= date[0] < figure.start), None)
     before = [date for date in dates if date[0] < figure.start and (date in plain or date[0] >= own[0])]
     return before[-1] if before else None
 
 
-def _in_turn(sentence: str, found: Sequence[Clause], dates: Sequence[tuple[int, int]]) -> Sequence[Clause]:
-    """In "$5m and $4m in 2024 and 2023, respectively", the figures take the dates in turn."""
-    if "respectively" not in sentence or len(dates) < 2 or len(found) % len(dates):
+def _in_turn(sentence: str, found: Sequence[Clause], dates: Sequence[Span]) -> Sequence[Clause]:
+    """In "$5m and $4m in 2024 and 2023", the figures take the dates in turn."""
+    if len(dates) < 2 or not found or len(found) % len(dates):
+        return found
+    listed = dates[0][0] > found[-1].stated.quantity.start and not found[-1].stated.direction
+    if not (listed or "respectively" in sentence):
         return found
     return [replace(clause, dated=dates[n % len(dates)]) for n, clause in enumerate(found)]

@@ -4,25 +4,15 @@ import math
 from dataclasses import replace
 from typing import Literal
 
-from core.checking.agreement import agreement, unsigned
+from core.checking.agreement import agreement
 from core.checking.lookup.candidates import MOVEMENTS, Candidate
-from core.checking.lookup.entries import Row, bases_of
+from core.checking.lookup.entries import Row
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.words import words_of
 from core.evidence import units
 from core.evidence.quantities import Quantity
 
-Result = Literal["agrees", "unclear", "direction", "sign", "points", "scale", "digits", "currency", "differs"]
-RESULTS: tuple[Result, ...] = (
-    "agrees",
-    "unclear",
-    "direction",
-    "sign",
-    "points",
-    "scale",
-    "digits",
-    "currency",
-)
+Result = Literal["agrees", "unclear", "direction", "sign", "points", "scale", "digits", "unit", "differs"]
 
 # Brackets round a cost or a payment are presentation. Round these lines they change the meaning.
 _SIGNED = words_of("income margin equity ebitda ebit return flow working")
@@ -30,47 +20,46 @@ _UNSIGNED = words_of("expense tax paid noncontrolling interest")
 
 
 def compare(mention: Mention, candidate: Candidate) -> Result:
-    figure, given = mention.figure, _in_the_figures_terms(mention.figure, candidate)
-    said, size = abs(figure.value), abs(given.value)
-    # Most candidates are nowhere near, and are told so cheaply.
-    far = abs(said - size) > max(0.6 * max(said, size), figure.step * (figure.scale or 1))
-    if (
-        far
-        and given.upper is None
-        and figure.upper is None
-        and units.kind(given.unit) in ("", "money", "percent", "x")
-    ):
-        return _slip(figure, given)
-    result = agreement(_unsigned(figure), _unsigned(given))
+    figure, given = mention.figure, in_terms_of(mention.figure, candidate)
+    if _is_far(figure, given):
+        return _slip(figure, given) if candidate.kind == "level" else "differs"
+    result = agreement(_by_size(figure), _by_size(given))
+    if result == "differs" and agreement(_by_size(figure), replace(_by_size(given), unit="")) == "agrees":
+        return "unit"
     if result == "differs":
-        same_number = agreement(unsigned(figure), replace(unsigned(given), unit="")) == "agrees"
-        return "currency" if same_number else _slip(figure, given)
+        return _slip(figure, given) if candidate.kind == "level" else "differs"
     if result == "unclear":
         return "unclear"
-    if figure.unit == "%" and candidate.quantity.unit == "pp" and mention.clause.stated.role == "change":
+    if figure.unit == "%" and candidate.kind != "level" and candidate.quantity.unit == "pp":
         return "points"
     if _goes_the_other_way(mention, candidate):
         return "direction"
     return "sign" if _has_the_other_sign(mention, candidate) else "agrees"
 
 
-def _unsigned(quantity: Quantity) -> Quantity:
-    return (
-        unsigned(quantity)
-        if quantity.upper is None or quantity.upper > 0 > quantity.number
-        else replace(unsigned(quantity), upper=abs(quantity.upper))
-    )
+def _is_far(figure: Quantity, given: Quantity) -> bool:
+    """Most candidates are nowhere near, which is quick to tell."""
+    said, size = abs(figure.value), abs(given.value)
+    converts = given.unit != figure.unit and units.kind(given.unit) not in ("", "money")
+    reach = max((0.6 if figure.hedge else 0.12) * max(said, size), figure.step * (figure.scale or 1))
+    return abs(said - size) > reach and given.upper is None and figure.upper is None and not converts
 
 
-def _in_the_figures_terms(figure: Quantity, candidate: Candidate) -> Quantity:
+def _by_size(quantity: Quantity) -> Quantity:
+    if quantity.number >= 0:
+        return quantity
+    return replace(quantity, number=-quantity.number, upper=quantity.upper and abs(quantity.upper))
+
+
+def in_terms_of(figure: Quantity, candidate: Candidate) -> Quantity:
+    """The candidate's value as the figure would state it: one end of a range, or a number without its scale."""
     given = candidate.quantity
-    if units.kind(figure.unit) == "percent":
-        return given if given.unit == figure.unit else replace(given, unit=figure.unit)
     if given.upper is not None and figure.upper is None:
         ends = (given.number, given.upper, (given.number + given.upper) / 2)
         nearest = min(ends, key=lambda end: abs(end * (given.scale or 1) - figure.value))
-        return replace(given, number=nearest, upper=None)
-    # Working and tables often give a number bare, as the source prints it.
+        given = replace(given, number=nearest, upper=None)
+    if figure.unit in ("%", "pp") and given.unit != figure.unit:
+        return replace(given, unit=figure.unit)  # Sources write a change of two points as "2%".
     if not (figure.scale or figure.unit) and given.scale and abs(figure.value) < abs(given.value) / 30:
         return replace(given, scale=None)
     return given
@@ -78,17 +67,14 @@ def _in_the_figures_terms(figure: Quantity, candidate: Candidate) -> Quantity:
 
 def _slip(figure: Quantity, given: Quantity) -> Result:
     said, size = abs(figure.value), abs(given.value)
-    if not (said and size) or figure.upper is not None:
+    step = figure.step * (figure.scale or 1)
+    if not (said and size and step) or figure.upper is not None:
         return "differs"
-    half_step = figure.step * (figure.scale or 1) / 2
-    thousands = round(math.log10(size / said) / 3)
-    if thousands and abs(size / 1000.0**thousands - said) <= half_step * 1.001:
-        return "scale"
-    if thousands or not figure.step:
-        return "differs"
-    digits, right = (f"{value / half_step / 2:.0f}" for value in (said, size))
-    swapped = len(digits) > 2 and sorted(digits) == sorted(right) and sum(map(str.__ne__, digits, right)) == 2
-    return "digits" if swapped else "differs"
+    if thousands := round(math.log10(size / said) / 3):
+        return "scale" if abs(size / 1000.0**thousands - said) <= step * 0.5001 and figure.unit != "%" else "differs"
+    digits, right = (f"{value / step:.0f}" for value in (said, size))
+    swaps = (digits[:n] + digits[n + 1] + digits[n] + digits[n + 2 :] for n in range(len(digits) - 1))
+    return "digits" if len(digits) > 2 and digits != right and right in swaps else "differs"
 
 
 def is_movement(candidate: Candidate) -> bool:
@@ -103,49 +89,33 @@ def direction_of(candidate: Candidate) -> int:
     if candidate.kind in MOVEMENTS:
         # "Losses rose" and "income fell" are the same news.
         return 0 if is_a_loss and candidate.others[0].quantity.value < 0 else _sign(value)
-    if candidate.kind != "level" or entry.direction or entry.row.is_change or is_a_loss:
-        return entry.direction * (candidate.kind == "level")
-    moves = {
-        _sign(abs(value) - abs(base.quantity.value)) if value < 0 else _sign(value - base.quantity.value)
-        for base in bases_of(entry)
-    }
+    if candidate.kind != "level":
+        return 0
+    if entry.direction or entry.row.is_change or is_a_loss:
+        return entry.direction
+    moves = {_sign(abs(value) - base.quantity.value * _sign(value)) for base in entry.bases}
     return moves.pop() if len(moves) == 1 else 0
 
 
 def _goes_the_other_way(mention: Mention, candidate: Candidate) -> bool:
-    stated = mention.clause.stated
-    said = stated.direction or (-1 if stated.quantity.number < 0 and is_movement(candidate) else 0)
-    if stated.role == "level" and is_movement(candidate) and not said:
-        said = int(
-            bool(words_of(mention.clause.own) <= mention.own and "growth" in mention.clause.own.lower())
-        )
-    if stated.role == "from" or not said:
-        return False
-    if stated.role == "change" and not is_movement(candidate):
-        return said * candidate.quantity.value < 0 and candidate.quantity.unit in ("%", "pp") and said > 0
-    return said * direction_of(candidate) < 0
+    said, moves = mention.clause.stated.direction, is_movement(candidate)
+    if mention.role == "change" and not moves:
+        return said > 0 > candidate.quantity.value and candidate.entry.row.kind == "percent"
+    if moves and mention.clause.stated.role != "change":
+        # "Growth was 3%" and "growth slowed to 3%" say that it went up.
+        said = -1 if mention.figure.number < 0 else int("growth" in mention.clause.subject.lower())
+    return mention.role != "from" and said * direction_of(candidate) < 0
 
 
 def _has_the_other_sign(mention: Mention, candidate: Candidate) -> bool:
     row, value = candidate.entry.row, candidate.quantity.value
-    if (
-        is_movement(candidate)
-        or mention.clause.stated.role == "change"
-        or candidate.kind in ("sum", "difference")
-    ):
+    if is_movement(candidate) or candidate.kind in ("sum", "difference") or mention.clause.stated.role == "change":
         return False
-    if mention.figure.number < 0 or mention.says_loss:
-        printed_as_loss = (
-            "loss" in row.title.lower() and not words_of(row.title.lower().replace("loss", "")) & _SIGNED
-        )
-        return (
-            value > 0
-            and row.form != "prose"
-            and _is_signed(row)
-            and not printed_as_loss
-            and (mention.figure.number < 0 or "loss" in mention.clause.own)
-        )
-    return value < 0 and (_is_signed(row) or (row.kind == "percent" and candidate.kind == "level"))
+    if mention.figure.number < 0 or "loss" in mention.clause.own.lower():
+        is_a_profit = bool(words_of(row.title.lower().replace("loss", "")) & _SIGNED) and _is_signed(row)
+        return value > 0 and row.form != "prose" and (is_a_profit or (row.kind == "percent" and mention.figure.number < 0))
+    is_a_rate = row.kind == "percent" and candidate.kind == "level"
+    return value < 0 and not mention.says_loss and (_is_signed(row) or is_a_rate)
 
 
 def _is_signed(row: Row) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from core.analysis.working import Worked, printed
 from core.checking.agreement import as_quantity
@@ -12,14 +13,13 @@ from core.checking.lookup.clauses import Clause, clauses_of
 from core.checking.lookup.words import Words, items_of, words_of
 from core.evidence import units
 from core.evidence.facts import facts_of
+from core.evidence.periods import same_period
 from core.evidence.quantities import Quantity
 from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact, Period
 from core.sources.files.statements import statement_of
 
-_A_CHANGE = re.compile(
-    r"(?i)change|growth|increase|decrease|\bvs\b|variance|\by/y|\byoy|better|impact|\bb/\(?w"
-)
+_A_CHANGE = re.compile(r"(?i)change|growth|\binc(?:rease|/)|decrease|\bvs\b|variance|\by/y|\byoy|better|impact")
 _REVERSED = re.compile(r"(?i)(?<![(/])\b(?:decrease|decline|better|favou?rable)\b(?!\))")
 
 
@@ -33,14 +33,16 @@ class Row:
     """The words of its column, its scope and the heading just over it."""
     around: Words
     """The words of its other headings, or the rest of its sentence."""
-    column: Words
     items: Words
     kind: str
     """Of unit: "money", "percent" and so on."""
-    form: str
-    """One of "cell", "prose" and "measure"."""
+    form: Literal["cell", "prose", "measure"]
     fact: Fact
     """Any of its facts, for where it stands, its scope and its basis."""
+    subject: str = ""
+    """The text that its name is from."""
+    column: Words = frozenset()
+    """What its column says besides its period, scope and name."""
     is_change: bool = False
     in_statement: bool = False
     entries: list["Entry"] = field(default_factory=list)
@@ -56,15 +58,41 @@ class Entry:
     period: Period | None
     direction: int = 0
     """1 if the source says that something rose by or to it, -1 if it fell."""
-    is_comparison: bool = False
+    clause: Clause | None = None
+    """For a number in prose."""
 
-    @property
+    @cached_property
     def time(self) -> float | None:
         return time_of(self.period)
 
     @property
     def months(self) -> int | None:
         return self.period.months if self.period else None
+
+    @property
+    def is_comparison(self) -> bool:
+        return bool(self.clause and self.clause.is_comparison)
+
+    @cached_property
+    def bases(self) -> list["Entry"]:
+        """The values of its row that it would be compared with: a year before, then the one just before."""
+        time = self.time
+        if self.row.form == "prose" and not self.is_comparison:
+            return [other for other in self.row.entries if other.is_comparison][:1]
+        earlier = [
+            (time - other.time, other)
+            for other in self.row.entries
+            if time and other.time and other.time < time - 0.05 and other.months == self.months
+        ]
+        earlier.sort(key=lambda pair: pair[0])
+        a_year = [other for gap, other in earlier if abs(gap - 1) < 0.05]
+        return list(dict.fromkeys([*a_year[:1], *(other for _, other in earlier[:1])]))
+
+    def is_in(self, period: Period | None) -> bool | None:
+        """None if it cannot be told. A period with only a year is any part of that year."""
+        if period and self.period and self.period.year and not (period.months or period.end or period.quarter):
+            return period.year == self.period.year
+        return same_period(period, self.period)
 
 
 def time_of(period: Period | None) -> float | None:
@@ -81,53 +109,51 @@ def rows_of(excerpt: Excerpt) -> tuple[Row, ...]:
     seen: Counter[object] = Counter()
     for fact, clause in _with_clauses([fact for fact in facts_of(excerpt) if not fact.hidden]):
         row = _prose_row(fact, clause) if fact.span else _cell_row(fact)
-        key = (row.name, row.beside, row.kind, row.is_change, fact.basis, fact.span and fact.label)
+        key = (row.name, row.column, fact.scope, row.kind, row.is_change, fact.basis, fact.span and fact.label)
+        key += () if fact.span else (row.beside,)
         # A label that a table prints twice makes two rows.
         seen[key, fact.period] += not fact.span
         row = rows.setdefault((key, seen[key, fact.period]), row)
         direction = clause.stated.direction if clause else _direction(fact) * row.is_change
-        is_comparison = bool(clause and clause.is_comparison)
-        row.entries.append(
-            Entry(row, printed(fact), as_quantity(fact), fact.period, direction, is_comparison)
-        )
+        row.entries.append(Entry(row, printed(fact), as_quantity(fact), fact.period, direction, clause))
     return tuple(rows.values())
 
 
 def _with_clauses(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Clause | None]]:
-    used: set[tuple[str, int]] = set()
+    unused: dict[str, list[Clause]] = {}
     for fact in facts:
+        clauses = unused.setdefault(fact.label, list(clauses_of(fact.label))) if fact.span else []
         size = abs(fact.value)
-        alike = (
-            clause
-            for clause in (clauses_of(fact.label) if fact.span else ())
-            if abs(abs(clause.stated.quantity.value) - size) <= size * 1e-9
-            and (fact.label, clause.start) not in used
-        )
-        if clause := next(alike, None):
-            used.add((fact.label, clause.start))
-        yield fact, clause
+        alike = (n for n, c in enumerate(clauses) if abs(abs(c.stated.quantity.value) - size) <= size * 1e-9)
+        place = next(alike, None)
+        yield fact, None if place is None else clauses.pop(place)
 
 
 def _cell_row(fact: Fact) -> Row:
     scope, inner = words_of(fact.scope or ""), fact.headings[-1] if fact.headings else ""
     # A row called "Total", or after a segment or a year, takes its name from its column or heading.
-    title = next((text for text in (fact.label, fact.column, inner) if words_of(text) - scope), fact.label)
+    texts = (fact.label, "" if _A_CHANGE.search(fact.column) else fact.column, inner, fact.column)
+    subject = next((text for text in texts if words_of(text) - scope), fact.label)
     column = words_of(fact.column)
     return Row(
-        title=fact.label if title == fact.label else f"{title.rstrip(':')}, {fact.label}",
-        name=words_of(title) - scope or scope,
+        title=fact.label if subject in (fact.label, fact.column) or len(subject) > 60 else f"{subject.rstrip(':')}, {fact.label}",
+        subject=subject,
+        name=words_of(subject) - scope or scope,
         beside=column | scope | words_of(inner),
-        around=frozenset().union(*map(words_of, fact.headings[-4:])),
-        column=column - scope - words_of(title),
-        items=items_of(title) or items_of(inner),
+        around=_around(fact.headings[-4:]),
+        column=column - scope - words_of(subject),
+        items=items_of(subject) or items_of(inner),
         kind=units.kind(fact.unit),
         form="cell",
         fact=fact,
-        is_change=bool(
-            _A_CHANGE.search(fact.column) or (fact.unit == "%" and _A_CHANGE.search(fact.label + inner))
-        ),
+        is_change=any(map(_A_CHANGE.search, (fact.column, fact.label + inner[-40:] if fact.unit == "%" else ""))),
         in_statement=_in_statement(fact.headings[-4:]),
     )
+
+
+@lru_cache(maxsize=1024)
+def _around(headings: tuple[str, ...]) -> Words:
+    return frozenset().union(*map(words_of, headings))
 
 
 @lru_cache(maxsize=1024)
@@ -136,13 +162,13 @@ def _in_statement(headings: tuple[str, ...]) -> bool:
 
 
 def _prose_row(fact: Fact, clause: Clause | None) -> Row:
-    subject = clause.subject if clause else ""
+    subject, scope = clause.subject if clause else "", words_of(fact.scope or "")
     return Row(
         title=fact.label,
-        name=words_of(subject),
-        beside=words_of(clause.wider if clause else "") | words_of(fact.scope or ""),
-        around=words_of(fact.label).union(*map(words_of, fact.headings[-2:])),
-        column=frozenset(),
+        subject=subject,
+        name=words_of(subject) - scope or scope,
+        beside=words_of(clause.wider if clause else "") | scope,
+        around=words_of(fact.label) | _around(fact.headings[-2:]),
         items=items_of(subject),
         kind=units.kind(fact.unit),
         form="prose",
@@ -154,19 +180,3 @@ def _prose_row(fact: Fact, clause: Clause | None) -> Row:
 def _direction(fact: Fact) -> int:
     """Under "Decrease" or "Better/(worse)", the sign does not say which way a figure went."""
     return 0 if _REVERSED.search(fact.column) else (fact.value > 0) - (fact.value < 0)
-
-
-def bases_of(entry: Entry) -> list[Entry]:
-    """The earlier values of its row that it would be compared with: a year before, then the one just before."""
-    time = entry.time
-    if entry.row.form == "prose" and not entry.is_comparison:
-        return [other for other in entry.row.entries if other.is_comparison][:1]
-    if time is None:
-        return []
-    earlier = [
-        (time - then, n, other)
-        for n, other in enumerate(entry.row.entries)
-        if (then := other.time) is not None and then < time - 0.05 and other.months == entry.months
-    ]
-    a_year = [other for gap, _, other in earlier if abs(gap - 1) < 0.05]
-    return list(dict.fromkeys([*a_year[:1], *([min(earlier)[2]] if earlier else [])]))

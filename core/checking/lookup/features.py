@@ -3,23 +3,28 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 
 from core.checking.lookup.candidates import Candidate
 from core.checking.lookup.comparison import Result, digits_of, is_movement
-from core.checking.lookup.entries import Entry, Row, time_of
-from core.checking.lookup.index import FactIndex, company_of
+from core.checking.lookup.entries import Entry, time_of
+from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.naming import Features
 from core.checking.lookup.search import Anchors, Search
 from core.checking.lookup.words import words_of
 from core.evidence import units
-from core.evidence.periods import same_period
+from core.evidence.terms import terms
 
-_KINSHIPS: dict[str, Callable[[Row], Hashable]] = {
-    "row": lambda row: row,
-    "name": lambda row: (row.name, row.fact.scope),
-    "page": lambda row: row.fact.page or row.fact.passage_id,
-    "scope": lambda row: row.fact.scope or "",
+Support = dict[str, dict[Hashable, float]]
+"""For each way of being alike, how sure some other figure is to stand for such an entry."""
+
+_KINSHIPS: dict[str, Callable[[Entry], Hashable]] = {
+    "row": lambda entry: entry.row,
+    "name": lambda entry: (entry.row.name, entry.row.fact.scope),
+    "page": lambda entry: entry.row.fact.page or entry.row.fact.passage_id,
+    "scope": lambda entry: entry.row.fact.scope or "",
+    "length": lambda entry: entry.months,
 }
 _CUES = {
     "share": words_of("margin share portion mix account represent"),
@@ -29,122 +34,121 @@ _CUES = {
 }
 
 
-def features(
-    search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex
-) -> list[Features]:
+def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex) -> list[Features]:
     """A set for each candidate in turn, and a last one for "none of them"."""
     mention, digits = search.mention, digits_of(search.mention.figure) / 3
     support = {"peers": _support(peers), "earlier": _support(recent)}
     copies = Counter(_value(candidate) for candidate in search.results if candidate.kind == "level")
     agreeing = [c for c, result in search.results.items() if result == "agrees" and c.second is None]
-    periods: dict[Entry, Features] = {}
-    rows: dict[Row, Features] = {}
-    found = []
-    for candidate, result in search.results.items():
-        entry, row = candidate.entry, candidate.entry.row
-        if entry not in periods:
-            periods[entry] = _period(mention, entry, index)
-        if row not in rows:
-            rows[row] = search.naming.features(row) | {
-                f"{whose} on its {kin}": weights[kin].get(key(row), 0)
-                for whose, weights in support.items()
-                for kin, key in _KINSHIPS.items()
-            }
-        found.append(
-            rows[row]
-            | periods[entry]
-            | _role(mention, candidate)
-            | _second_row(search, candidate, support)
-            | _value_features(mention, candidate, result, digits, agreeing)
-            | {"copies": math.log(copies[_value(candidate)] or 1) / 2}
-        )
+
+    @cache
+    def of_entry(entry: Entry) -> Features:
+        alike = {
+            f"{whose} on its {kin}": weights[kin].get(key(entry), 0)
+            for whose, weights in support.items()
+            for kin, key in _KINSHIPS.items()
+        }
+        return search.naming.features(entry.row) | _period(mention, entry, index) | _place(mention, entry) | alike
+
+    found = [
+        of_entry(candidate.entry)
+        | _role(mention, candidate)
+        | _second_row(search, candidate, support)
+        | _value_features(mention, candidate, result, digits, agreeing)
+        | {"copies": math.log(copies[_value(candidate)] or 1) / 2}
+        for candidate, result in search.results.items()
+    ]
     size = math.log(len(index.rows) + 1) / 8
-    none = {
-        "none": 1,
-        "none, digits": digits,
-        "none, many rows": size,
-        "none, percent": mention.figure.unit == "%",
-    }
-    return [*found, none]
+    return [*found, {"none": 1, "none, digits": digits, "none, rows": size, "none, percent": mention.figure.unit == "%"}]
 
 
 def _value(candidate: Candidate) -> float:
     return abs(candidate.quantity.value)
 
 
-def _support(anchors: Sequence[Anchors]) -> dict[str, dict[Hashable, float]]:
-    found: dict[str, dict[Hashable, float]] = defaultdict(dict)
-    for row, weight in (pair for one in anchors for pair in one.items()):
+def _support(anchors: Sequence[Anchors]) -> Support:
+    found: Support = defaultdict(dict)
+    for entry, weight in (pair for one in anchors for pair in one.items()):
         for kin, key in _KINSHIPS.items():
-            found[kin][key(row)] = max(weight, found[kin].get(key(row), 0))
+            found[kin][key(entry)] = max(weight, found[kin].get(key(entry), 0))
     return found
 
 
 def _period(mention: Mention, entry: Entry, index: FactIndex) -> Features:
-    source, time, months = entry.row.fact.source_id, entry.time, entry.months
-    own, heading = mention.periods.get(source), mention.heading_periods.get(source)
-    same = same_period(own, entry.period)
-    dated = own is not None and time_of(own) is not None
-    now = time_of(heading) if heading and not mention.looks_ahead else None
-    latest = index.latest.get(company_of(entry.row.fact))
-    now = min(now, latest) if now and latest else latest
-    age = now - time if now and time else None
-    is_earlier = entry.is_comparison if age is None else age > 0.15
-    compares = mention.clause.is_comparison
-    wanted = mention.months or mention.months_before
-    return {
+    timing, time = mention.timings[entry.row.fact.source_id], entry.time
+    compares, latest, over = mention.clause.is_comparison, index.latest(entry.row.fact), time_of(timing.heading)
+    now = min(over, latest) if over and latest else latest
+    age = now - time if now and time else 0
+    same, dated = entry.is_in(timing.own), time_of(timing.own) is not None
+    is_earlier = age > 0.15 or (entry.is_comparison and not time)
+    found = {
         "period named": same is True,
         "other period named": same is False,
-        "other year named": dated and time is not None and abs((time_of(own) or 0) - time) > 0.6,
-        "period in sentence": not dated and any(same_period(p, entry.period) for p in mention.named[source]),
         "undated": time is None,
         "undated, period named": dated and time is None,
-        "current": not (dated or compares or is_earlier) and (age or 0) > -0.15,
-        "earlier": not (dated or compares) and is_earlier,
-        "earlier, as compared": not dated and compares and is_earlier,
-        "current, as compared": not dated and compares and not is_earlier,
-        "years old": not dated and (age or 0) > 1.2,
-        "future": not dated and (age or 0) <= -0.15,
-        "length named": bool(months and mention.months == months),
-        "other length named": bool(months and mention.months and mention.months != months),
-        "length of the text": bool(months and not mention.months and wanted == months),
-        "other length of the text": bool(months and not mention.months and wanted and wanted != months),
-        "year to date": not wanted and months in (6, 9),
+    } | _length(mention, entry.months)
+    return found if dated else found | {
+        "period in sentence": any(map(entry.is_in, timing.named)),
+        "period of the heading": entry.is_in(timing.heading) is True,
+        "current": not (compares or is_earlier) and age > -0.15,
+        "earlier": not compares and is_earlier,
+        "earlier, as compared": compares and is_earlier,
+        "current, as compared": compares and not is_earlier,
+        "years old": age > 1.2,
+        "future": age <= -0.15,
     }
+
+
+def _length(mention: Mention, months: int | None) -> Features:
+    own, before, over = mention.months
+    said = {"named": own} if own else {"before": before, "of the heading": over}
+    found = {
+        f"{'same' if wanted == months else 'other'} length {where}": 1.0 for where, wanted in said.items() if wanted and months
+    }
+    return found | {"year to date": months in (6, 9) and not any(mention.months)}
+
+
+def _place(mention: Mention, entry: Entry) -> Features:
+    """Whether a number in prose has the same words on either side as the figure."""
+    if entry.clause is None:
+        return {}
+    mine = _sides(mention.text, mention.figure.start, mention.figure.end)
+    its = _sides(entry.row.title, entry.clause.stated.quantity.start, entry.clause.stated.quantity.end)
+    return {"same words before": mine[0] == its[0], "same words after": mine[1] == its[1]}
+
+
+def _sides(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
+    return terms(text[max(0, start - 40) : start])[-2:], terms(text[end : end + 40])[:2]
 
 
 def _role(mention: Mention, candidate: Candidate) -> Features:
-    stated, moves, row = mention.clause.stated, is_movement(candidate), candidate.entry.row
+    figure, moves, entry = mention.figure, is_movement(candidate), candidate.entry
     base = candidate.others[0] if moves and candidate.others and candidate.second is None else None
-    named = mention.named[row.fact.source_id]
-    cue = _CUES.get(candidate.kind)
-    after = mention.text[stated.quantity.end : mention.clause.end]
+    named = mention.timings[entry.row.fact.source_id].named
+    is_a_share = mention.text.startswith(" of", figure.end) or "margin" in mention.subject
     return {
         candidate.kind: 1,
-        "change for change": stated.role == "change" and moves,
-        "level for change": stated.role == "change" and not moves,
-        "change for level": stated.role == "level" and moves,
-        "change for endpoint": stated.role in ("to", "from") and moves,
-        "base named": base is not None and any(same_period(p, base.period) for p in named),
-        "base not a year before": base is not None
-        and abs((candidate.entry.time or 1) - (base.time or 0) - 1) > 0.1,
-        "calculation named": bool(cue and cue & mention.wider)
-        or (candidate.kind == "share" and after.startswith(" of"))
-        or (bool(candidate.name) and candidate.name.lower() in mention.text.lower()),
-        "unit unknown": units.kind(stated.quantity.unit) != units.kind(candidate.quantity.unit),
-        "per cent for points": {stated.quantity.unit, candidate.quantity.unit} == {"%", "pp"},
-        "growth of a rate": candidate.kind == "growth" and row.kind == "percent",
-        "range for a point": (stated.quantity.upper is None) != (candidate.quantity.upper is None),
+        "change for change": mention.role == "change" and moves,
+        "level for change": mention.role == "change" and not moves,
+        "change for level": mention.role == "level" and moves and figure.number >= 0,
+        "change for endpoint": mention.role in ("to", "from") and moves,
+        "share for share": is_a_share and candidate.kind in ("share", "margin change"),
+        "base named": base is not None and any(map(base.is_in, named)),
+        "base not a year before": base is not None and abs((entry.time or 1) - (base.time or 0) - 1) > 0.1,
+        "calculation named": bool(candidate.name or _CUES.get(candidate.kind, frozenset()) & mention.wider),
+        "unit unknown": units.kind(figure.unit) != units.kind(candidate.quantity.unit),
+        "per cent for points": (figure.unit, candidate.quantity.unit) == ("%", "pp"),
+        "points for per cent": (figure.unit, candidate.quantity.unit) == ("pp", "%"),
+        "growth of a rate": candidate.kind == "growth" and entry.row.kind == "percent",
+        "range for a point": (figure.upper is None) != (candidate.quantity.upper is None),
     }
 
 
-def _second_row(
-    search: Search, candidate: Candidate, support: dict[str, dict[str, dict[Hashable, float]]]
-) -> Features:
+def _second_row(search: Search, candidate: Candidate, support: dict[str, Support]) -> Features:
     row, second = candidate.entry.row, candidate.second
     if second is None:
         return {}
-    its, key = search.naming.features(second), _KINSHIPS["name"](second)
+    its, key = search.naming.features(second), (second.name, second.fact.scope)
     return search.naming.explained_by(row, second) | {
         "two rows": 1,
         "second named": its["name in clause"],

@@ -1,88 +1,98 @@
 """How well a figure's words name a row: the part of the evidence that its value has no say in."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from core.checking.lookup.entries import Row
 from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Mention
-from core.checking.lookup.words import Words
+from core.checking.lookup.words import Words, phrases_of, words_of
 
 Features = dict[str, float]
+
+_ADJUSTED = words_of("adjusted organic constant")
 
 
 class Naming:
     def __init__(self, mention: Mention, index: FactIndex) -> None:
-        self._mention, self._index = mention, index
-        self._wanted = index.known(mention.subject) or index.known(mention.wider)
-        self._labels = index.in_labels(self._wanted)
-        self._features: dict[Row, Features] = {}
-        self._rough: dict[Row, float] = {}
+        self._mention, self._names, self._mass = mention, index.names, index.mass
+        self._wanted = mention.subject & index.known or mention.wider & index.known
+        self._own, self._labels = mention.own & index.known, self._wanted & index.in_labels
+        self._phrases = phrases_of(mention.clause.subject)
+        self.rough, self.features = cache(self._rough), cache(self._features)
+        self._scope = cache(self._scope_features)
 
-    def share(self, words: Words, within: Words) -> float:
+    def _share(self, words: Words, within: Words) -> float:
         common = words & within
-        return self._index.mass(common) / self._index.mass(words) if common else 0
+        return self._mass(common) / self._mass(words) if common else 0
 
-    def rough(self, row: Row) -> float:
+    def _weight(self, words: Words) -> float:
+        return min(self._mass(words), 2) / 2
+
+    def _rough(self, row: Row) -> float:
         """From about 0 to 3: enough to choose which rows are worth scoring."""
-        if row not in self._rough:
-            mention = self._mention
-            named = self.share(row.name, mention.wider) + 0.5 * self.share(row.name, mention.context)
-            explained = self.share(self._wanted, row.name | row.beside) + 0.3 * self.share(
-                self._wanted, row.around
-            )
-            scope = self._scope(row)
-            fit = 0.4 * scope["scope named"] + 0.3 * scope["scope of the text"] - 0.3 * scope["scope unnamed"]
-            self._rough[row] = named + explained + fit + 0.15 * row.in_statement - 0.1 * (row.form == "prose")
-        return self._rough[row]
+        mention, share = self._mention, self._share
+        named = 0.5 * sum(share(row.name, words) for words in (mention.subject, mention.wider, mention.context))
+        explained = share(self._wanted, row.name | row.beside) + 0.3 * share(self._wanted, row.around)
+        scope = self._scope(row.fact.scope)
+        fit = 0.4 * scope["scope named"] + 0.4 * scope["scope of the text"] - 0.4 * scope["scope unnamed"]
+        fit -= 0.4 * self._weight(row.column - mention.context) + 0.1 * (row.form == "prose")
+        return named + explained + fit + 0.15 * row.in_statement
 
-    def covering(self, rows: Iterable[Row]) -> list[Row]:
-        """The rows that the sentence names most fully, in turn for each name."""
+    def fully_named(self, rows: Iterable[Row]) -> list[Row]:
+        """The rows that the sentence gives most of the name of: the best for each name, then the next."""
         names: dict[Words, list[Row]] = {}
-        for row in sorted(
-            rows, key=lambda row: -self.rough(row) - 2 * self.share(row.name, self._mention.sentence)
-        ):
+        shares = {row: share for row in rows if (share := self._share(row.name, self._mention.sentence)) > 0.5}
+        for row in sorted(shares, key=lambda row: -self.rough(row) - 2 * shares[row]):
             names.setdefault(row.name, []).append(row)
-        return [alike[n] for n in range(3) for alike in list(names.values())[:5] if n < len(alike)]
+        return [alike[n] for n in range(3) for alike in list(names.values())[:4] if n < len(alike)]
 
-    def features(self, row: Row) -> Features:
-        if row not in self._features:
-            self._features[row] = self._words(row) | self._scope(row) | self._basis(row)
-        return self._features[row]
+    def _features(self, row: Row) -> Features:
+        return self.explained_by(row) | self._words(row) | self._scope(row.fact.scope) | self._basis(row)
 
     def explained_by(self, *rows: Row) -> Features:
         """How many of the figure's own words the rows account for."""
         name = frozenset().union(*(row.name for row in rows))
         beside = name.union(*(row.beside for row in rows))
         around = beside.union(*(row.around for row in rows))
-        mass, mention = self._index.mass, self._mention
+        mention, share = self._mention, self._share
         return {
-            "words in its name": self.share(self._wanted, name),
-            "words beside it": self.share(self._wanted, beside),
-            "words around it": self.share(self._wanted, around),
-            "label words beside it": self.share(self._labels, beside),
-            "label words left over": min(mass(self._labels - around), 2) / 2,
-            "own words left over": min(mass(self._index.known(mention.own) - around), 2) / 2,
+            "words in its name": share(self._wanted, name),
+            "words beside it": share(self._wanted, beside),
+            "words around it": share(self._wanted, around),
+            "wider words beside it": share(mention.wider, beside),
+            "label words beside it": share(self._labels, beside),
+            "label words left over": self._weight(self._labels - around),
+            "own words left over": self._weight(self._own - around),
+            "modifiers left over": self._weight(self._modifiers(name) - around - self._names.of_companies),
             "unknown words": min(len(mention.subject - self._wanted - around), 3) / 3,
-            "weight of shared words": min(mass(mention.wider & beside), 3) / 2,
-            "sentence around it": self.share(mention.sentence, around),
+            "weight of shared words": min(self._mass(mention.wider & beside), 3) / 2,
+            "no shared word": not mention.wider & beside,
+            "sentence around it": share(mention.sentence, around),
         }
 
+    def _modifiers(self, name: Words) -> Words:
+        """The words that stand straight before the name in the claim, as "deferred" before "revenue"."""
+        found: Words = frozenset()
+        for phrase in self._phrases:
+            last = max((n for n, words in enumerate(phrase) if words & name), default=0)
+            found = found.union(*phrase[:last])
+        return found & self._mention.subject
+
     def _words(self, row: Row) -> Features:
-        mention, mass = self._mention, self._index.mass
-        return self.explained_by(row) | {
-            "name in own words": self.share(row.name, mention.own),
-            "name in subject": self.share(row.name, mention.subject),
-            "name in clause": self.share(row.name, mention.wider),
-            "name in sentence": self.share(row.name, mention.sentence),
-            "name in context": self.share(row.name, mention.context),
-            "whole name": bool(row.name) and row.name <= mention.wider,
-            "exact name": bool(row.name)
-            and row.name == self._wanted - row.beside | (row.name & self._wanted),
-            "name left over": min(mass(row.name - mention.context), 2) / 2,
-            "column left over": min(mass(row.column - mention.context), 2) / 2,
-            "headings in context": min(mass((row.beside | row.around) & (mention.context - mention.wider)), 2)
-            / 2,
-            "its sentence restated": self.share(row.around, mention.sentence) if row.form == "prose" else 0,
+        mention, share = self._mention, self._share
+        return {
+            "name in own words": share(row.name, mention.own),
+            "name in subject": share(row.name, mention.subject),
+            "name in clause": share(row.name, mention.wider),
+            "name in sentence": share(row.name, mention.sentence),
+            "name in context": share(row.name, mention.context),
+            "whole name": bool(row.name) and row.name <= mention.subject,
+            "exact name": bool(row.name) and row.name <= mention.subject and self._labels <= row.name | row.beside,
+            "name left over": self._weight(row.name - mention.context),
+            "column left over": self._weight(row.column - mention.context),
+            "headings in context": self._weight((row.beside | row.around) & (mention.context - mention.wider)),
+            "its sentence restated": share(row.around, mention.sentence) if row.form == "prose" else 0,
             "same line item": bool(row.items & mention.items),
             "other line item": bool(row.items and mention.items and not row.items & mention.items),
             "in a statement": row.in_statement,
@@ -90,34 +100,34 @@ class Naming:
             "measure": row.form == "measure",
         }
 
-    def _scope(self, row: Row) -> Features:
-        mention = self._mention
-        scope = self._index.scopes.get(row.fact.scope or "", frozenset())
-        words = row.name | row.beside
+    def _scope_features(self, name: str | None) -> Features:
+        scope, (own, before) = self._names.of_scope(name), self._mention.scopes
+        inherited = before if own is None else None
 
         def suits(wanted: Words | None) -> bool:
-            return wanted is not None and (self.share(wanted, words) > 0.45 if wanted else not scope)
+            return bool(wanted and scope and (wanted <= scope or scope <= wanted))
 
-        inherited = mention.scope_before if mention.scope is None else None
+        is_named = suits(own) or self._share(scope, self._mention.wider) > 0.6
         return {
-            "scope named": bool(mention.scope) and suits(mention.scope),
-            "other scope named": mention.scope is not None and not suits(mention.scope),
-            "scope of the text": bool(inherited) and suits(inherited),
-            "other scope of the text": bool(inherited) and not suits(inherited),
-            "scope unnamed": bool(scope)
-            and not (scope & mention.sentence or (inherited and suits(inherited))),
+            "scope named": is_named,
+            "other scope named": bool(own and scope) and not is_named,
+            "whole for a scope named": bool(own) and not scope,
+            "scope for the whole named": own is not None and bool(scope) and not (own or is_named),
+            "scope of the text": suits(inherited),
+            "other scope of the text": bool(inherited) and not (suits(inherited) or is_named),
+            "scope unnamed": bool(scope) and not (is_named or scope & self._mention.sentence or suits(before)),
         }
 
     def _basis(self, row: Row) -> Features:
-        mention, basis = self._mention, row.fact.basis
-        is_adjusted, is_guidance = basis not in ("", "guidance"), basis == "guidance"
+        said, ahead, basis = self._mention.basis, self._mention.looks_ahead, row.fact.basis
+        is_guidance = basis == "guidance"
+        is_adjusted = bool(_ADJUSTED & (row.name | row.column)) if is_guidance else bool(basis)
         return {
-            "basis named": bool(mention.basis) and is_adjusted,
-            "other basis named": mention.basis is not None
-            and not is_guidance
-            and bool(mention.basis) != is_adjusted,
-            "basis unnamed": mention.basis is None and is_adjusted,
-            "guidance named": is_guidance and (mention.looks_ahead or mention.heading_looks_ahead),
-            "guidance unnamed": is_guidance and not (mention.looks_ahead or mention.heading_looks_ahead),
-            "actual for guidance": not is_guidance and (mention.looks_ahead or mention.heading_looks_ahead),
+            "basis named": bool(said) and is_adjusted,
+            "reported for adjusted": bool(said) and not is_adjusted,
+            "adjusted for reported": said == "" and is_adjusted,
+            "basis unnamed": said is None and is_adjusted,
+            "guidance named": is_guidance and ahead,
+            "guidance unnamed": is_guidance and not ahead,
+            "actual for guidance": ahead and not is_guidance,
         }

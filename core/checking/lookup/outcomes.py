@@ -34,7 +34,7 @@ _SLIPS = {
     "scale": "the scale differs",
     "digits": "two digits may be swapped",
     "sign": "the sign differs",
-    "currency": "the unit differs",
+    "unit": "the unit differs",
 }
 
 
@@ -154,9 +154,9 @@ def _taken_from(meant: Candidate, options: Sequence[Option]) -> str:
 def _right(mention: Mention, option: Option) -> str:
     """The candidate's value, written as the claim writes its figure."""
     figure, given = mention.figure, option.candidate.quantity
-    if option.result in ("points", "currency") or given.upper is not None:
+    if option.result in ("points", "unit") or given.upper is not None:
         return shown(given if given.text else worked_out(given.value, given.unit, given.scale))
-    by_size = mention.clause.stated.role == "change" or (option.result != "sign" and figure.number > 0)
+    by_size = mention.role == "change" or (option.result != "sign" and figure.number > 0)
     value = abs(given.value) if by_size and figure.number >= 0 else given.value
     if option.result == "scale":
         figure = replace(figure, digits="", scale=given.scale)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from core.checking.lookup.features import features
 from core.checking.lookup.index import FactIndex
-from core.checking.lookup.mentions import Context, Mention, companies_named, mentions_in
+from core.checking.lookup.mentions import Context, Mention, mentions_in
 from core.checking.lookup.naming import Features
 from core.checking.lookup.outcomes import Option
 from core.checking.lookup.scorer import Scorer, as_table, fitted
-from core.checking.lookup.search import Anchors, Search, searches
+from core.checking.lookup.search import Anchors, Search, neighbours, searches
 
 _CLAIMS_REMEMBERED = 6
 _FIGURES_REMEMBERED = 3
@@ -45,13 +45,13 @@ class Reader:
     def read(self, claims: Sequence[str], headings: tuple[str, ...] = ()) -> list[list[Lookup]]:
         """For each claim, a lookup for each figure. The claims are one sentence, or the cells of one row."""
         if headings != self.context.headings:
-            named = (companies_named(heading, self.index) for heading in reversed(headings))
+            named = (self.index.names.companies(heading) for heading in reversed(headings))
             self.context = Context(headings, (), next(filter(None, named), self.context.companies))
             self.recent = ()
         mentions = [mentions_in(claim, self.context, self.index) for claim in claims]
         found = searches([mention for some in mentions for mention in some], self.index, self.recent)
         lookups = iter(
-            Lookup(search, features(search, _others(found, n), self.recent, self.index))
+            Lookup(search, features(search, neighbours(found, n), self.recent, self.index))
             for n, search in enumerate(found)
         )
         result = [[next(lookups) for _ in some] for some in mentions]
@@ -60,10 +60,6 @@ class Reader:
         self.context = replace(
             self.context,
             before=(*self.context.before, text)[-_CLAIMS_REMEMBERED:] if len(claims) == 1 else (),
-            companies=companies_named(text, self.index) or self.context.companies,
+            companies=self.index.names.companies(text) or self.context.companies,
         )
         return result
-
-
-def _others(found: Sequence[Search], n: int) -> list[Anchors]:
-    return [other.anchors for other in found[max(0, n - 4) : n + 5] if other is not found[n]]

@@ -1,118 +1,119 @@
-"""Gathers the candidates for each figure of a claim, by value first and then by words."""
+"""Gathers the candidates for each figure of a claim, by value and by words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import nlargest
 
 from core.checking.lookup.candidates import Candidate, fits, in_one_row, level, on_two_rows
 from core.checking.lookup.comparison import Result, compare, digits_of
-from core.checking.lookup.entries import Row
+from core.checking.lookup.entries import Entry, Row
 from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.naming import Naming
 
-ROWS_BY_WORDS = 120
-ROWS_KEPT = 24
-FACTS_BY_VALUE = 30
-OPERANDS = 7
+ROWS_BY_WORDS = 150
+ROWS_TRIED = 40
+RIVAL_ROWS = 16
+FACTS_BY_VALUE = 20
+OPERANDS = 6
+NEIGHBOURS = 4
 
-Anchors = dict[Row, float]
-"""The rows that a figure agrees with, each with a rough confidence from 0 to 1."""
+Anchors = dict[Entry, float]
+"""What a figure agrees with, each with a rough confidence from 0 to 1."""
 
 
 @dataclass
 class Search:
     mention: Mention
     naming: Naming
-    results: dict[Candidate, Result]
     rows: list[Row]
-    """The best named."""
-    anchors: Anchors
+    """The best named first."""
+    results: dict[Candidate, Result] = field(default_factory=dict)
+    anchors: Anchors = field(default_factory=dict)
+    tried: set[Row] = field(default_factory=set)
 
-    def add(self, candidates: Iterable[Candidate], *, only_close: bool = False) -> None:
-        for candidate in candidates:
-            result = compare(self.mention, candidate)
-            if result != "differs" or not only_close:
-                self.results[candidate] = result
+    def add(self, candidates: Iterable[Candidate], *, as_rivals: bool) -> int:
+        """Returns how many were kept. Those that differ are kept only as rivals."""
+        found = ((candidate, compare(self.mention, candidate)) for candidate in candidates)
+        kept = {candidate: result for candidate, result in found if as_rivals or result == "agrees"}
+        self.results |= kept
+        return len(kept)
+
+    def add_row(self, row: Row, *, as_rivals: bool) -> int:
+        if row in self.tried or row.fact.source_id not in self.mention.timings:
+            return 0
+        self.tried.add(row)
+        return self.add(in_one_row(row, self.mention), as_rivals=as_rivals)
 
 
 def searches(mentions: Sequence[Mention], index: FactIndex, recent: Sequence[Anchors]) -> list[Search]:
     """For figures that are read together. `recent` is from the figures just before them."""
     found = [_alone(mention, index) for mention in mentions]
     for n, search in enumerate(found):
-        peers = [other.anchors for other in found[max(0, n - 4) : n + 5] if other is not search]
-        _with_peers(search, _best(peers, 8), _best(recent, 3), index)
+        _with_neighbours(search, _likeliest(neighbours(found, n)), _likeliest(recent), index)
+    for search in found:
+        _with_equal_values(search, index)
     return found
+
+
+def neighbours(found: Sequence[Search], n: int) -> list[Anchors]:
+    near = found[max(0, n - NEIGHBOURS) : n + NEIGHBOURS + 1]
+    return [other.anchors for other in near if other is not found[n]]
 
 
 def _alone(mention: Mention, index: FactIndex) -> Search:
     naming = Naming(mention, index)
     salience = dict.fromkeys(mention.context, 0.3) | dict.fromkeys(mention.sentence, 0.5)
-    salience |= dict.fromkeys(mention.wider, 0.8) | dict.fromkeys(mention.subject, 1.0)
-    found = [*index.by_words(salience, ROWS_BY_WORDS), *index.measures(mention.wider)]
-    rows = sorted(
-        (row for row in found if row.fact.source_id in mention.sources), key=naming.rough, reverse=True
-    )
-    search = Search(mention, naming, {}, rows[:ROWS_KEPT], {})
-    for place, row in enumerate(rows[: 2 * ROWS_KEPT]):
-        search.add(in_one_row(row, mention), only_close=place >= ROWS_KEPT)
-    seen = {candidate.entry for candidate in search.results if candidate.kind == "level"}
-    alike = [
-        entry
-        for entry in dict.fromkeys(index.by_value(mention.figure))
-        if entry not in seen
-        and entry.row.fact.source_id in mention.sources
-        and fits(mention.figure, entry.row.kind)
-    ]
-    agreeing = [
-        candidate
-        for candidate in map(level, alike)
-        if compare(mention, candidate) not in ("differs", "unclear")
-    ]
-    search.add(nlargest(FACTS_BY_VALUE, agreeing, key=lambda candidate: naming.rough(candidate.entry.row)))
-    search.anchors = _anchors(search)
+    salience |= dict.fromkeys(mention.wider, 0.7) | dict.fromkeys(mention.subject, 1.0)
+    found = [*index.by_words(salience, ROWS_BY_WORDS), *index.measures.named(mention.wider)]
+    rows = sorted((row for row in found if row.fact.source_id in mention.timings), key=naming.rough, reverse=True)
+    search, rivals = Search(mention, naming, rows), 0
+    for row in rows[:ROWS_TRIED]:
+        rivals += bool(search.add_row(row, as_rivals=rivals < RIVAL_ROWS))
+    equal = {candidate: "agrees" for candidate in _equal_values(search, index)}
+    search.anchors = _anchors(search, [c for c, result in (search.results | equal).items() if result not in ("differs", "unclear")])
     return search
 
 
-def _anchors(search: Search) -> Anchors:
-    rows = {
-        c.entry.row for c, result in search.results.items() if result not in ("differs", "unclear", "digits")
-    }
-    fit = {c.entry.row: search.naming.rough(c.entry.row) for c in search.results if c.entry.row in rows}
-    best = max(fit.values(), default=0)
-    sure = min(1, 0.2 * digits_of(search.mention.figure) + 0.25 * max(best, 0))
-    return {row: sure * 3 ** (score - best) for row, score in fit.items()}
-
-
-def _best(anchors: Sequence[Anchors], most: int) -> list[Row]:
-    """The likeliest rows of each figure in turn."""
-    ranked = [sorted(found, key=found.__getitem__, reverse=True)[:4] for found in reversed(anchors)]
-    return list(dict.fromkeys(rows[n] for n in range(4) for rows in ranked if n < len(rows)))[:most]
-
-
-def _with_peers(search: Search, beside: Sequence[Row], recent: Sequence[Row], index: FactIndex) -> None:
+def _equal_values(search: Search, index: FactIndex) -> list[Candidate]:
     mention = search.mention
-    beside, recent = (
-        [row for row in rows if row.fact.source_id in mention.sources] for rows in (beside, recent)
-    )
-    seen = {candidate.entry.row for candidate in search.results if candidate.kind != "level"} | set(
-        search.rows
-    )
-    for row in dict.fromkeys(row for row in (*beside, *recent) if row not in seen):
-        known = {candidate.entry for candidate in search.results if candidate.kind == "level"}
-        search.add(c for c in in_one_row(row, mention) if c.kind != "level" or c.entry not in known)
-    named = search.naming.covering(row for row in search.rows if _is_amount(row))
-    operands = (
-        _distinct([*filter(_is_amount, beside)], 3)
-        + _distinct(named, OPERANDS)
-        + [*filter(_is_amount, recent)]
-    )
-    operands = _distinct(operands, OPERANDS + 4)
-    bases = list(dict.fromkeys(base for row in operands[:4] for base in index.revenues(row.fact)))
-    well_named = set(operands[:5] + bases)
+    near = (e for e in index.by_value(mention.figure) if e.row not in search.tried and fits(mention.figure, e.row))
+    ranked = nlargest(3 * FACTS_BY_VALUE, near, key=lambda entry: search.naming.rough(entry.row))
+    candidates = (level(entry) for entry in ranked if entry.row.fact.source_id in mention.timings)
+    return [candidate for candidate in candidates if compare(mention, candidate) == "agrees"][:FACTS_BY_VALUE]
+
+
+def _with_equal_values(search: Search, index: FactIndex) -> None:
+    search.results |= dict.fromkeys(_equal_values(search, index), "agrees")
+
+
+def _anchors(search: Search, agreeing: Sequence[Candidate]) -> Anchors:
+    fit = {candidate.entry: search.naming.rough(candidate.entry.row) for candidate in agreeing}
+    best = max(fit.values(), default=0)
+    sure = min(1, 0.2 * digits_of(search.mention.figure) + 0.2 * max(best, 0))
+    return {entry: sure * 3 ** (score - best) for entry, score in fit.items()}
+
+
+def _likeliest(anchors: Sequence[Anchors]) -> list[list[Row]]:
+    """For each figure, the nearest last, the rows that it most likely stands for."""
+    ranked = ([entry.row for entry in nlargest(5, found, key=found.__getitem__) if found[entry] > 0.25] for found in anchors)
+    return [rows for rows in ranked if rows]
+
+
+def _with_neighbours(search: Search, beside: Sequence[list[Row]], recent: Sequence[list[Row]], index: FactIndex) -> None:
+    """The rows of the figures around it are candidates too, alone and in calculations with those it names."""
+    mention, naming = search.mention, search.naming
+    for row in (row for rows in beside for row in rows):
+        search.add_row(row, as_rivals=True)
+    for row in (row for rows in recent for row in rows[:2]):
+        search.add_row(row, as_rivals=mention.clause.refers_back)
+    named = _distinct(naming.fully_named(filter(_is_amount, search.rows)), OPERANDS)
+    given = [next(filter(_is_amount, rows), None) for rows in (*beside, *recent)]
+    operands = _distinct([*(row for row in given if row and row.fact.source_id in mention.timings), *named], 2 * OPERANDS)
+    bases = list(dict.fromkeys(base for row in operands[:OPERANDS] for base in index.measures.revenues(row.fact)))
+    likely = {*named[:3], *given[: len(beside)], *bases}
     for candidate in on_two_rows(operands, bases, mention):
-        keep = candidate.entry.row in well_named and candidate.second in well_named
-        search.add([candidate], only_close=not keep)
+        search.add([candidate], as_rivals=candidate.entry.row in likely and candidate.second in likely)
 
 
 def _is_amount(row: Row) -> bool:
@@ -123,5 +124,7 @@ def _distinct(rows: Iterable[Row], most: int) -> list[Row]:
     """A filing prints one line in many places, and one copy is enough to calculate with."""
     found: dict[float, Row] = {}
     for row in rows:
-        found.setdefault(abs(max(row.entries, key=lambda entry: entry.time or 0).quantity.value), row)
+        size = abs(max(row.entries, key=lambda entry: entry.time or 0).quantity.value)
+        if size not in found or len(row.entries) > len(found[size].entries):
+            found[size] = row
     return list(found.values())[:most]

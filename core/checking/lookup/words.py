@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
 
+from core.checking.stated import MOVEMENT
 from core.evidence.glossary import LINE_ITEMS, Phrases
 from core.evidence.periods import period_spans
 from core.evidence.terms import terms
@@ -16,9 +18,13 @@ _SHORTHAND = Phrases(
         "operating": "op",
         "operating income": "oi",
         "gross margin": "gm",
+        "long-term": "lt",
+        "short-term": "st",
+        "operating cash flow": "cfo",
+        "diluted": "fd",
         "gross profit": "gp",
-        "operating margin": "opm",
-        "adjusted": "adj",
+        "operating margin": "opm;om",
+        "adjusted": "adj;non gaap;non ifrs",
         "dividends per share": "dps",
         "share": "sh",
         "comparable sales": "comps",
@@ -57,7 +63,7 @@ _FRAMING = frozenset(
         lower m million mm mn month more nearly now only over percent percentage period point previous prior
         q quarter reach respectively rise rose roughly second since six slightly still stood third thousand
         three total twelve unaudited under up versus vs week y year yoy ly qoq against change company
-        following table present follows
+        following table present follows gaap reported basis between yet further also off out
     """)
 )
 _ASIDE = re.compile(r"(?i)\((?:loss(?:es)?|deficit|benefit|expense|income|gains?|used \w+|\w)\)")
@@ -67,7 +73,7 @@ _ASIDE = re.compile(r"(?i)\((?:loss(?:es)?|deficit|benefit|expense|income|gains?
 def _canonical(text: str) -> tuple[Words, Words]:
     for start, end in reversed(period_spans(text)):
         text = f"{text[:start]} {text[end:]}"
-    found = terms(_ASIDE.sub(" ", text))
+    found = terms(MOVEMENT.sub(" ", _ASIDE.sub(" ", text)))
     for start, end, full in reversed(list(_SHORTHAND.find(found))):
         found[start:end] = full
     items = list(LINE_ITEMS.find(found))
@@ -86,5 +92,9 @@ def items_of(text: str) -> Words:
     return _canonical(text)[1]
 
 
-def initials(name: str) -> str:
-    return "".join(word[0] for word in re.findall(r"[A-Za-z]+", name) if terms(word)).upper()
+@lru_cache(maxsize=4096)
+def phrases_of(text: str) -> tuple[tuple[Words, ...], ...]:
+    """Each run of naming words that stand side by side, word by word: "deferred revenue"."""
+    pieces = re.findall(r"[\w&]+|[^\w\s&-]", text)
+    runs = groupby(map(words_of, pieces), key=bool)
+    return tuple(tuple(run) for is_named, run in runs if is_named)
