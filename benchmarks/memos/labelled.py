@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from benchmarks.memos.scripted import scripted
 from core.checking.agreement import agreement, unsigned, worked_out, written_like
 from core.checking.lookup.candidates import Candidate
 from core.checking.lookup.comparison import Result, digits_of
@@ -23,6 +24,8 @@ from core.sources.files.markdown import markdown_blocks
 NONE_WILL_DO = 0.02
 """The credit for "could not tell", beside 1 for the right answer."""
 MUTATIONS = 2
+SCRIPTED = 50
+"""Sentences for each filing."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,15 @@ class Case:
     faulty: Lookup | None = None
 
 
-def memo_cases(memo: Path, filing: Document, chance: random.Random) -> Iterator[Case]:
-    """Each labelled sentence, and copies of the true ones with a slip made by script (of kind "mutated")."""
+def index_of(filing: Document) -> FactIndex:
+    return FactIndex([Excerpt(passage=passage, source=filing.source) for passage in filing.passages])
+
+
+def memo_cases(memo: Path, index: FactIndex, chance: random.Random) -> Iterator[Case]:
+    """Each labelled sentence, and copies of the true ones with a slip made by script."""
     lines = (memo.parent / "labels.jsonl").read_text(encoding="utf-8").splitlines()
     labels = [label for line in lines if (label := Label(**json.loads(line))).filing == memo.stem]
-    typed = memo.read_text(encoding="utf-8")
-    reader = Reader(FactIndex([Excerpt(passage=p, source=filing.source) for p in filing.passages]))
+    typed, reader = memo.read_text(encoding="utf-8"), Reader(index)
     for parts in read_together(paragraphs(markdown_blocks(typed), typed)):
         before, claims = copy(reader), [part.claim for part in parts]
         lookups = _flat(reader.read(claims, parts[0].context))
@@ -58,6 +64,20 @@ def memo_cases(memo: Path, filing: Document, chance: random.Random) -> Iterator[
             yield Case(label, lookups, None if label.true else _faulty(label, lookups))
             for _ in range(MUTATIONS * label.true):
                 yield from _mutated(label, parts, lookups, before, chance)
+
+
+def scripted_cases(name: str, filing: Document, index: FactIndex, chance: random.Random) -> Iterator[Case]:
+    """Script-made sentences, true and with a slip, against the whole filing or against one passage."""
+    passages = {passage.id: passage for passage in filing.passages}
+    for headings, sentence, entry in scripted(index, SCRIPTED, chance):
+        fact = entry.row.fact
+        alone = FactIndex([Excerpt(passage=passages[fact.passage_id], source=filing.source)])
+        label = Label(sentence, True, "scripted", page=[fact.page or 0], filing=name)
+        for reader in (Reader(index), Reader(alone))[: chance.choice((1, 2))]:
+            lookups = _flat(copy(reader).read([sentence], headings))
+            if lookups and all("agrees" in lookup.search.results.values() for lookup in lookups):
+                yield Case(label, lookups)
+                yield from _mutated(label, [Part(sentence, sentence, headings)], lookups, reader, chance)
 
 
 def _flat(lookups: Sequence[Sequence[Lookup]]) -> list[Lookup]:

@@ -1,87 +1,139 @@
 """Checks an analyst's own draft against its sources. docs/check-a-draft.md describes the method."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, chain, zip_longest
 
-from core.checking.claims import Judge, by_value, check_claims
-from core.checking.draft_claims import Part, paragraphs
-from core.checking.draft_evidence import Evidence, evidence_for
-from core.checking.quotes import cite
-from core.evidence.file_choice import is_named
+from core.checking.choosing import Answer, Chooser, Question, chosen_tie, offered
+from core.checking.claims import Judge, check_claims
+from core.checking.lookup.candidates import working_of
+from core.checking.lookup.index import FactIndex
+from core.checking.memo import Paragraph, Part, paragraphs
+from core.checking.tying import MemoClaim, looked_up, tied
+from core.checking.verdicts import claim_of
+from core.checking.wording import Draft
 from core.evidence.ranking import Index
-from core.evidence.terms import terms
-from core.schemas.claims import Claim
+from core.schemas.claims import Claim, Tie
 from core.schemas.errors import FootnoteError
-from core.schemas.evidence import Reading, Source
+from core.schemas.evidence import Document, Excerpt, Reading
 from core.schemas.record import content_id
 from core.schemas.report import DraftBlock, DraftCheck
+from core.sources.files.formats import binary_format, decoded
+from core.threads import in_thread
 
 MAX_CLAIMS = 1000
+PASSAGES_BY_WORDS = 2
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """A model's part in a check. One that can choose judges the wording in the same request."""
+
+    model: str
+    judge: Judge
+    choose: Chooser | None = None
+
+
+class _Sources:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        self.excerpts = {p.id: Excerpt(passage=p, source=d.source) for d in documents for p in d.passages}
+
+    @cached_property
+    def _ranking(self) -> Index:
+        return Index(self._documents)
+
+    def claims_in(self, memo: Sequence[Paragraph]) -> list[MemoClaim]:
+        return list(looked_up(memo, FactIndex(list(self.excerpts.values()))))
+
+    def on(self, claim: MemoClaim) -> list[Excerpt]:
+        """The passages closest to the claim in wording."""
+        about = {id_ for asked in claim.figures for id_ in asked.mention.timings}
+        others = {document.source.id for document in self._documents if about} - about
+        query = " ".join((*claim.part.context[-1:], claim.part.claim))
+        return self._ranking.search(query, PASSAGES_BY_WORDS, others)
+
+    def question(self, claim: MemoClaim) -> Question:
+        options = [offered(asked) for asked in claim.figures]
+        in_turn = [option for rank in zip_longest(*options) for option in rank if option]
+        held = [self.excerpts[fact.passage_id] for o in in_turn for fact in working_of(o.candidate).facts]
+        first = len(claim.figures)
+        return Question(claim, options, list(dict.fromkeys([*held[:first], *self.on(claim), *held[first:]])))
+
+    def draft(self, claim: MemoClaim, ties: Sequence[Tie], estimates: Sequence[str], answer: Answer) -> Draft:
+        held = dict.fromkeys(self.excerpts[fact.passage_id] for tie in ties for fact in tie.facts)
+        is_own = not ties and (answer.is_a_view or bool(estimates))
+        excerpts = () if is_own else tuple(held or self.on(claim)[: 1 if ties else None])
+        context = "\n".join(claim.part.context[-2:])
+        return Draft(claim.part.claim, excerpts, tuple(ties), judgement=is_own, context=context, searched=True, estimates=tuple(estimates))
 
 
 async def check_draft(
-    draft: Reading, index: Index, judge: Judge | None, model: str | None = None
+    draft: Reading, content: bytes, documents: Sequence[Document], reviewer: Reviewer | None = None
 ) -> DraftCheck:
-    """No judge means no model: figures are checked in full, and wording by its words alone."""
-    split = [paragraph for paragraph in paragraphs(draft.blocks) if paragraph]
-    parts = [part for paragraph in split for part in paragraph]
+    """`content` is the draft's file. With no reviewer, the scorer chooses and shared words judge wording."""
+    if not documents:
+        raise FootnoteError("Add the source files that the draft should be checked against.")
+    title = draft.source.title
+    memo = paragraphs(draft.blocks, "" if binary_format(title, content) else decoded(content))
+    parts = [part for paragraph in memo for part in paragraph.parts]
     if (count := sum(bool(part.claim) for part in parts)) > MAX_CLAIMS:
-        raise FootnoteError(
-            f"{draft.source.title} has {count:,} claims, and the limit is {MAX_CLAIMS:,}. Check it in parts."
-        )
-    issuers = [document.source for document in index.documents if document.source.entity]
-    found = {
-        place: evidence_for(part.claim, index, about)
-        for place, (part, about) in enumerate(zip(parts, _companies(parts, issuers), strict=True))
-        if part.claim
-    }
-    drafts = [by_value(parts[place].claim, evidence.excerpts) for place, evidence in found.items()]
-    checked = dict(zip(found, await check_claims(drafts, judge), strict=True))
-    cited = (e for evidence in found.values() for e in (*evidence.excerpts, evidence.rival) if e)
+        raise FootnoteError(f"{title} has {count:,} claims, and the limit is {MAX_CLAIMS:,}. Check it in parts.")
+    sources = _Sources(documents)
+    checked = await _checked(await in_thread(sources.claims_in, memo), sources, reviewer)
+    cited = dict.fromkeys(citation.passage_id for claim in checked for citation in claim.citations)
+    in_order = iter(checked)
     return DraftCheck(
-        parts=tuple(
-            _with_doubts(checked[place], found[place]).model_copy(update={"text": part.text})
-            if part.claim
-            else Claim(id=content_id(part.text), text=part.text)
-            for place, part in enumerate(parts)
-        ),
-        blocks=tuple(
-            DraftBlock(parts=tuple(range(*edges)))
-            for edges in pairwise(accumulate(map(len, split), initial=0))
-        ),
-        excerpts=tuple({e.passage.id: e for e in cited}.values()),
-        model=model,
+        parts=tuple(_as_written(part, next(in_order) if part.claim else None) for part in parts),
+        blocks=tuple(_blocks(memo)),
+        excerpts=tuple(sources.excerpts[id_] for id_ in cited),
+        model=reviewer.model if reviewer else None,
     )
 
 
-def _companies(parts: Sequence[Part], issuers: Sequence[Source]) -> Iterator[list[Source]]:
-    """For each part, the files of the company that it, the text before it or its heading last named."""
+async def _checked(claims: Sequence[MemoClaim], sources: _Sources, reviewer: Reviewer | None) -> list[Claim]:
+    answers: Sequence[Answer] = [Answer()] * len(claims)
+    if reviewer and reviewer.choose:
+        answers = await reviewer.choose(await in_thread(lambda: list(map(sources.question, claims))))
 
-    def named(text: str) -> list[Source]:
-        words = frozenset(terms(" ".join(word for word in text.split() if not word.islower())))
-        return [source for source in issuers if is_named(source, words)]
+    def drafts() -> list[Draft]:
+        chosen = dict(chain.from_iterable(_choices(*pair, sources) for pair in zip(claims, answers, strict=True)))
+        found = zip(claims, tied(claims, chosen), answers, strict=True)
+        return [sources.draft(claim, ties, estimates, answer) for claim, (ties, estimates), answer in found]
 
-    about: list[Source] = []
-    context: tuple[str, ...] = ()
-    for part in parts:
-        if part.claim and part.context != context:
-            context = part.context
-            about = next(filter(None, map(named, reversed(context))), about)
-        about = named(part.text) or about
-        yield about
+    if reviewer and reviewer.choose:
+        pairs = zip(await in_thread(drafts), answers, strict=True)
+        return [claim_of(draft, answer.opinion) for draft, answer in pairs]
+    return await check_claims(await in_thread(drafts), reviewer.judge if reviewer else None)
 
 
-def _with_doubts(claim: Claim, evidence: Evidence) -> Claim:
-    if not evidence.excerpts:
-        return claim.model_copy(update={"reason": "Nothing in the sources bears on it."})
-    if evidence.rival is None or claim.figures != "match":
-        return claim
-    return claim.model_copy(
-        update={
-            "verdict": "unverified" if claim.verdict == "unverified" else "needs_context",
-            "confidence": "low",
-            "figures": "unconfirmed",
-            "reason": f"One passage has this figure, but a closer one differs. {evidence.objection}",
-            "citations": (*claim.citations, cite(claim.text, evidence.rival)),
-        }
-    )
+def _choices(claim: MemoClaim, answer: Answer, sources: _Sources) -> Iterator[tuple[tuple[MemoClaim, int], Tie | None]]:
+    """A figure that the model skipped, or whose reference leads nowhere, is left to the scorer."""
+    for n, choice in answer.choices.items():
+        with suppress(FootnoteError):
+            yield (claim, n), chosen_tie(claim.figures[n], choice, sources.excerpts)
+
+
+def _as_written(part: Part, claim: Claim | None) -> Claim:
+    if claim is None:
+        return Claim(id=content_id(part.text), text=part.text, line=part.line)
+    if not part.is_cell:
+        return claim.model_copy(update={"text": part.text, "line": part.line})
+    ties = tuple(_in_cell(tie, part.text, alone=len(claim.ties) == 1) for tie in claim.ties)
+    return claim.model_copy(update={"text": part.text, "line": part.line, "reads": part.claim, "ties": ties})
+
+
+def _in_cell(tie: Tie, cell: str, *, alone: bool) -> Tie:
+    """A figure that took its unit from a header stands for the whole cell. One from a header has no place."""
+    start = cell.find(tie.figure)
+    span = (start, start + len(tie.figure)) if start >= 0 else (0, len(cell) * alone)
+    return tie.model_copy(update={"start": span[0], "end": span[1]})
+
+
+def _blocks(memo: Sequence[Paragraph]) -> Iterator[DraftBlock]:
+    starts = accumulate((len(paragraph.parts) for paragraph in memo), initial=0)
+    for paragraph, start in zip(memo, starts, strict=False):
+        places = tuple(range(start, start + len(paragraph.parts)))
+        yield DraftBlock(kind=paragraph.kind, parts=places, level=paragraph.level, marker=paragraph.marker)

@@ -29,7 +29,7 @@ _CURRENCY = r"(?:US)?[$€£¥]|\b(?:USD|EUR|GBP|CHF)"
 _UNIT = re.compile(
     rf"(?i)(?:\bin )?(?:(?P<currency>{_CURRENCY})\s*(?:in )?(?P<short>['’]?000s?|mm|mn?|bn?|k)\b"
     rf"|(?P<before>{_CURRENCY})?\s*(?:in )?\b(?P<scale>thousand|million|billion)s?\b(?: of (?:US )?dollars)?"
-    r"|(?<=\()(?P<count>000s?|mm|mn?|bn)(?=\))|(?P<alone>[%$€£¥]|\bbps?|(?<=\()x)(?=\)|$))"
+    r"|(?<=\()(?P<count>000s?|mm|mn?|bn)(?=\))|(?P<alone>[%$€£¥¢]|\bcents|\bpence|\bbps?|(?<=\()x)(?=\)|$))"
     r"(?:,? (?:except|unless)[^()]*)?"
 )
 _SCALES = {"m": "million", "b": "billion"}
@@ -182,7 +182,7 @@ def _with_unit(cell: str, labels: Sequence[str]) -> str:
     if not unit:
         return f"{sign}{bare['currency']}{bare['number']}"
     if unit["alone"] and unit["alone"] not in "$€£¥":
-        return f"{sign}{bare['number']}{unit['alone']}"
+        return f"{sign}{bare['number']}{' ' * (len(unit['alone']) > 3)}{unit['alone']}"
     currency = bare["currency"] or unit["currency"] or unit["before"] or unit["alone"] or ""
     short = unit["short"] or unit["count"]
     scale = unit["scale"] or (short and _SCALES.get(short[0].lower(), "thousand")) or ""

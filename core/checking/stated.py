@@ -34,6 +34,7 @@ _MOVE_AFTER = re.compile(
 _OPERATOR = re.compile(r"(?:(?<=[\d)%])|(?<=[\d)%] )|(?<=illion ))[-−–/×x*](?= ?[$(\d])")
 _ENDPOINT = re.compile(r"(?i)\b(to|from) $")
 _RESTATED = re.compile(r"[ ,]*(?:or |\()")
+_A_TERM = re.compile(r"-(?:years?|yr|months?|weeks?|wk|days?)\b")
 _DENIED = re.compile(r"(?i)(?:, not|\b(?:and|but) not|\brather than|\binstead of)(?: the)? $")
 
 
@@ -50,7 +51,7 @@ class Stated:
 
 
 def figures_in(text: str) -> list[Stated]:
-    """In order, without dates and without figures that the claim denies."""
+    """In order, without dates, terms such as "five-year", and figures that the claim denies."""
     # In a line of working, "5 - 3" is no range and "5/3" is no date.
     masked = _OPERATOR.sub("|", text) if "=" in text or "≈" in text else text
     for start, end in period_spans(masked):
@@ -59,7 +60,7 @@ def figures_in(text: str) -> list[Stated]:
     end = 0
     for quantity in quantities(masked, uses_decimal_comma(text)):
         lead, end = text[end : quantity.start], quantity.end
-        if not _DENIED.search(lead):
+        if not (_DENIED.search(lead) or _A_TERM.match(text, end)):
             found.append(
                 Stated(quantity, lead, *_movement(quantity, lead, text[end:], found[-1] if found else None))
             )

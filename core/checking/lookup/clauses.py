@@ -21,11 +21,11 @@ _PAUSE = re.compile(
 _ENDS_A_TAIL = re.compile(rf"{_PAUSE.pattern}|\b(?:and|or|on(?! an? [\w-]+ basis| hand))\b")
 _COMPARISON = re.compile(
     r"(?i)\b(?:from|vs\.?|versus|against|compared (?:with|to)|than|previously|(?<=\()was)"
-    r"(?: [\w'’]+){0,4}? ?$"
+    r"(?P<after>(?: [\w'’]+){0,4}?) ?$"
 )
 _EARLIER = re.compile(
     r"\b(?i:(?:year|quarter)[ -](?:ago|earlier|before)"
-    r"|(?:last|prior|previous)[ -](?:fiscal )?(?:year|quarter))\b|\b[LP]Y\b"
+    r"|(?:last|prior|previous)[ -](?:fiscal )?(?:year|quarter))\b|\b(?:[LP]Y|pcp)\b"
 )
 _BASE = re.compile(
     r"(?i)\b(?:from|vs\.?|versus|against|compared \w+|than|since|between|above|below|ahead of|over|on)"
@@ -75,12 +75,15 @@ def _clause(sentence: str, stated: Stated, limit: int, before: Clause | None, da
     end = stop.start() if stop else limit
     head, tail = sentence[start : figure.start][-400:], sentence[figure.end : end][:200]
     nearest, clause = (_last_named(breaks.split(head)) for breaks in (_PAUSE, _NEW_CLAUSE))
-    compares = _COMPARISON.search(head) or _EARLIER.search(f"{head[-20:]} {tail}")
+    inherited = before.subject[-300:] if before else ""
+    cue = _COMPARISON.search(head)
+    compares = (cue and words_of(cue["after"]) <= words_of(inherited)) or _EARLIER.search(
+        f"{head[-20:] if before else ''} {tail}"
+    )
     is_comparison = stated.role == "from" or (stated.role != "change" and bool(compares))
     # In "$1.5bn of buybacks" the name comes after the figure. In "5% of sales" it does not.
     named_after = figure.unit not in ("%", "pp", "x") and words_of(tail) and not _QUALIFIES.match(tail)
-    goes_on = not named_after and (not clause or (is_comparison and len(words_of(clause)) < 2))
-    inherited = before.subject[-300:] if before else ""
+    goes_on = (is_comparison and len(words_of(clause)) < 3) or not (named_after or clause)
     subject = f"{inherited * goes_on}; {clause}; {tail}"
     dated = _date(sentence, stated, (start, end), is_comparison, dates)
     if before and goes_on and not (dated or is_comparison or before.is_comparison):

@@ -41,6 +41,9 @@ def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors]
     copies = Counter(_value(candidate) for candidate in search.results if candidate.kind == "level")
     agreeing = [c for c, result in search.results.items() if result == "agrees" and c.second is None]
 
+    rough = search.naming.rough
+    best = max((rough(candidate.entry.row) for candidate in search.results), default=0)
+
     @cache
     def of_entry(entry: Entry) -> Features:
         alike = {
@@ -48,6 +51,7 @@ def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors]
             for whose, weights in support.items()
             for kin, key in _KINSHIPS.items()
         }
+        alike |= {"rough naming": rough(entry.row) / 3, "worse named": min(best - rough(entry.row), 2) / 2}
         return search.naming.features(entry.row) | _period(mention, entry, index) | _place(mention, entry) | alike
 
     found = [

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from core.checking.agreement import shown, worked_out, written_like
 from core.checking.lookup.candidates import Candidate, working_of
-from core.checking.lookup.comparison import Result, direction_of, is_movement
+from core.checking.lookup.comparison import Result, direction_of, in_terms_of, is_movement
+from core.checking.lookup.entries import Row
 from core.checking.lookup.mentions import Mention
+from core.evidence.periods import period_spans
+from core.evidence.quantities import Quantity
 from core.schemas.claims import Outcome, Tie
 
 # How sure the scorer must be. Calling a right figure wrong costs more than leaving a wrong one in doubt.
@@ -16,19 +19,18 @@ SURE_OF_A_TIE = 0.7
 SURE_OF_A_FAULT = 0.7
 WORTH_SHOWING = 0.02
 
-_KINDS = {
-    "change": "change in {}",
-    "growth": "change in {}",
-    "multiple": "multiple of {}",
-    "span": "{name} of {}",
-}
-_KINDS |= {
+_LABELS = {
+    "change": "the change in {}",
+    "growth": "the change in {}",
+    "multiple": "the growth multiple of {}",
+    "span": "the {name} of {}",
     "share": "{} as a share of {}",
     "ratio": "{} over {}",
     "sum": "{} plus {}",
     "difference": "{} less {}",
+    "margin change": "the change in {} as a share of {}",
+    "formula": "a calculation on {}",
 }
-_KINDS |= {"margin change": "change in {} as a share of {}"}
 _SLIPS = {
     "points": "that is a change in points, not in per cent",
     "scale": "the scale differs",
@@ -36,6 +38,7 @@ _SLIPS = {
     "sign": "the sign differs",
     "unit": "the unit differs",
 }
+_WAYS = {1: "up", -1: "down", 0: "the other way"}
 
 
 class Option(NamedTuple):
@@ -44,49 +47,49 @@ class Option(NamedTuple):
     probability: float
 
 
-def decide(mention: Mention, options: Sequence[Option]) -> tuple[Outcome, Option | None]:
+def decide(options: Sequence[Option]) -> tuple[Outcome, Option | None]:
     """The outcome, and the option that it rests on. `options` are in falling order of probability."""
     agreeing = [option for option in options if option.result == "agrees"]
-    if sum(option.probability for option in agreeing) >= SURE_OF_A_TIE:
+    if _chance(agreeing) >= SURE_OF_A_TIE:
         return "tied", agreeing[0]
     rivals: dict[str, list[Option]] = defaultdict(list)
     for option in options:
-        if option.result not in ("agrees", "unclear") and option.probability > 1e-4:
+        if option.result not in ("agrees", "unclear"):
             rivals[f"{abs(option.candidate.quantity.value):.2g}"].append(option)
-    rival = max(rivals.values(), key=lambda alike: sum(o.probability for o in alike), default=[])
-    if sum(option.probability for option in rival) >= SURE_OF_A_FAULT:
+    rival = max(rivals.values(), key=_chance, default=[])
+    if _chance(rival) >= SURE_OF_A_FAULT:
         return "wrong", rival[0]
-    near = (
-        o
-        for o in options
-        if o.result in ("agrees", "unclear") and (o.probability >= WORTH_SHOWING or _is_printed(o))
-    )
-    best = next(near, None)
+    best = next(filter(_is_worth_showing, options), None)
     return ("doubtful", best) if best else ("not_found", None)
 
 
-def _is_printed(option: Option) -> bool:
-    return (
-        option.result == "agrees"
-        and option.candidate.kind == "level"
-        and option.candidate.entry.row.form != "measure"
-    )
+def _chance(options: Sequence[Option]) -> float:
+    return sum(option.probability for option in options)
+
+
+def _is_worth_showing(option: Option) -> bool:
+    is_printed = option.candidate.kind == "level" and option.candidate.entry.row.form != "measure"
+    is_likely = option.probability >= WORTH_SHOWING
+    return (option.result == "agrees" and is_printed) or (option.result in ("agrees", "unclear") and is_likely)
 
 
 def tie_for(mention: Mention, options: Sequence[Option]) -> Tie:
-    outcome, option = decide(mention, options)
+    return settled_tie(mention, *decide(options), options)
+
+
+def settled_tie(mention: Mention, outcome: Outcome, option: Option | None, options: Sequence[Option]) -> Tie:
+    """The tie to `option`. The other options may explain a slip."""
     figure = mention.figure
     tie = Tie(figure=figure.text, start=figure.start, end=figure.end, outcome=outcome)
     if option is None:
-        return tie.model_copy(
-            update={"reason": f"No fact or simple calculation was found for {figure.text}."}
-        )
+        return tie.model_copy(update={"reason": f"No fact or simple calculation could be tied to {figure.text}."})
     candidate, worked = option.candidate, working_of(option.candidate)
-    if outcome == "tied" and worked.facts[0].caveat:
-        tie = tie.model_copy(update={"reason": worked.facts[0].caveat})
+    caveats = dict.fromkeys(fact.caveat for fact in worked.facts if fact.caveat)
+    page = candidate.entry.row.fact.page
+    gives = f"{f'Page {page}' if page else 'The source'} gives {described(candidate)}"
     return tie.model_copy(
         update={
-            "reason": f"{_reason(mention, outcome, option, options)} {tie.reason}".strip(),
+            "reason": " ".join([f"{gives}{_remark(mention, outcome, option, options)}.", *caveats]),
             "value": candidate.quantity.value,
             "right": _right(mention, option) if outcome == "wrong" else "",
             "label": label_of(candidate),
@@ -99,42 +102,49 @@ def tie_for(mention: Mention, options: Sequence[Option]) -> Tie:
     )
 
 
-def label_of(candidate: Candidate) -> str:
-    rows = [candidate.entry.row, *filter(None, [candidate.second])]
-    titles = [_title(row.title, row.fact.scope or "", row.fact.column if row.column else "") for row in rows]
-    return _KINDS.get(candidate.kind, "{}").format(*titles, name=candidate.name)
+def label_of(candidate: Candidate, room: int = 140) -> str:
+    rows = filter(None, (candidate.entry.row, candidate.second))
+    return _LABELS.get(candidate.kind, "{}").format(*(_title(row, room) for row in rows), name=candidate.name)
 
 
-def _title(title: str, scope: str, column: str) -> str:
-    title = title if len(title) <= 120 else f"{title[:117].rpartition(' ')[0]}…"
-    more = [text for text in (scope, column[-60:]) if text.lower() not in title.lower()]
+def _title(row: Row, room: int) -> str:
+    title, column = row.title, row.fact.column if row.column or row.is_change else ""
+    if row.form == "prose":
+        start = max(0, title.find(row.fact.printed) - room // 2) if len(title) > room else 0
+        part = title[start : start + room].split(" ")
+        words = part[bool(start) : -1 if start + room < len(title) else None]
+        title = f"“{'…' * bool(start)}{' '.join(words).strip('•. ')}{'…' * (start + room < len(title))}”"
+    for first, last in reversed(period_spans(column)):
+        column = column[:first] + column[last:]
+    more = [text for text in (row.fact.scope or "", column.strip(" ,")[-60:]) if text.lower() not in title.lower()]
     return f"{title} ({', '.join(more)})" if more else title
 
 
-def described(candidate: Candidate) -> str:
+def described(candidate: Candidate, room: int = 140) -> str:
     """What it is, for when, and its value: "Net sales for 2022 as $14,189 million"."""
-    row, worked, period = candidate.entry.row, working_of(candidate), candidate.entry.period
-    quantity = candidate.quantity
-    value = shown(quantity if quantity.text else worked_out(quantity.value, quantity.unit, quantity.scale))
-    if row.form == "prose" and candidate.kind == "level":
-        return f'{value} in "{label_of(candidate)}"'
+    worked, value, label = working_of(candidate), _shown(candidate.quantity), label_of(candidate, room)
+    period = str(candidate.entry.period or "")
+    if candidate.entry.row.form == "prose" and candidate.kind == "level":
+        return f"{value}{period and f' for {period}'} in {label}"
     formula = f" ({worked.formula})" if len(worked.facts) > 1 else ""
-    return f"{label_of(candidate)}{f' for {period}' if period and str(period) else ''} as {value}{formula}"
+    return f"{label}{period and f' for {period}'} as {value}{formula}"
 
 
-def _reason(mention: Mention, outcome: Outcome, option: Option, options: Sequence[Option]) -> str:
-    figure, page = mention.figure.text, option.candidate.entry.row.fact.page
-    gives = f"{f'Page {page}' if page else 'The source'} gives {described(option.candidate)}"
+def _shown(quantity: Quantity) -> str:
+    return shown(quantity if quantity.text else worked_out(quantity.value, quantity.unit, quantity.scale))
+
+
+def _remark(mention: Mention, outcome: Outcome, option: Option, options: Sequence[Option]) -> str:
+    figure = mention.figure.text
     if outcome == "tied":
-        return f"{gives}."
+        return ""
     if outcome == "doubtful":
-        doubt = f"only roughly {figure}" if option.result == "unclear" else "not clearly what the claim means"
-        return f"{gives}, which is {doubt}."
+        return f", which is only roughly {figure}" if option.result == "unclear" else ", but that may not be what is meant"
     if option.result == "direction":
-        return f"{gives}: it went {'up' if direction_of(option.candidate) > 0 else 'down'}, and the claim has it the other way."
+        return f", so it went {_WAYS[direction_of(option.candidate)]}, contrary to the claim"
     if slip := _SLIPS.get(option.result):
-        return f"{gives}, not {figure}: {slip}."
-    return f"{gives}, not {figure}{_taken_from(option.candidate, options)}."
+        return f", not {figure}: {slip}"
+    return f", not {figure}{_taken_from(option.candidate, options)}"
 
 
 def _taken_from(meant: Candidate, options: Sequence[Option]) -> str:
@@ -142,28 +152,23 @@ def _taken_from(meant: Candidate, options: Sequence[Option]) -> str:
     row = meant.entry.row
     others = [o.candidate for o in options if o.result == "agrees" and o.candidate.kind == meant.kind]
     for other in others:
-        if other.entry.row is row and other.entry.period and other.entry.period != meant.entry.period:
+        if other.entry.row is row and str(other.entry.period or "") not in ("", str(meant.entry.period)):
             return f", which is the figure for {other.entry.period}"
     for other in others:
-        its = other.entry.row
+        its, period = other.entry.row, str(other.entry.period or "")
         if its.form == "cell" and (its.fact.passage_id == row.fact.passage_id or its.name >= row.name):
-            return f", which matches {label_of(other)}{f' for {other.entry.period}' if other.entry.period else ''}"
+            return f", which matches {label_of(other)}{period and f' for {period}'}"
     return ""
 
 
 def _right(mention: Mention, option: Option) -> str:
     """The candidate's value, written as the claim writes its figure."""
-    figure, given = mention.figure, option.candidate.quantity
-    if option.result in ("points", "unit") or given.upper is not None:
-        return shown(given if given.text else worked_out(given.value, given.unit, given.scale))
-    by_size = mention.role == "change" or (option.result != "sign" and figure.number > 0)
-    value = abs(given.value) if by_size and figure.number >= 0 else given.value
-    if option.result == "scale":
-        figure = replace(figure, digits="", scale=given.scale)
-    right = written_like(
-        figure, value / 1 if figure.scale or figure.unit or not given.scale else value / given.scale
-    )
+    figure, candidate = mention.figure, option.candidate
+    if option.result in ("points", "unit", "scale") or candidate.quantity.upper is not None:
+        return _shown(replace(candidate.quantity, number=abs(candidate.quantity.number))).replace("(", "").replace(")", "")
+    value = in_terms_of(figure, candidate).value
     if option.result == "direction":
-        way = "up" if direction_of(option.candidate) > 0 else "down"
-        return f"{way} {'' if is_movement(option.candidate) else 'to '}{right.lstrip('-')}"
-    return right
+        way = _WAYS[direction_of(candidate)]
+        return f"{way} {'' if is_movement(candidate) else 'to '}{written_like(figure, abs(value))}"
+    by_size = figure.number >= 0 and option.result != "sign"
+    return written_like(figure, abs(value) if by_size else value)

@@ -1,0 +1,78 @@
+"""Ties a memo's figures in reading order, by the scorer alone or as a model chooses."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from core.checking.lookup.index import FactIndex
+from core.checking.lookup.mentions import Mention
+from core.checking.lookup.outcomes import Option, tie_for
+from core.checking.lookup.reader import Reader
+from core.checking.lookup.shown_working import Known, with_working
+from core.checking.memo import Paragraph, Part, read_together
+from core.schemas.claims import Tie
+
+OPTIONS_KEPT = 40
+
+_FORECASTS = re.compile(
+    r"(?i)\b(?:we|i)(?: \w+)? (?:estimate|model|forecast|expect|project|assume|value|target|pencil|look for)\b"
+    r"|\b(?:we|i)(?: would|['’]d)\b|\b(?:on our|my guess|in our model)\b"
+)
+_ESTIMATE = re.compile(
+    r"(?i)\b(?:our|my)\b(?: \S+){0,3} (?:est(?:imates?)?|forecasts?|model|target|case|valuation|numbers)\b"
+    r"|\b(?:consensus|cons\.|(?-i:Street|PT|TP)\b|price target|target price|fair value of \S+ (?:a|per) share)"
+    r"|(?-i:\d\dE\b)"
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A figure of a memo, with what it may stand for, the likeliest first."""
+
+    mention: Mention
+    options: Sequence[Option]
+    is_estimate: bool
+    """The words mark it as the author's or the market's, not the source's."""
+
+
+@dataclass(frozen=True, eq=False)
+class MemoClaim:
+    part: Part
+    figures: Sequence[Asked]
+
+
+Chosen = Mapping[tuple[MemoClaim, int], Tie | None]
+"""A model's ties, by claim and the figure's place in it. None for an estimate."""
+
+
+def looked_up(paragraphs: Sequence[Paragraph], index: FactIndex) -> Iterator[MemoClaim]:
+    reader = Reader(index)
+    for parts in read_together(paragraphs):
+        lookups = reader.read([part.claim for part in parts], parts[0].context)
+        for part, some in zip(parts, lookups, strict=True):
+            yield MemoClaim(part, [Asked(one.mention, _kept(one.options()), _is_estimate(one.mention, part)) for one in some])
+
+
+def _kept(options: Sequence[Option]) -> list[Option]:
+    return [option for n, option in enumerate(options) if n < OPTIONS_KEPT or option.result == "agrees"]
+
+
+def _is_estimate(mention: Mention, part: Part) -> bool:
+    text, clause = mention.text, mention.clause
+    own = (text[clause.start : clause.end], *part.context[-2:])
+    return bool(_FORECASTS.search(text, 0, mention.figure.start)) or any(map(_ESTIMATE.search, own))
+
+
+def tied(claims: Sequence[MemoClaim], chosen: Chosen) -> Iterator[tuple[list[Tie], list[str]]]:
+    """For each claim, its figures' ties, and the figures that are left alone as estimates."""
+    known: Known = {}
+    for claim in claims:
+        scored = [tie_for(asked.mention, asked.options) for asked in claim.figures]
+        ties = [chosen.get((claim, n)) or tie for n, tie in enumerate(scored)]
+        ties = with_working(claim.part.claim, [asked.mention.figure for asked in claim.figures], ties, known)
+        alone = [
+            chosen[claim, n] is None if (claim, n) in chosen else asked.is_estimate and ties[n].outcome != "tied"
+            for n, asked in enumerate(claim.figures)
+        ]
+        pairs = list(zip(ties, alone, strict=True))
+        yield [tie for tie, is_left in pairs if not is_left], [tie.figure for tie, is_left in pairs if is_left]
