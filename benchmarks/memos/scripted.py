@@ -25,12 +25,22 @@ MOVEMENTS = (
     "{name} stood at {now}{when}, {up} {change}",
     "{name} {now}{when}, {up} {growth} y/y",
 )
-ASIDES = ("", "", "", ", helped by {words}", " as {words} mattered", " on {words}", ", which bears on {words}")
+ASIDES = (
+    "",
+    "",
+    "",
+    ", helped by {words}",
+    " as {words} mattered",
+    " on {words}",
+    ", which bears on {words}",
+)
 LENGTHS = {3: ("the quarter", "Quarter"), 6: ("the first half", "First half"), 12: ("the year", "Full year")}
 _OTHER_NAMES = {name: group for group in SYNONYMS for name in group}
 
 
-def scripted(index: FactIndex, count: int, chance: random.Random) -> Iterator[tuple[tuple[str, ...], str, Entry]]:
+def scripted(
+    index: FactIndex, count: int, chance: random.Random
+) -> Iterator[tuple[tuple[str, ...], str, Entry]]:
     """Headings, a sentence to stand under them, and the entry that it speaks of."""
     cells = _unambiguous(index)
     prose = [row for row in index.rows if row.form == "prose" and row.kind and 2 < len(row.name) < 8]
@@ -39,7 +49,11 @@ def scripted(index: FactIndex, count: int, chance: random.Random) -> Iterator[tu
         headings, sentence, entry = _about_a_row(row, index, chance)
         words = chance.choice(prose or cells).title.lower().split()
         noise = " ".join(word for word in words[chance.randrange(len(words)) :][:3] if word.isalpha())
-        yield headings, f"{sentence[0].upper()}{sentence[1:]}{chance.choice(ASIDES).format(words=noise)}.", entry
+        yield (
+            headings,
+            f"{sentence[0].upper()}{sentence[1:]}{chance.choice(ASIDES).format(words=noise)}.",
+            entry,
+        )
     for row in chance.sample(prose, min(len(prose), count // 4)):
         yield (), _reworded(row, chance), row.entries[0]
 
@@ -114,7 +128,9 @@ def _amount(value: float, entry: Entry, digits: int) -> str:
     sign = "-" if value < 0 and "income" in entry.row.name else ""
     if entry.row.kind == "percent":
         return f"{sign}{abs(value):.1f}%"
-    scale, word = next(pair for pair in ((1e9, " billion"), (1e6, " million"), (0, "")) if abs(value) >= pair[0])
+    scale, word = next(
+        pair for pair in ((1e9, " billion"), (1e6, " million"), (0, "")) if abs(value) >= pair[0]
+    )
     number = abs(value) / (scale or 1)
     places = max(0, digits - len(f"{number:.0f}")) if scale else 2
     return f"{sign}${number:,.{places}f}{word}"

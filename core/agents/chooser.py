@@ -54,8 +54,8 @@ class Meaning(BaseModel):
 
 class Meanings(Judgements):
     figures: list[Meaning]
-    opposite: list[int] = []
-    views: list[int] = []
+    opposite: list[int] = at_most(default=[])
+    views: list[int] = at_most(default=[])
 
 
 chooser = Agent(name="chooser", instructions=INSTRUCTIONS, deps_type=Desk)
@@ -66,7 +66,9 @@ async def choose(crew: Crew, questions: Sequence[Question]) -> list[Answer]:
     sizes = [max(len(question.offered), 1) for question in questions]
     each = sum(sizes) / math.ceil(sum(sizes) / FIGURES_A_REQUEST) if sizes else 1
     placed = zip(accumulate(sizes, initial=0), questions, strict=False)
-    batches = [[question for _, question in group] for _, group in groupby(placed, key=lambda at: at[0] // each)]
+    batches = [
+        [question for _, question in group] for _, group in groupby(placed, key=lambda at: at[0] // each)
+    ]
     turn = asyncio.Semaphore(REQUESTS_AT_ONCE)
 
     async def answers(number: int, batch: Sequence[Question]) -> list[Answer]:
@@ -86,7 +88,12 @@ async def _ask(crew: Crew, questions: Sequence[Question], lane: str) -> list[Ans
     desk = Desk.of(crew, lane, f"choose-{content_id(*(question.claim.part.claim for question in questions))}")
     task = f"Check {len(questions)} claim{'s' * (len(questions) > 1)}"
     assignment = Assignment(
-        chooser, lambda room: _set_out(questions, desk.handout, room), Meanings, "fact_checker", task, room=ROOM
+        chooser,
+        lambda room: _set_out(questions, desk.handout, room),
+        Meanings,
+        "fact_checker",
+        task,
+        room=ROOM,
     )
     said = await carry_out(assignment, desk)
     means, opinions = {one.figure: one.means for one in said.figures}, opinions_in(said)
@@ -117,13 +124,18 @@ def _choice(means: str, options: Sequence[Option], handout: Handout, *, is_oppos
 def _set_out(questions: Sequence[Question], handout: Handout, room: int) -> str:
     """The passages, first those for the claims that the scorer is unsure of, and then the memo."""
     memo = inert("\n".join(_memo(questions)))
-    wanted = [question.excerpts[: 1 if _is_plain(question) else None] for question in sorted(questions, key=_is_plain)]
+    wanted = [
+        question.excerpts[: 1 if _is_plain(question) else None]
+        for question in sorted(questions, key=_is_plain)
+    ]
     in_turn = dict.fromkeys(excerpt for rank in zip_longest(*wanted) for excerpt in rank if excerpt)
     return f"{handout.show(in_turn, max(room - len(memo), 2000))}\n\nThe memo:\n{memo}"
 
 
 def _is_plain(question: Question) -> bool:
-    agreed = (sum(o.probability for o in asked.options if o.result == "agrees") for asked in question.claim.figures)
+    agreed = (
+        sum(o.probability for o in asked.options if o.result == "agrees") for asked in question.claim.figures
+    )
     return bool(question.offered) and min(agreed) >= SURE
 
 
@@ -138,7 +150,10 @@ def _memo(questions: Sequence[Question]) -> Iterator[str]:
         for asked, options in zip(question.claim.figures, question.offered, strict=True):
             figure += 1
             yield f" Figure {figure}: {asked.mention.figure.text}"
-            yield from (f"  {letter}) {_offer(option)}" for letter, option in zip(ascii_lowercase, options, strict=False))
+            yield from (
+                f"  {letter}) {_offer(option)}"
+                for letter, option in zip(ascii_lowercase, options, strict=False)
+            )
 
 
 def _offer(option: Option) -> str:

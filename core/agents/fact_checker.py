@@ -104,7 +104,12 @@ async def _ask(crew: Crew, drafts: Sequence[Draft], lane: str) -> list[Opinion |
     assignment = Assignment(
         fact_checker, lambda room: _set_out(drafts, room), Judgements, "fact_checker", task
     )
-    answer = await carry_out(assignment, desk)
+    opinions = opinions_in(await carry_out(assignment, desk))
+    return [opinions.get(number) for number in range(1, len(drafts) + 1)]
+
+
+def opinions_in(answer: Judgements) -> dict[int, Opinion]:
+    """By the number of the claim."""
     opinions = dict.fromkeys(
         answer.supported, Opinion("supported", "The passage supports the wording.", "high")
     )
@@ -113,7 +118,7 @@ async def _ask(crew: Crew, drafts: Sequence[Draft], lane: str) -> list[Opinion |
         opinions[flaw.claim] = Opinion(
             flaw.support, f"{_REASONS[flaw.support]}{why and f': {why}'}.", "medium"
         )
-    return [opinions.get(number) for number in range(1, len(drafts) + 1)]
+    return opinions
 
 
 def _set_out(drafts: Sequence[Draft], room: int) -> str:
@@ -131,7 +136,7 @@ def _set_out(drafts: Sequence[Draft], room: int) -> str:
             citing = " ".join(draft.text for draft in drafts if excerpt in draft.excerpts)
             content = "\n".join(closest_sentences(citing, content, 40, share))
         lines.append(
-            f'<passage id="{labels[passage_id]}" from="{_origin(excerpt)}">\n{_inert(content)}\n</passage>'
+            f'<passage id="{labels[passage_id]}" from="{_origin(excerpt)}">\n{inert(content)}\n</passage>'
         )
     calculated = " ; ".join(tie.label for draft in drafts for tie in draft.ties if tie.formula)
     return "\n".join([*lines, *(f"Standard definition: {line}" for line in definitions(calculated)), claims])
@@ -141,12 +146,12 @@ def _claims(drafts: Sequence[Draft], labels: dict[str, str]) -> Iterator[str]:
     read: list[str] = []
     for number, draft in enumerate(drafts, 1):
         context = draft.context.splitlines()
-        yield from (f"Before it: {_inert(line)}" for line in context if line not in read)
+        yield from (f"Before it: {inert(line)}" for line in context if line not in read)
         read = [*context, draft.text]
         cites = " ".join(labels[excerpt.passage.id] for excerpt in draft.excerpts)
         kind = " judgement" * draft.judgement
-        yield f'<claim number="{number}" cites="{cites}"{kind}>{_inert(draft.text)}</claim>'
-        yield from (_inert(_tied_to(tie, labels)) for tie in draft.ties if tie.facts)
+        yield f'<claim number="{number}" cites="{cites}"{kind}>{inert(draft.text)}</claim>'
+        yield from (inert(_tied_to(tie, labels)) for tie in draft.ties if tie.facts)
 
 
 def _tied_to(tie: Tie, labels: dict[str, str]) -> str:
@@ -159,9 +164,9 @@ def _tied_to(tie: Tie, labels: dict[str, str]) -> str:
 def _origin(excerpt: Excerpt) -> str:
     source = excerpt.source
     parts = filter(None, (source.title, source.entity, *excerpt.passage.headings[-3:]))
-    return _inert(", ".join(part[:80] for part in parts)).replace('"', "'")
+    return inert(", ".join(part[:80] for part in parts)).replace('"', "'")
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """So that no text can close its own tag and pose as another passage or claim."""
     return text.replace("<", "‹")

@@ -81,7 +81,9 @@ def chosen_tie(asked: Asked, choice: Choice, excerpts: dict[str, Excerpt]) -> Ti
         options = [Option(c, compare(mention, c), 1) for c in _readings(choice.reference, mention, held)]
         option = next((one for one in options if one.result == "agrees"), options[-1])
     if option is None:
-        printed = next((o for o in asked.options if o.result == "agrees" and o.candidate.kind == "level"), None)
+        printed = next(
+            (o for o in asked.options if o.result == "agrees" and o.candidate.kind == "level"), None
+        )
         return settled_tie(mention, "doubtful" if printed else "not_found", printed, asked.options)
     if choice.is_opposite and option.result == "agrees":
         option = option._replace(result="sign")

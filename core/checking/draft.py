@@ -67,7 +67,15 @@ class _Sources:
         is_own = not ties and (answer.is_a_view or bool(estimates))
         excerpts = () if is_own else tuple(held or self.on(claim)[: 1 if ties else None])
         context = "\n".join(claim.part.context[-2:])
-        return Draft(claim.part.claim, excerpts, tuple(ties), judgement=is_own, context=context, searched=True, estimates=tuple(estimates))
+        return Draft(
+            claim.part.claim,
+            excerpts,
+            tuple(ties),
+            judgement=is_own,
+            context=context,
+            searched=True,
+            estimates=tuple(estimates),
+        )
 
 
 async def check_draft(
@@ -80,7 +88,9 @@ async def check_draft(
     memo = paragraphs(draft.blocks, "" if binary_format(title, content) else decoded(content))
     parts = [part for paragraph in memo for part in paragraph.parts]
     if (count := sum(bool(part.claim) for part in parts)) > MAX_CLAIMS:
-        raise FootnoteError(f"{title} has {count:,} claims, and the limit is {MAX_CLAIMS:,}. Check it in parts.")
+        raise FootnoteError(
+            f"{title} has {count:,} claims, and the limit is {MAX_CLAIMS:,}. Check it in parts."
+        )
     sources = _Sources(documents)
     checked = await _checked(await in_thread(sources.claims_in, memo), sources, reviewer)
     cited = dict.fromkeys(citation.passage_id for claim in checked for citation in claim.citations)
@@ -99,7 +109,9 @@ async def _checked(claims: Sequence[MemoClaim], sources: _Sources, reviewer: Rev
         answers = await reviewer.choose(await in_thread(lambda: list(map(sources.question, claims))))
 
     def drafts() -> list[Draft]:
-        chosen = dict(chain.from_iterable(_choices(*pair, sources) for pair in zip(claims, answers, strict=True)))
+        chosen = dict(
+            chain.from_iterable(_choices(*pair, sources) for pair in zip(claims, answers, strict=True))
+        )
         found = zip(claims, tied(claims, chosen), answers, strict=True)
         return [sources.draft(claim, ties, estimates, answer) for claim, (ties, estimates), answer in found]
 
@@ -109,7 +121,9 @@ async def _checked(claims: Sequence[MemoClaim], sources: _Sources, reviewer: Rev
     return await check_claims(await in_thread(drafts), reviewer.judge if reviewer else None)
 
 
-def _choices(claim: MemoClaim, answer: Answer, sources: _Sources) -> Iterator[tuple[tuple[MemoClaim, int], Tie | None]]:
+def _choices(
+    claim: MemoClaim, answer: Answer, sources: _Sources
+) -> Iterator[tuple[tuple[MemoClaim, int], Tie | None]]:
     """A figure that the model skipped, or whose reference leads nowhere, is left to the scorer."""
     for n, choice in answer.choices.items():
         with suppress(FootnoteError):

@@ -9,13 +9,12 @@ from markdown_it import MarkdownIt
 
 from core.checking.working import without_latex
 from core.evidence.captions import caption_above, is_caption
+from core.evidence.grids import markdown_grid
 from core.evidence.passages import headings_over
 from core.evidence.periods import periods_in
 from core.evidence.sentences import sentences
-from core.evidence.table_parts import split_caption
 from core.evidence.terms import STOP_WORDS
-from core.schemas.evidence import Block
-from core.sources.files.markdown import table_cells
+from core.schemas.evidence import Block, Grid
 
 _INLINE = MarkdownIt("zero").enable(["emphasis", "link", "backticks", "escape", "entity"])
 _MARKER = re.compile(r"^(?:>\s*)*(?P<item>[-*+]\s+|[•●▪◦·]\s*|\d{1,2}[.)]\s+)?")
@@ -46,6 +45,7 @@ class Part:
     context: tuple[str, ...] = ()
     """The headings, lead-in and caption that it stands under, outermost first."""
     line: int | None = None
+    is_cell: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,8 @@ def _paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
     for n, (block, headings) in enumerate(zip(blocks, headings_over(blocks), strict=True)):
         title = () if block.kind == "heading" else (_plain(block.text),) if _is_title(block) else title
         context = (*map(_plain, headings), *title)
-        if block.table:
-            own, grid = split_caption(block.table)
-            yield from _rows(grid, (*context, *map(_plain, (*caption_above(blocks, n)[0], *own))))
+        if grid := block.grid or (block.table and markdown_grid(block.table)):
+            yield from _rows(grid, (*context, *map(_plain, (*caption_above(blocks, n)[0], *grid.caption))))
             continue
         for item in _items(without_latex(block.text)):
             marker = _MARKER.match(item.strip())
@@ -101,7 +100,11 @@ def _is_title(block: Block) -> bool:
 
 
 def _is_caption(block: Block, following: Sequence[Block]) -> bool:
-    return any(below.table for below in following) and is_caption(block) and len(sentences(block.text)) == 1
+    return (
+        any(below.kind == "table" for below in following)
+        and is_caption(block)
+        and len(sentences(block.text)) == 1
+    )
 
 
 def _items(text: str) -> Iterator[str]:
@@ -143,8 +146,8 @@ def _sentence(text: str, context: tuple[str, ...]) -> Part:
     return Part(text, claim, context)
 
 
-def _rows(grid: str, context: tuple[str, ...]) -> Iterator[Paragraph]:
-    header, _, *rows = ([_plain(cell) for cell in table_cells(line)] for line in grid.split("\n"))
+def _rows(grid: Grid, context: tuple[str, ...]) -> Iterator[Paragraph]:
+    header, *rows = (list(map(_plain, row)) for row in (grid.columns, *grid.rows) if row)
     yield Paragraph("header", tuple(map(Part, header)))
     section: tuple[str, ...] = ()
     for label, *cells in rows:
@@ -157,14 +160,14 @@ def _rows(grid: str, context: tuple[str, ...]) -> Iterator[Paragraph]:
 def _cell(row: str, column: str, cell: str, context: tuple[str, ...]) -> Part:
     """A cell as a sentence, with the unit that its row, column or caption gives it."""
     if not any(map(str.isdigit, _undated(cell))) or len(cell.split()) > 4:
-        return Part(cell, f"{row}: {cell}" if len(cell.split()) > 4 else "", context)
+        return Part(cell, f"{row}: {cell}" if len(cell.split()) > 4 else "", context, is_cell=True)
     labels = [label for written in (row, column) if (label := _without_unit(written))]
     period = next((label for label in labels if not _undated(label).strip(" AE")), "")
     subject = " ".join(s for s in labels if s != period and not _COLUMN_OF_VALUES.fullmatch(s))
     inherited = () if _UNSCALED.search(subject) else reversed(context)
     value = _with_unit(cell, (row, column, *inherited))
     when = f" in {period}" if period else ""
-    return Part(cell, f"{subject or _without_unit(context[-1])} was {value}{when}.", context)
+    return Part(cell, f"{subject or _without_unit(context[-1])} was {value}{when}.", context, is_cell=True)
 
 
 def _without_unit(label: str) -> str:

@@ -50,7 +50,10 @@ def looked_up(paragraphs: Sequence[Paragraph], index: FactIndex) -> Iterator[Mem
     for parts in read_together(paragraphs):
         lookups = reader.read([part.claim for part in parts], parts[0].context)
         for part, some in zip(parts, lookups, strict=True):
-            yield MemoClaim(part, [Asked(one.mention, _kept(one.options()), _is_estimate(one.mention, part)) for one in some])
+            yield MemoClaim(
+                part,
+                [Asked(one.mention, _kept(one.options()), _is_estimate(one.mention, part)) for one in some],
+            )
 
 
 def _kept(options: Sequence[Option]) -> list[Option]:
@@ -71,8 +74,13 @@ def tied(claims: Sequence[MemoClaim], chosen: Chosen) -> Iterator[tuple[list[Tie
         ties = [chosen.get((claim, n)) or tie for n, tie in enumerate(scored)]
         ties = with_working(claim.part.claim, [asked.mention.figure for asked in claim.figures], ties, known)
         alone = [
-            chosen[claim, n] is None if (claim, n) in chosen else asked.is_estimate and ties[n].outcome != "tied"
+            chosen[claim, n] is None
+            if (claim, n) in chosen
+            else asked.is_estimate and ties[n].outcome != "tied"
             for n, asked in enumerate(claim.figures)
         ]
         pairs = list(zip(ties, alone, strict=True))
-        yield [tie for tie, is_left in pairs if not is_left], [tie.figure for tie, is_left in pairs if is_left]
+        yield (
+            [tie for tie, is_left in pairs if not is_left],
+            [tie.figure for tie, is_left in pairs if is_left],
+        )

@@ -16,10 +16,14 @@ _VERDICTS: dict[str, Verdict] = {"supported": "verified", "partly": "needs_conte
 
 def settled_by_code(draft: Draft) -> Opinion | None:
     """None if it takes a judge. No judge is asked about a figure that code found to differ."""
+    if failed := _failed(draft) if draft.excerpts or draft.searched else []:
+        return Opinion("contradicted", _reasons(failed), "high")
+    if not draft.excerpts and draft.judgement and draft.searched:
+        return Opinion("supported", "", "low")
+    if not draft.excerpts and draft.searched:
+        return Opinion("absent", "No passage was found that bears on it.", "low")
     if not draft.excerpts:
         return Opinion("absent", "It cites no passage that was read.", "high")
-    if failed := _failed(draft):
-        return Opinion("contradicted", _reasons(failed), "high")
     if draft.by_code:
         return Opinion("supported", "Code took it from the passage.", "high")
     # A sentence from a segment's page says "sales" of the segment, which it does not once it is quoted.
@@ -40,7 +44,7 @@ def claim_of(draft: Draft, opinion: Opinion | None) -> Claim:
         citations=tuple(cite(draft.text, excerpt, figures) for excerpt in draft.excerpts),
         verdict=None if draft.judgement and verdict != "unverified" else verdict,
         confidence=confidence,
-        reason=reason,
+        reason=f"{reason} {_left_alone(draft.estimates)}".strip(),
         figures=figure_status(draft.ties),
         figure_details=figures,
         ties=draft.ties,
@@ -69,6 +73,8 @@ def _failed(draft: Draft) -> list[Tie]:
 
 def _ruling(draft: Draft, opinion: Opinion) -> tuple[Verdict, Confidence, str]:
     verdict = _VERDICTS.get(opinion.support, "unverified")
+    if draft.searched and opinion.support == "absent":
+        verdict = "needs_context"
     if _failed(draft) or not draft.excerpts:
         return verdict, opinion.confidence, opinion.reason
     if open_ties := [tie for tie in draft.ties if tie.outcome != "tied"]:
@@ -80,6 +86,10 @@ def _ruling(draft: Draft, opinion: Opinion) -> tuple[Verdict, Confidence, str]:
         )
     agreed = "Its figures match. " if draft.ties and verdict == "verified" else ""
     return verdict, opinion.confidence, agreed + opinion.reason
+
+
+def _left_alone(estimates: tuple[str, ...]) -> str:
+    return f"Not checked, as an estimate or target: {', '.join(estimates)}." if estimates else ""
 
 
 def _reasons(ties: list[Tie]) -> str:

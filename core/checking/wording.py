@@ -47,6 +47,10 @@ class Draft:
     by_code: bool = False
     """Code wrote it from its passages."""
     context: str = ""
+    searched: bool = False
+    """Code chose the passages from whole sources, so their silence proves nothing."""
+    estimates: tuple[str, ...] = ()
+    """Figures that are its author's own, and were left alone."""
 
     @property
     def figures_match(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from core.checking import draft as drafts
 from core.checking.claims import by_value, check_claims
 from core.commands import inputs
 from core.commands.progress import announce_models
@@ -15,10 +16,14 @@ from core.evidence.passages import text_excerpt
 from core.runs.telemetry import start_telemetry
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError, UnreadableFile
+from core.schemas.evidence import Document, Reading
+from core.schemas.report import DraftCheck
 from core.settings import Settings, load_settings
+from core.sources.files import read_file
 from core.store.redaction import Redactor
 
 PAIRS_PER_REQUEST = 8
+TIE_FIELDS = {"figure", "outcome", "value", "right", "label", "period", "formula", "source_id", "page"}
 
 
 class Pair(NamedTuple):
@@ -29,30 +34,27 @@ class Pair(NamedTuple):
 def check_draft(
     path: Path, files: Sequence[Path], *, use_model: bool, csv: Path | None, out: Path | None, as_json: bool
 ) -> None:
-    from core.runs.drafts import check_by_code, check_with_model
-
     if out and (
         out.suffix.lower() != ".docx" or out.resolve() in {file.resolve() for file in (path, *files)}
     ):
         raise FootnoteError(
             "--out needs the name of a .docx file that is not the draft or one of its sources."
         )
-    draft, sources = inputs.readings([path])[0], inputs.documents(files)
-    check = (
-        check_with_model(draft, sources, _announce_model()) if use_model else check_by_code(draft, sources)
-    )
+    content = inputs.content(path)
+    check = _checked(read_file(path.name, content), content, inputs.documents(files), use_model=use_model)
     titles = {excerpt.source.id: excerpt.source.title for excerpt in check.excerpts}
-    claims = [part for part in check.parts if part.verdict]
+    claims = [part for part in check.parts if part.verdict or part.reason]
     for claim in claims:
+        text = claim.reads or claim.text
         citations = [
             c.model_dump(include={"quote", "page"}) | {"source": titles[c.source_id]} for c in claim.citations
         ]
         if as_json:
-            show_json(_fields(claim.text, claim) | {"citations": citations})
+            show_json(_fields(text, claim) | {"line": claim.line, "citations": citations})
         else:
             places = dict.fromkeys(place(titles[c.source_id], c.page) for c in claim.citations)
-            show(_lines(claim.text, claim, "; ".join(places)))
-    _tally(claims)
+            show(_lines(text, claim, "; ".join(places)))
+    _tally([claim for claim in claims if claim.verdict])
     if csv:
         from core.export.csv import draft_csv
 
@@ -60,7 +62,17 @@ def check_draft(
     if out:
         from core.export.marked import marked_draft
 
-        _save(out, marked_draft(check, (excerpt.source for excerpt in check.excerpts), inputs.content(path)))
+        _save(out, marked_draft(check, (excerpt.source for excerpt in check.excerpts), content))
+
+
+def _checked(draft: Reading, content: bytes, sources: Sequence[Document], *, use_model: bool) -> DraftCheck:
+    for caveat in draft.source.caveats:
+        note(f"{draft.source.title}: {caveat}")
+    if not use_model:
+        return asyncio.run(drafts.check_draft(draft, content, sources))
+    from core.runs.drafts import check_with_model  # Models' libraries are slow to load.
+
+    return check_with_model(draft, content, sources, _announce_model())
 
 
 def _save(path: Path, content: bytes) -> None:
@@ -138,11 +150,16 @@ def _announce_model() -> Settings:
 
 
 def _fields(text: str, claim: Claim) -> dict[str, object]:
-    return {"claim": text, **claim.model_dump(include={"verdict", "confidence", "reason", "figures"})}
+    ties = [tie.model_dump(include=TIE_FIELDS) for tie in claim.ties]
+    return {
+        "claim": text,
+        **claim.model_dump(include={"verdict", "confidence", "reason", "figures"}),
+        "ties": ties,
+    }
 
 
 def _lines(text: str, claim: Claim, *more: str) -> str:
-    verdict = str(claim.verdict).replace("_", " ")
+    verdict = (claim.verdict or "not checked").replace("_", " ")
     details = (f"{'':15}{one_line(detail, 1000)}" for detail in (claim.reason, *more) if detail)
     return "\n".join([f"{verdict:15}{one_line(text, 1000)}", *details])
 

@@ -108,7 +108,7 @@ def tables_csv(report: Report) -> bytes:
 def draft_csv(check: DraftCheck) -> bytes:
     sources = [excerpt.source for excerpt in check.excerpts]
     rows = (
-        (claim.text, *_check(claim), *_evidence(claim.citations, sources))
+        (claim.reads or claim.text, *_check(claim), *_evidence(claim.citations, sources))
         for claim in check.parts
         if claim.verdict
     )

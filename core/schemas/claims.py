@@ -94,6 +94,10 @@ class Claim(Record):
     ties: tuple[Tie, ...] = ()
     layout: Layout = "sentence"
     """It goes on from the claim before it, opens a paragraph, or is an item of a list."""
+    line: int | None = None
+    """In a draft that was typed as text, the line on which it starts, from 1."""
+    reads: str = ""
+    """For a cell of a draft's table, the sentence that it was checked as."""
     challenge: Challenge | None = None
 
 

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from core.checking import draft
-from core.evidence.ranking import Index
 from core.runs.drafts import check_with_model
 from core.schemas.errors import FootnoteError
 from core.settings import load_settings
@@ -13,16 +12,16 @@ from tests.documents import add_table, annual_report, document, word
 
 @pytest.fixture(scope="module")
 def filings():
-    return Index([annual_report(), annual_report("Birch Paper Corporation", revenue="2,871.9")])
+    return [annual_report(), annual_report("Birch Paper Corporation", revenue="2,871.9")]
 
 
-def check(memo, index):
-    reading = read_file("memo.md", memo.encode() if isinstance(memo, str) else memo)
-    return asyncio.run(draft.check_draft(reading, index, None))
+def check(memo, sources):
+    content = memo.encode() if isinstance(memo, str) else memo
+    return asyncio.run(draft.check_draft(read_file("memo.md", content), content, sources))
 
 
-def figures(memo, index):
-    return [part.figures for part in check(memo, index).parts if part.verdict]
+def figures(memo, sources):
+    return [part.figures for part in check(memo, sources).parts if part.verdict]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +53,7 @@ def test_a_figure_is_not_confirmed_by_one_passage_when_a_closer_one_differs():
         "# Backlog\n\nBacklog was $710 million in 2024.\n\n"
         "# Paper\n\nThe mills ran all year, with few stoppages. Backlog was $95 million in 2024."
     )
-    (part,) = check("Backlog was $95 million in 2024.", Index([notes])).parts
+    (part,) = check("Backlog was $95 million in 2024.", [notes]).parts
     assert (part.verdict, part.figures, len(part.citations)) == ("needs_context", "unconfirmed", 2)
     assert "710" in part.reason
 
@@ -93,7 +92,7 @@ def test_the_whole_draft_comes_back_in_order_with_its_paragraphs(filings):
 
 def test_a_model_judges_wording_but_cannot_overrule_a_figure(model, filings):
     memo = "Birch's timber sales rose as builders ordered more beams. Its net income was $9 million in 2024."
-    result = check_with_model(read_file("memo.md", memo.encode()), filings.documents, load_settings())
+    result = check_with_model(read_file("memo.md", memo.encode()), memo.encode(), filings, load_settings())
     assert [part.verdict for part in result.parts] == ["verified", "unverified"]
     assert result.model
     assert check(memo, filings).parts[0].verdict == "needs_context"

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.checking.agreement import agreement
-from core.checking.figures.captions import notation
+from core.evidence.notation import notation
 from core.evidence.quantities import cell_quantity, quantities, uses_decimal_comma
 
 quick = settings(derandomize=True, max_examples=100, deadline=None)

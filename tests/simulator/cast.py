@@ -138,6 +138,14 @@ def judgements(request, support=lambda claim: "supported"):
     return {"faults": faults, "supported": [n for n, s in opinions.items() if s == "supported"]}
 
 
+def meanings(request):
+    """The chooser takes the first candidate for every figure that has one, and finds no fault."""
+    figures = re.findall(r"^ Figure (\d+): .*(\n  a\))?", request.prompt, re.M)
+    claims = re.findall(r"^Claim (\d+):", request.prompt, re.M)
+    means = [{"figure": int(n), "means": "a" if offered else "none"} for n, offered in figures]
+    return {"figures": means, "faults": [], "supported": list(map(int, claims))}
+
+
 def short_answer(request):
     """A small model is given plain text, and answers with its sentence that best fits the question."""
     text, _, question = request.prompt.removeprefix("Facts: ").rpartition("\n\nQuestion: ")
@@ -157,6 +165,7 @@ CAST = {
     "ReportText": rewritten,
     "Repairs": repairs,
     "Judgements": judgements,
+    "Meanings": meanings,
     "Critique": lambda request: marks(8),
     "Grades": lambda request: dict.fromkeys(request.schema["properties"], "good"),
     "StyleReview": lambda request: {"ok": True, "fixes": []},

@@ -94,7 +94,9 @@ def _over_time(last: Entry, first: Entry, mention: Mention) -> Iterator[Candidat
     others, years = tuple(e for e in between if e is not last), round(end - start)
     if fits(figure, last.row) and (asked := _OVER_TIME.search(mention.text)):
         total = sum(entry.quantity.value for entry in between) / (len(between) if asked["mean"] else 1)
-        yield Candidate("span", last, _like(last.quantity, total), others, "average" if asked["mean"] else "total")
+        yield Candidate(
+            "span", last, _like(last.quantity, total), others, "average" if asked["mean"] else "total"
+        )
     if figure.unit == "%" and years > 1 and min(first.quantity.value, last.quantity.value) > 0:
         rate = (last.quantity.value / first.quantity.value) ** (1 / years) - 1
         yield Candidate("span", last, Quantity(100 * rate, 0, None, "%"), (first,), "CAGR")
@@ -111,7 +113,9 @@ def on_two_rows(rows: Sequence[Row], bases: Sequence[Row], mention: Mention) -> 
     if kind in ("percent", "x") or mention.role == "change":
         return
     for first, second in combinations(rows, 2):
-        for a, b in _paired(first, second, mention) if first.kind == second.kind and fits(figure, first) else ():
+        for a, b in (
+            _paired(first, second, mention) if first.kind == second.kind and fits(figure, first) else ()
+        ):
             x, y = abs(a.quantity.value), abs(b.quantity.value)
             larger, smaller = (a, b) if x >= y else (b, a)
             if 100 * min(x, y) > max(x, y):

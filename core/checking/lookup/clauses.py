@@ -67,7 +67,9 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
     return tuple(_in_turn(sentence, found, dates))
 
 
-def _clause(sentence: str, stated: Stated, limit: int, before: Clause | None, dates: Sequence[Span]) -> Clause:
+def _clause(
+    sentence: str, stated: Stated, limit: int, before: Clause | None, dates: Sequence[Span]
+) -> Clause:
     figure = stated.quantity
     start = before.end if before else 0
     start = before.stated.quantity.end if before and start == figure.start else start
@@ -97,14 +99,18 @@ def _last_named(pieces: Sequence[str]) -> str:
     return next((piece for piece in reversed(pieces) if words_of(piece)), "")
 
 
-def _date(sentence: str, stated: Stated, own: Span, is_comparison: bool, dates: Sequence[Span]) -> Span | None:
+def _date(
+    sentence: str, stated: Stated, own: Span, is_comparison: bool, dates: Sequence[Span]
+) -> Span | None:
     """The date just after the figure, or else the last one before it that is not a base of comparison."""
     figure, is_change = stated.quantity, stated.role == "change"
     plain = [date for date in dates if not _BASE.search(sentence, max(0, date[0] - 30), date[0])]
     if after := [date for date in (plain if is_change else dates) if figure.end <= date[0] < own[1]]:
         return after[-1 if is_change else 0]
     if is_comparison:
-        return next((date for date in dates if max(own[0], figure.start - 25) <= date[0] < figure.start), None)
+        return next(
+            (date for date in dates if max(own[0], figure.start - 25) <= date[0] < figure.start), None
+        )
     before = [date for date in dates if date[0] < figure.start and (date in plain or date[0] >= own[0])]
     return before[-1] if before else None
 

@@ -71,14 +71,18 @@ def _slip(figure: Quantity, given: Quantity) -> Result:
     if not (said and size and step) or figure.upper is not None:
         return "differs"
     if thousands := round(math.log10(size / said) / 3):
-        return "scale" if abs(size / 1000.0**thousands - said) <= step * 0.5001 and figure.unit != "%" else "differs"
+        return (
+            "scale"
+            if abs(size / 1000.0**thousands - said) <= step * 0.5001 and figure.unit != "%"
+            else "differs"
+        )
     digits, right = (f"{value / step:.0f}" for value in (said, size))
     swaps = (digits[:n] + digits[n + 1] + digits[n] + digits[n + 2 :] for n in range(len(digits) - 1))
     return "digits" if len(digits) > 2 and digits != right and right in swaps else "differs"
 
 
 def is_movement(candidate: Candidate) -> bool:
-    return candidate.kind in MOVEMENTS or (candidate.kind == "level" and candidate.entry.row.is_change)
+    return candidate.kind in MOVEMENTS or (not candidate.others and candidate.entry.row.is_change)
 
 
 def direction_of(candidate: Candidate) -> int:
@@ -89,7 +93,7 @@ def direction_of(candidate: Candidate) -> int:
     if candidate.kind in MOVEMENTS:
         # "Losses rose" and "income fell" are the same news.
         return 0 if is_a_loss and candidate.others[0].quantity.value < 0 else _sign(value)
-    if candidate.kind != "level":
+    if candidate.others:
         return 0
     if entry.direction or entry.row.is_change or is_a_loss:
         return entry.direction
@@ -109,11 +113,19 @@ def _goes_the_other_way(mention: Mention, candidate: Candidate) -> bool:
 
 def _has_the_other_sign(mention: Mention, candidate: Candidate) -> bool:
     row, value = candidate.entry.row, candidate.quantity.value
-    if is_movement(candidate) or candidate.kind in ("sum", "difference") or mention.clause.stated.role == "change":
+    if (
+        is_movement(candidate)
+        or candidate.kind in ("sum", "difference")
+        or mention.clause.stated.role == "change"
+    ):
         return False
     if mention.figure.number < 0 or "loss" in mention.clause.own.lower():
         is_a_profit = bool(words_of(row.title.lower().replace("loss", "")) & _SIGNED) and _is_signed(row)
-        return value > 0 and row.form != "prose" and (is_a_profit or (row.kind == "percent" and mention.figure.number < 0))
+        return (
+            value > 0
+            and row.form != "prose"
+            and (is_a_profit or (row.kind == "percent" and mention.figure.number < 0))
+        )
     is_a_rate = row.kind == "percent" and candidate.kind == "level"
     return value < 0 and not mention.says_loss and (_is_signed(row) or is_a_rate)
 

@@ -19,7 +19,9 @@ from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact, Period
 from core.sources.files.statements import statement_of
 
-_A_CHANGE = re.compile(r"(?i)change|growth|\binc(?:rease|/)|decrease|\bvs\b|variance|\by/y|\byoy|better|impact")
+_A_CHANGE = re.compile(
+    r"(?i)change|growth|\binc(?:rease|/)|decrease|\bvs\b|variance|\by/y|\byoy|better|impact"
+)
 _REVERSED = re.compile(r"(?i)(?<![(/])\b(?:decrease|decline|better|favou?rable)\b(?!\))")
 
 
@@ -90,7 +92,12 @@ class Entry:
 
     def is_in(self, period: Period | None) -> bool | None:
         """None if it cannot be told. A period with only a year is any part of that year."""
-        if period and self.period and self.period.year and not (period.months or period.end or period.quarter):
+        if (
+            period
+            and self.period
+            and self.period.year
+            and not (period.months or period.end or period.quarter)
+        ):
             return period.year == self.period.year
         return same_period(period, self.period)
 
@@ -109,7 +116,15 @@ def rows_of(excerpt: Excerpt) -> tuple[Row, ...]:
     seen: Counter[object] = Counter()
     for fact, clause in _with_clauses([fact for fact in facts_of(excerpt) if not fact.hidden]):
         row = _prose_row(fact, clause) if fact.span else _cell_row(fact)
-        key = (row.name, row.column, fact.scope, row.kind, row.is_change, fact.basis, fact.span and fact.label)
+        key = (
+            row.name,
+            row.column,
+            fact.scope,
+            row.kind,
+            row.is_change,
+            fact.basis,
+            fact.span and fact.label,
+        )
         key += () if fact.span else (row.beside,)
         # A label that a table prints twice makes two rows.
         seen[key, fact.period] += not fact.span
@@ -136,7 +151,9 @@ def _cell_row(fact: Fact) -> Row:
     subject = next((text for text in texts if words_of(text) - scope), fact.label)
     column = words_of(fact.column)
     return Row(
-        title=fact.label if subject in (fact.label, fact.column) or len(subject) > 60 else f"{subject.rstrip(':')}, {fact.label}",
+        title=fact.label
+        if subject in (fact.label, fact.column) or len(subject) > 60
+        else f"{subject.rstrip(':')}, {fact.label}",
         subject=subject,
         name=words_of(subject) - scope or scope,
         beside=column | scope | words_of(inner),
@@ -146,7 +163,9 @@ def _cell_row(fact: Fact) -> Row:
         kind=units.kind(fact.unit),
         form="cell",
         fact=fact,
-        is_change=any(map(_A_CHANGE.search, (fact.column, fact.label + inner[-40:] if fact.unit == "%" else ""))),
+        is_change=any(
+            map(_A_CHANGE.search, (fact.column, fact.label + inner[-40:] if fact.unit == "%" else ""))
+        ),
         in_statement=_in_statement(fact.headings[-4:]),
     )
 

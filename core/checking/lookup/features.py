@@ -34,7 +34,9 @@ _CUES = {
 }
 
 
-def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex) -> list[Features]:
+def features(
+    search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex
+) -> list[Features]:
     """A set for each candidate in turn, and a last one for "none of them"."""
     mention, digits = search.mention, digits_of(search.mention.figure) / 3
     support = {"peers": _support(peers), "earlier": _support(recent)}
@@ -52,7 +54,12 @@ def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors]
             for kin, key in _KINSHIPS.items()
         }
         alike |= {"rough naming": rough(entry.row) / 3, "worse named": min(best - rough(entry.row), 2) / 2}
-        return search.naming.features(entry.row) | _period(mention, entry, index) | _place(mention, entry) | alike
+        return (
+            search.naming.features(entry.row)
+            | _period(mention, entry, index)
+            | _place(mention, entry)
+            | alike
+        )
 
     found = [
         of_entry(candidate.entry)
@@ -63,7 +70,10 @@ def features(search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors]
         for candidate, result in search.results.items()
     ]
     size = math.log(len(index.rows) + 1) / 8
-    return [*found, {"none": 1, "none, digits": digits, "none, rows": size, "none, percent": mention.figure.unit == "%"}]
+    return [
+        *found,
+        {"none": 1, "none, digits": digits, "none, rows": size, "none, percent": mention.figure.unit == "%"},
+    ]
 
 
 def _value(candidate: Candidate) -> float:
@@ -80,7 +90,11 @@ def _support(anchors: Sequence[Anchors]) -> Support:
 
 def _period(mention: Mention, entry: Entry, index: FactIndex) -> Features:
     timing, time = mention.timings[entry.row.fact.source_id], entry.time
-    compares, latest, over = mention.clause.is_comparison, index.latest(entry.row.fact), time_of(timing.heading)
+    compares, latest, over = (
+        mention.clause.is_comparison,
+        index.latest(entry.row.fact),
+        time_of(timing.heading),
+    )
     now = min(over, latest) if over and latest else latest
     age = now - time if now and time else 0
     same, dated = entry.is_in(timing.own), time_of(timing.own) is not None
@@ -91,23 +105,30 @@ def _period(mention: Mention, entry: Entry, index: FactIndex) -> Features:
         "undated": time is None,
         "undated, period named": dated and time is None,
     } | _length(mention, entry.months)
-    return found if dated else found | {
-        "period in sentence": any(map(entry.is_in, timing.named)),
-        "period of the heading": entry.is_in(timing.heading) is True,
-        "current": not (compares or is_earlier) and age > -0.15,
-        "earlier": not compares and is_earlier,
-        "earlier, as compared": compares and is_earlier,
-        "current, as compared": compares and not is_earlier,
-        "years old": age > 1.2,
-        "future": age <= -0.15,
-    }
+    return (
+        found
+        if dated
+        else found
+        | {
+            "period in sentence": any(map(entry.is_in, timing.named)),
+            "period of the heading": entry.is_in(timing.heading) is True,
+            "current": not (compares or is_earlier) and age > -0.15,
+            "earlier": not compares and is_earlier,
+            "earlier, as compared": compares and is_earlier,
+            "current, as compared": compares and not is_earlier,
+            "years old": age > 1.2,
+            "future": age <= -0.15,
+        }
+    )
 
 
 def _length(mention: Mention, months: int | None) -> Features:
     own, before, over = mention.months
     said = {"named": own} if own else {"before": before, "of the heading": over}
     found = {
-        f"{'same' if wanted == months else 'other'} length {where}": 1.0 for where, wanted in said.items() if wanted and months
+        f"{'same' if wanted == months else 'other'} length {where}": 1.0
+        for where, wanted in said.items()
+        if wanted and months
     }
     return found | {"year to date": months in (6, 9) and not any(mention.months)}
 

@@ -32,7 +32,8 @@ class FactIndex:
         self.in_labels = frozenset(word for row in self.rows if row.form == "cell" for word in row.name)
         total = len(self.rows) + _ROWS_ASSUMED
         self._weights = {
-            word: math.log(total / (len(rows) + 2)) / math.log(total / 2) for word, rows in self._with_word.items()
+            word: math.log(total / (len(rows) + 2)) / math.log(total / 2)
+            for word, rows in self._with_word.items()
         } | dict.fromkeys(self.names.of_companies, 0.01)
         self._masses: dict[Words, float] = {}
 
@@ -60,11 +61,15 @@ class FactIndex:
         sizes, entries = self._sorted
         size, slack = abs(figure.value), 0.1 if figure.hedge else 0.01
         reach = max(size * slack, figure.step * (figure.scale or 1) / 2 * 1.001)
-        return list(dict.fromkeys(entries[bisect_left(sizes, size - reach) : bisect_right(sizes, size + reach)]))
+        return list(
+            dict.fromkeys(entries[bisect_left(sizes, size - reach) : bisect_right(sizes, size + reach)])
+        )
 
     @cached_property
     def _sorted(self) -> tuple[list[float], list[Entry]]:
-        sized = [(size, entry) for row in self.rows for entry in row.entries for size in _sizes(entry.quantity)]
+        sized = [
+            (size, entry) for row in self.rows for entry in row.entries for size in _sizes(entry.quantity)
+        ]
         sized.sort(key=lambda pair: pair[0])
         return [size for size, _ in sized], [entry for _, entry in sized]
 

@@ -32,7 +32,9 @@ class MeasureRows:
 
     def named(self, words: Words) -> list[Row]:
         """Those that the words give at least half of a name of."""
-        best = {key: max(names, key=lambda name: len(name & words) / len(name)) for key, names in _NAMES.items()}
+        best = {
+            key: max(names, key=lambda name: len(name & words) / len(name)) for key, names in _NAMES.items()
+        }
         wanted = [(key, name) for key, name in best.items() if 2 * len(name & words) >= len(name)]
         for key, name in wanted:
             if (key, name) not in self._worked:
@@ -54,7 +56,11 @@ class MeasureRows:
             if row.form != "cell" or row.is_change or row.column:
                 continue
             # In a table of segments, the line is named by the column or the heading.
-            names = [fact.label] if row.name <= words_of(fact.label) - words_of(fact.scope or "") else [row.subject]
+            names = (
+                [fact.label]
+                if row.name <= words_of(fact.label) - words_of(fact.scope or "")
+                else [row.subject]
+            )
             if line := line_of(fact.model_copy(update={"label": names[0]})):
                 found[fact.source_id, fact.scope or "", fact.basis][line].append(row)
         return dict(found)
@@ -72,9 +78,13 @@ def _row(measure: Measure, name: Words, lines: Lines) -> Row | None:
         unit = {"money": first.unit, "days": ""}.get(measure.unit, measure.unit)
         scale = first.scale if measure.unit == "money" else None
         row = row or _empty_row(measure, name, unit, first, used[0][0].in_statement)
-        when = first.period if all(fact.period and fact.period.months == 0 for fact in worked.facts) else period
+        when = (
+            first.period if all(fact.period and fact.period.months == 0 for fact in worked.facts) else period
+        )
         if all(entry.period != when for entry in row.entries):
-            row.entries.append(Entry(row, worked, Quantity(worked.value / (scale or 1), 0, scale, unit), when))
+            row.entries.append(
+                Entry(row, worked, Quantity(worked.value / (scale or 1), 0, scale, unit), when)
+            )
     return row
 
 
@@ -96,4 +106,6 @@ def _facts_for(rows: Sequence[Row], period: Period) -> list[Fact]:
     """A line's facts for the period, from the first page that has any. A line may take several rows."""
     entries = (entry for row in rows[:12] for entry in row.entries if same_period(entry.period, period))
     found = [entry.worked.facts[0] for entry in entries]
-    return [fact for fact in found if (fact.page, fact.headings[:-1]) == (found[0].page, found[0].headings[:-1])]
+    return [
+        fact for fact in found if (fact.page, fact.headings[:-1]) == (found[0].page, found[0].headings[:-1])
+    ]

@@ -20,7 +20,9 @@ _LENGTHS = {
     3: re.compile(r"(?i)\bquarter(?:ly)?\b(?! of (?!fiscal|\d))|three months|\b(?:q[1-4]|[1-4]q)"),
     6: re.compile(r"(?i)\b(?:first|second|the)[ -]half\b|half[ -]year|six months|\b(?:h[12]|[12]h)"),
     9: re.compile(r"(?i)nine months|\b9m"),
-    12: re.compile(r"(?i)\bannual\b|full[ -]year|\b(?:for|in|over|during) the year\b(?! ago)|the year's|\bfy ?\d"),
+    12: re.compile(
+        r"(?i)\bannual\b|full[ -]year|\b(?:for|in|over|during) the year\b(?! ago)|the year's|\bfy ?\d"
+    ),
 }
 _AHEAD = re.compile(
     r"(?i)\b(?:expect|guid|outlook|forecast|project(?:s|ed|ion)|anticipat|plan(?:s|ned)\b|target|budget"

@@ -57,17 +57,24 @@ class Names:
         names = sorted({name for row in self._rows for name in (row.fact.scope or "").split(", ")})
         found = {scope: name for name in names if (scope := self.of_scope(name))}
         uses = Counter(word for scope in found for word in scope)
-        firsts = {scope: next(filter(None, map(self.words, name.split())), scope) for scope, name in found.items()}
+        firsts = {
+            scope: next(filter(None, map(self.words, name.split())), scope) for scope, name in found.items()
+        }
         return {scope: frozenset(w for w in first if uses[w] == 1) for scope, first in firsts.items()}
 
     @cached_property
     def _abbreviations(self) -> dict[str, str]:
         """By the sources' own definitions, or else by the initials of a label."""
         labels = Counter(row.fact.scope or row.fact.label for row in self._rows if row.form == "cell")
-        found = {short: label for label, _ in labels.most_common()[::-1] if len(short := _initials(label)) > 2}
+        found = {
+            short: label for label, _ in labels.most_common()[::-1] if len(short := _initials(label)) > 2
+        }
         for text in (excerpt.passage.text for excerpt in self._excerpts):
             for defined in _DEFINED.finditer(text):
-                short, words = defined[1].replace("&", ""), text[max(0, defined.start() - 80) : defined.start()].split()
+                short, words = (
+                    defined[1].replace("&", ""),
+                    text[max(0, defined.start() - 80) : defined.start()].split(),
+                )
                 tails = (" ".join(words[n:]) for n in reversed(range(len(words))))
                 if name := next((tail for tail in tails if _initials(tail)[:2] == short[:2]), ""):
                     found[short] = name

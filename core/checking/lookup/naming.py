@@ -32,7 +32,9 @@ class Naming:
     def _rough(self, row: Row) -> float:
         """From about 0 to 3: enough to choose which rows are worth scoring."""
         mention, share = self._mention, self._share
-        named = 0.5 * sum(share(row.name, words) for words in (mention.subject, mention.wider, mention.context))
+        named = 0.5 * sum(
+            share(row.name, words) for words in (mention.subject, mention.wider, mention.context)
+        )
         explained = share(self._wanted, row.name | row.beside) + 0.3 * share(self._wanted, row.around)
         scope = self._scope(row.fact.scope)
         fit = 0.4 * scope["scope named"] + 0.4 * scope["scope of the text"] - 0.4 * scope["scope unnamed"]
@@ -42,7 +44,9 @@ class Naming:
     def fully_named(self, rows: Iterable[Row]) -> list[Row]:
         """The rows that the sentence gives most of the name of: the best for each name, then the next."""
         names: dict[Words, list[Row]] = {}
-        shares = {row: share for row in rows if (share := self._share(row.name, self._mention.sentence)) > 0.5}
+        shares = {
+            row: share for row in rows if (share := self._share(row.name, self._mention.sentence)) > 0.5
+        }
         for row in sorted(shares, key=lambda row: -self.rough(row) - 2 * shares[row]):
             names.setdefault(row.name, []).append(row)
         return [alike[n] for n in range(3) for alike in list(names.values())[:4] if n < len(alike)]
@@ -88,10 +92,14 @@ class Naming:
             "name in sentence": share(row.name, mention.sentence),
             "name in context": share(row.name, mention.context),
             "whole name": bool(row.name) and row.name <= mention.subject,
-            "exact name": bool(row.name) and row.name <= mention.subject and self._labels <= row.name | row.beside,
+            "exact name": bool(row.name)
+            and row.name <= mention.subject
+            and self._labels <= row.name | row.beside,
             "name left over": self._weight(row.name - mention.context),
             "column left over": self._weight(row.column - mention.context),
-            "headings in context": self._weight((row.beside | row.around) & (mention.context - mention.wider)),
+            "headings in context": self._weight(
+                (row.beside | row.around) & (mention.context - mention.wider)
+            ),
             "its sentence restated": share(row.around, mention.sentence) if row.form == "prose" else 0,
             "same line item": bool(row.items & mention.items),
             "other line item": bool(row.items and mention.items and not row.items & mention.items),
@@ -115,7 +123,8 @@ class Naming:
             "scope for the whole named": own is not None and bool(scope) and not (own or is_named),
             "scope of the text": suits(inherited),
             "other scope of the text": bool(inherited) and not (suits(inherited) or is_named),
-            "scope unnamed": bool(scope) and not (is_named or scope & self._mention.sentence or suits(before)),
+            "scope unnamed": bool(scope)
+            and not (is_named or scope & self._mention.sentence or suits(before)),
         }
 
     def _basis(self, row: Row) -> Features:

@@ -38,6 +38,7 @@ _SLIPS = {
     "sign": "the sign differs",
     "unit": "the unit differs",
 }
+DOUBT = ", but that may not be what is meant"
 _WAYS = {1: "up", -1: "down", 0: "the other way"}
 
 
@@ -70,7 +71,9 @@ def _chance(options: Sequence[Option]) -> float:
 def _is_worth_showing(option: Option) -> bool:
     is_printed = option.candidate.kind == "level" and option.candidate.entry.row.form != "measure"
     is_likely = option.probability >= WORTH_SHOWING
-    return (option.result == "agrees" and is_printed) or (option.result in ("agrees", "unclear") and is_likely)
+    return (option.result == "agrees" and is_printed) or (
+        option.result in ("agrees", "unclear") and is_likely
+    )
 
 
 def tie_for(mention: Mention, options: Sequence[Option]) -> Tie:
@@ -82,7 +85,9 @@ def settled_tie(mention: Mention, outcome: Outcome, option: Option | None, optio
     figure = mention.figure
     tie = Tie(figure=figure.text, start=figure.start, end=figure.end, outcome=outcome)
     if option is None:
-        return tie.model_copy(update={"reason": f"No fact or simple calculation could be tied to {figure.text}."})
+        return tie.model_copy(
+            update={"reason": f"No fact or simple calculation could be tied to {figure.text}."}
+        )
     candidate, worked = option.candidate, working_of(option.candidate)
     caveats = dict.fromkeys(fact.caveat for fact in worked.facts if fact.caveat)
     page = candidate.entry.row.fact.page
@@ -116,7 +121,9 @@ def _title(row: Row, room: int) -> str:
         title = f"“{'…' * bool(start)}{' '.join(words).strip('•. ')}{'…' * (start + room < len(title))}”"
     for first, last in reversed(period_spans(column)):
         column = column[:first] + column[last:]
-    more = [text for text in (row.fact.scope or "", column.strip(" ,")[-60:]) if text.lower() not in title.lower()]
+    more = [
+        text for text in (row.fact.scope or "", column.strip(" ,")[-60:]) if text.lower() not in title.lower()
+    ]
     return f"{title} ({', '.join(more)})" if more else title
 
 
@@ -139,7 +146,7 @@ def _remark(mention: Mention, outcome: Outcome, option: Option, options: Sequenc
     if outcome == "tied":
         return ""
     if outcome == "doubtful":
-        return f", which is only roughly {figure}" if option.result == "unclear" else ", but that may not be what is meant"
+        return f", which is only roughly {figure}" if option.result == "unclear" else DOUBT
     if option.result == "direction":
         return f", so it went {_WAYS[direction_of(option.candidate)]}, contrary to the claim"
     if slip := _SLIPS.get(option.result):
@@ -165,7 +172,11 @@ def _right(mention: Mention, option: Option) -> str:
     """The candidate's value, written as the claim writes its figure."""
     figure, candidate = mention.figure, option.candidate
     if option.result in ("points", "unit", "scale") or candidate.quantity.upper is not None:
-        return _shown(replace(candidate.quantity, number=abs(candidate.quantity.number))).replace("(", "").replace(")", "")
+        return (
+            _shown(replace(candidate.quantity, number=abs(candidate.quantity.number)))
+            .replace("(", "")
+            .replace(")", "")
+        )
     value = in_terms_of(figure, candidate).value
     if option.result == "direction":
         way = _WAYS[direction_of(candidate)]

@@ -66,18 +66,24 @@ def _alone(mention: Mention, index: FactIndex) -> Search:
     salience = dict.fromkeys(mention.context, 0.3) | dict.fromkeys(mention.sentence, 0.5)
     salience |= dict.fromkeys(mention.wider, 0.7) | dict.fromkeys(mention.subject, 1.0)
     found = [*index.by_words(salience, ROWS_BY_WORDS), *index.measures.named(mention.wider)]
-    rows = sorted((row for row in found if row.fact.source_id in mention.timings), key=naming.rough, reverse=True)
+    rows = sorted(
+        (row for row in found if row.fact.source_id in mention.timings), key=naming.rough, reverse=True
+    )
     search, rivals = Search(mention, naming, rows), 0
     for row in rows[:ROWS_TRIED]:
         rivals += bool(search.add_row(row, as_rivals=rivals < RIVAL_ROWS))
-    equal = {candidate: "agrees" for candidate in _equal_values(search, index)}
-    search.anchors = _anchors(search, [c for c, result in (search.results | equal).items() if result not in ("differs", "unclear")])
+    equal = dict.fromkeys(_equal_values(search, index), "agrees")
+    search.anchors = _anchors(
+        search, [c for c, result in (search.results | equal).items() if result not in ("differs", "unclear")]
+    )
     return search
 
 
 def _equal_values(search: Search, index: FactIndex) -> list[Candidate]:
     mention = search.mention
-    near = (e for e in index.by_value(mention.figure) if e.row not in search.tried and fits(mention.figure, e.row))
+    near = (
+        e for e in index.by_value(mention.figure) if e.row not in search.tried and fits(mention.figure, e.row)
+    )
     ranked = nlargest(3 * FACTS_BY_VALUE, near, key=lambda entry: search.naming.rough(entry.row))
     candidates = (level(entry) for entry in ranked if entry.row.fact.source_id in mention.timings)
     return [candidate for candidate in candidates if compare(mention, candidate) == "agrees"][:FACTS_BY_VALUE]
@@ -96,11 +102,16 @@ def _anchors(search: Search, agreeing: Sequence[Candidate]) -> Anchors:
 
 def _likeliest(anchors: Sequence[Anchors]) -> list[list[Row]]:
     """For each figure, the nearest last, the rows that it most likely stands for."""
-    ranked = ([entry.row for entry in nlargest(5, found, key=found.__getitem__) if found[entry] > 0.25] for found in anchors)
+    ranked = (
+        [entry.row for entry in nlargest(5, found, key=found.__getitem__) if found[entry] > 0.25]
+        for found in anchors
+    )
     return [rows for rows in ranked if rows]
 
 
-def _with_neighbours(search: Search, beside: Sequence[list[Row]], recent: Sequence[list[Row]], index: FactIndex) -> None:
+def _with_neighbours(
+    search: Search, beside: Sequence[list[Row]], recent: Sequence[list[Row]], index: FactIndex
+) -> None:
     """The rows of the figures around it are candidates too, alone and in calculations with those it names."""
     mention, naming = search.mention, search.naming
     for row in (row for rows in beside for row in rows):
@@ -109,8 +120,12 @@ def _with_neighbours(search: Search, beside: Sequence[list[Row]], recent: Sequen
         search.add_row(row, as_rivals=mention.clause.refers_back)
     named = _distinct(naming.fully_named(filter(_is_amount, search.rows)), OPERANDS)
     given = [next(filter(_is_amount, rows), None) for rows in (*beside, *recent)]
-    operands = _distinct([*(row for row in given if row and row.fact.source_id in mention.timings), *named], 2 * OPERANDS)
-    bases = list(dict.fromkeys(base for row in operands[:OPERANDS] for base in index.measures.revenues(row.fact)))
+    operands = _distinct(
+        [*(row for row in given if row and row.fact.source_id in mention.timings), *named], 2 * OPERANDS
+    )
+    bases = list(
+        dict.fromkeys(base for row in operands[:OPERANDS] for base in index.measures.revenues(row.fact))
+    )
     likely = {*named[:3], *given[: len(beside)], *bases}
     for candidate in on_two_rows(operands, bases, mention):
         search.add([candidate], as_rivals=candidate.entry.row in likely and candidate.second in likely)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.checking.agreement import written_like
 from core.checking.lookup.comparison import digits_of
+from core.checking.lookup.outcomes import DOUBT
 from core.checking.working import CONSTANTS, Step, steps_in
 from core.evidence.quantities import Quantity
 from core.schemas.claims import Tie
@@ -64,9 +65,7 @@ def _input(figure: Quantity, tie: Tie) -> Tie:
         and digits_of(figure) >= 2
         and abs(figure.number) in _printed(tie)
     ):
-        return tie.model_copy(
-            update={"outcome": "tied", "reason": f"{tie.reason.rpartition(', which is')[0]}."}
-        )
+        return tie.model_copy(update={"outcome": "tied", "reason": tie.reason.replace(DOUBT, "")})
     return tie
 
 

@@ -4,8 +4,6 @@ from datetime import UTC, datetime
 
 from core.agents.crew import Crew
 from core.checking.draft import check_draft
-from core.evidence.ranking import Index
-from core.export.untied import with_ties
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError
 from core.schemas.evidence import Document
@@ -14,7 +12,7 @@ from core.schemas.report import DraftCheck, Report
 from core.sources.files import read_file
 from core.threads import in_thread
 from core.workflow.job import Job
-from core.workflow.routes.small.staff import judge_for
+from core.workflow.routes.small.staff import reviewer_for
 
 
 async def run(job: Job, crew: Crew) -> Report:
@@ -25,8 +23,8 @@ async def run(job: Job, crew: Crew) -> Report:
     lane.emit("progress", f"Checking {draft.source.title} against its sources")
     lane.emit("tool_call", "check_draft", arguments={"files": [d.source.title for d in job.documents]})
     reading = await in_thread(read_file, job.first_upload.name, job.first_upload.content)
-    model = crew.models.for_role("fact_checker").name if job.query.use_model else None
-    check = await check_draft(reading, Index(sources), judge_for(crew) if model else None, model)
+    reviewer = reviewer_for(crew) if job.query.use_model else None
+    check = await check_draft(reading, job.first_upload.content, sources, reviewer)
     report = _as_report(check, draft, job.query.text)
     lane.emit(
         "tool_result", "check_draft", result=f"{report.quality.verified} of {len(report.claims)} verified"
@@ -44,7 +42,7 @@ def _as_report(check: DraftCheck, draft: Document, title: str) -> Report:
             c.model_copy(update={"number": numbers.setdefault(c.passage_id, len(numbers) + 1)})
             for c in claim.citations
         )
-        return with_ties(claim, excerpts).model_copy(update={"id": f"draft-{place}", "citations": citations})
+        return claim.model_copy(update={"id": f"draft-{place}", "citations": citations})
 
     parts = tuple(numbered(place, claim) for place, claim in enumerate(check.parts))
     named = (fact.passage_id for claim in parts for tie in claim.ties for fact in tie.facts)

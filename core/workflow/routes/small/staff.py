@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from core.agents import fact_checker
+from core.agents import chooser, fact_checker
 from core.agents.crew import Crew
 from core.checking.claims import Judge
+from core.checking.draft import Reviewer
 from core.schemas.query import Query
 from core.settings import Role
 from core.teams.briefing import Briefing
@@ -47,3 +48,9 @@ def staff_for(crew: Crew, query: Query) -> Staff:
 def judge_for(crew: Crew) -> Judge:
     """For a check outside a report."""
     return partial(staff_for(crew, Query(text="")).judge, crew)
+
+
+def reviewer_for(crew: Crew) -> Reviewer:
+    """For an analyst's draft. A small model only judges wording: the scorer chooses facts better."""
+    model = crew.models.for_role("fact_checker")
+    return Reviewer(model.name, judge_for(crew), None if model.small else partial(chooser.choose, crew))

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.checking.draft_claims import paragraphs
+from core.checking.memo import paragraphs
 from core.sources.files.markdown import markdown_blocks
 from core.sources.files.tables import markdown_table
 
 
 def parts(memo):
-    return [part for paragraph in paragraphs(markdown_blocks(memo)) for part in paragraph]
+    return [part for paragraph in paragraphs(markdown_blocks(memo)) for part in paragraph.parts]
 
 
 def claims(memo):
@@ -41,7 +41,7 @@ def test_a_line_wrapped_before_a_name_is_one_sentence():
         ("", ["Year", "Sales (€bn)"], ["2024", "1.2"], "Sales was €1.2 billion in 2024."),
         ("", ["$m", "Q3 2024"], ["Gross margin (%)", "27.0"], "Gross margin was 27.0% in Q3 2024."),
         ("($ in millions)", ["", "2024"], ["EPS", "$1.20"], "EPS was $1.20 in 2024."),
-        ("Results for 2024", ["Metric", "Value"], ["Sales", "$5M"], "In 2024, Sales was $5M."),
+        ("Results for 2024", ["Metric", "Value"], ["Sales", "$5M"], "Sales was $5M."),
         ("", ["Company", "Sales 2024"], ["Alder", "$5M"], "Alder Sales 2024 was $5M."),
     ],
 )
