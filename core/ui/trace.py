@@ -60,6 +60,12 @@ def _show_activity(visitor: Visitor, run_id: str, was_active: bool) -> None:
     activity = follow(visitor.owner, run_id)
     now = activity.now() if run.active else activity.last
     _show_totals(run, activity, now)
+    if activity.lanes or activity.tasks or not run.query.work:
+        _show_agents(run, activity, now)
+    _show_log(run, activity)
+
+
+def _show_agents(run: Run, activity: Activity, now: float) -> None:
     lanes, tasks = st.columns([5, 3])
     with lanes, st.card("Timeline", height="content"):
         markup.show(timeline(activity, now) or [tag("p.note", "No agent has started.")], key="timeline")
@@ -70,7 +76,6 @@ def _show_activity(visitor: Visitor, run_id: str, was_active: bool) -> None:
             with st.card("Tasks", height="content"):
                 planned = task_list(activity.plan)
                 markup.show(planned or [tag("p.note", "No sub-questions were planned.")], key="tasks")
-    _show_log(run, activity)
 
 
 def _show_path(team: Team, run: Run, activity: Activity) -> None:
@@ -98,7 +103,7 @@ def _show_totals(run: Run, activity: Activity, now: float) -> None:
         st.metric("Requests", f"{usage.requests:,}")
         st.metric("Tokens in", f"{usage.input_tokens:,}")
         st.metric("Tokens out", f"{usage.output_tokens:,}")
-        st.metric("Cost", plain(cost(usage)))
+        st.metric("Cost", plain(cost(usage)) if usage.requests else "None")
 
 
 def _is_of(kind: str, entry: Entry) -> bool:
