@@ -2,7 +2,7 @@
 
 from core.checking.quotes import cite
 from core.checking.wording import Draft, Opinion, by_overlap, is_verbatim
-from core.schemas.claims import Claim, Confidence, Figure, FigureStatus, Outcome, Tie, Verdict
+from core.schemas.claims import Claim, Confidence, Figure, FigureStatus, Outcome, Ruling, Tie, Verdict
 
 STATUSES: dict[Outcome, FigureStatus] = {
     "wrong": "mismatch",
@@ -49,6 +49,13 @@ def claim_of(draft: Draft, opinion: Opinion | None) -> Claim:
         figure_details=figures,
         ties=draft.ties,
     )
+
+
+def after_debate(verdict: Verdict | None, ruling: Ruling) -> Verdict | None:
+    """A ruling can lower a verdict, but never raises it above what the check found."""
+    if verdict and ruling == "rejected":
+        return "unverified"
+    return "needs_context" if (verdict, ruling) == ("verified", "open") else verdict
 
 
 def figure_status(ties: tuple[Tie, ...]) -> FigureStatus:

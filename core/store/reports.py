@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from core.checking.rulings import ruled
 from core.schemas.report import Debate, Report
-from core.schemas.rulings import ruled
 from core.store.columns import as_json
 from core.store.database import put
 from core.store.tables import reports, runs

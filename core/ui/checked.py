@@ -70,8 +70,7 @@ def offer_marked_draft(check: DraftCheck, evidence: Evidence, name: str) -> None
 
 
 def show_check(check: DraftCheck, evidence: Evidence) -> None:
-    rows = [block for block in check.blocks if block.kind == "row"]
-    labels = {n: check.parts[block.parts[0]].text for block in rows for n in block.parts[1:]}
+    labels = dict(_cell_labels(check))
     parts = [(claim, labels.get(n, "")) for n, claim in enumerate(check.parts)]
     faults = [
         _fault(claim, label, index, evidence)
@@ -91,6 +90,17 @@ def show_check(check: DraftCheck, evidence: Evidence) -> None:
     )
     memo = tag("section.panel.draft", *_memo(check))
     evidence.show([*headed("What to look at", [*faults, *folded]), tag("h3", "The draft"), memo], "draft")
+
+
+def _cell_labels(check: DraftCheck) -> Iterator[tuple[int, str]]:
+    """Each table cell's index, with the names of its row and column."""
+    header: list[str] = []
+    for block in check.blocks:
+        texts = [check.parts[n].text for n in block.parts]
+        header = texts if block.kind == "header" else header
+        if block.kind == "row":
+            for n, column in list(zip(block.parts, [*header, *[""] * len(texts)], strict=False))[1:]:
+                yield n, ", ".join(filter(None, (texts[0], column)))
 
 
 def _has_fault(claim: Claim) -> bool:

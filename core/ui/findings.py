@@ -22,6 +22,7 @@ def finding(claim: Claim, opened: int | None = None) -> list[Markup]:
         reason = claim.reason or "Reasoning, which takes no verdict"
     return [
         tag("p.prose.stated", figures(claim, opened=opened), dir="auto"),
+        *[tag("p.note", f"Read as: {claim.reads}", dir="auto")] * (claim.reads not in ("", claim.text)),
         tag("p.note", standing(claim).chip, " ", reason),
     ]
 

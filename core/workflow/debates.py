@@ -34,7 +34,7 @@ def challenged(claim_id: str, earlier: Sequence[Report]) -> Claim:
     for report in reversed(earlier):
         for claim in (*(claim for _, claim in placed_claims(report)), *map(as_claim, all_metrics(report))):
             if claim.id == claim_id:
-                return claim
+                return claim.model_copy(update={"text": claim.reads or claim.text})
     raise NotFound("The challenged claim is in no report of this conversation.")
 
 

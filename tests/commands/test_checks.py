@@ -1,10 +1,12 @@
 import json
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.commands.checks import read_pairs
+from tests.documents import word
 from tests.simulator import cast
 
 EVIDENCE = "Brindle Tools revenue was $412.6 million in 2024."
@@ -80,3 +82,12 @@ def test_pairs_are_read_back_however_they_were_saved(tmp_path_factory, pairs, ne
     text = newline.join(json.dumps({"claim": c, "evidence": e}, ensure_ascii=False) for c, e in pairs)
     (path := tmp_path_factory.getbasetemp() / "saved.jsonl").write_bytes(text.encode(encoding))
     assert read_pairs(path) == pairs
+
+
+def test_out_writes_the_draft_with_a_comment_and_never_over_it(footnote, report_file, tmp_path):
+    draft, marked = tmp_path / "memo.docx", tmp_path / "marked.docx"
+    draft.write_bytes(written := word(lambda document: document.add_paragraph(f"{EVIDENCE} {WRONG}")))
+    footnote("check", draft, "--file", report_file, "--no-model", "--out", marked)
+    assert len(docx.Document(marked).comments) == 1
+    assert "--out needs" in footnote("check", draft, "--file", report_file, "--no-model", "--out", draft).err
+    assert draft.read_bytes() == written

@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from core.schemas.claims import Challenge, Claim, Metric, Ruling, Verdict
+from core.checking.verdicts import after_debate
+from core.schemas.claims import Challenge, Claim, Metric, Ruling
 from core.schemas.report import Debate, Report
 
 _SAID: dict[Ruling, str] = {
@@ -38,13 +39,8 @@ def ruled(report: Report, claim_id: str, debate: Debate) -> Report:
 
 
 def _with_ruling(checked: Claim | Metric, ruling: Ruling) -> Claim | Metric:
-    """A ruling can lower a verdict, but never raises it above what the check found."""
     before = checked.challenge or checked
-    verdict: Verdict | None = before.verdict
-    if verdict and ruling == "rejected":
-        verdict = "unverified"
-    elif verdict == "verified" and ruling == "open":
-        verdict = "needs_context"
+    verdict = after_debate(before.verdict, ruling)
     challenge = Challenge(ruling=ruling, verdict=before.verdict, reason=before.reason)
     reason = f"{_SAID[ruling]} The check had found: {before.reason}" if before.reason else _SAID[ruling]
     return checked.model_copy(update={"verdict": verdict, "reason": reason, "challenge": challenge})

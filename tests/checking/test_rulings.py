@@ -1,7 +1,7 @@
+from core.checking.rulings import ruled
 from core.export.markdown import report_markdown
 from core.export.wording import tally
 from core.schemas.report import Debate
-from core.schemas.rulings import ruled
 from core.workflow.debates import challenged
 from tests.reports import sample_report, tied_report
 
