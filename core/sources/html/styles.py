@@ -14,7 +14,9 @@ _PANELS = {"div", "section", "article", "aside", "main", "p", "ul", "ol", "li", 
 WHOLE_PAGE = 1500
 """Characters of prose."""
 _RULE = re.compile(r"(?:^|(?<=\}))([^{}@]+)\{([^{}]*)\}")
-_CONDITIONAL = re.compile(r"/\*.*?(?:\*/|\Z)|@[^{};]*(?:;|\{(?:[^{}]|\{[^{}]*\})*\})|<!--|-->", re.DOTALL)
+_CONDITIONAL = re.compile(
+    r"/\*.*?(?:\*/|\Z)|@[^{};]{0,300}(?:;|\{(?:[^{}]|\{[^{}]*\})*\})|<!--|-->", re.DOTALL
+)
 _PLAIN_SELECTOR = re.compile(r"\w*(\.[\w-]+)")
 _STYLE_OF_TAG = {
     "b": "font-weight:bold",
@@ -49,10 +51,11 @@ class Font(NamedTuple):
 def apply_styles(tree: HtmlElement) -> None:
     """Drops what is struck out, sets note marks apart, and marks hidden panels with `data-unseen`."""
     sheet = _class_rules(tree)
+    whole_page = max(WHOLE_PAGE, _prose(tree) // 2)
     for element in list(tree.iter("*")):
         if style := _style(element, sheet):
             element.set("style", style)
-            _apply(element, style)
+            _apply(element, style, whole_page)
 
 
 def font_in(element: HtmlElement, around: Font) -> Font:
@@ -112,11 +115,11 @@ def _effect(style: str) -> str:
     return "tiny" if _NO_SIZE.search(style) else "raised" if _RAISED.search(style) else ""
 
 
-def _apply(element: HtmlElement, style: str) -> None:
+def _apply(element: HtmlElement, style: str, whole_page: int) -> None:
     effect = _effect(style)
     if not effect or element.getparent() is None or element.tag == "body":
         return
-    hidden = _is_hidden(element, effect)
+    hidden = _is_hidden(element, effect, whole_page)
     if hidden and element.tag in _PANELS:
         element.set("data-unseen", "")
     elif hidden and effect == "hidden" and element.tag in ("td", "th"):
@@ -129,7 +132,7 @@ def _apply(element: HtmlElement, style: str) -> None:
         _set_apart(element)
 
 
-def _is_hidden(element: HtmlElement, effect: str) -> bool:
+def _is_hidden(element: HtmlElement, effect: str, whole_page: int) -> bool:
     if effect == "tiny":
         # Size 0 on a container only closes the gaps between its children.
         return not len(element)
@@ -140,11 +143,8 @@ def _is_hidden(element: HtmlElement, effect: str) -> bool:
             one.get("class") or one.get("bgcolor") or _GROUND.search(one.get("style", "")) for one in around
         )
         return not painted and not element.xpath(".//*[@style or @class or @bgcolor]")
-    if effect != "hidden":
-        return False
     # Some sites serve the whole page hidden, and a script shows it.
-    size = _prose(element)
-    return size < WHOLE_PAGE or 2 * size < _prose(element.getroottree().getroot())
+    return effect == "hidden" and _prose(element) < whole_page
 
 
 def _prose(element: HtmlElement) -> int:
