@@ -106,10 +106,11 @@ def _label(grid: Grid, r: int, c: int, inner: Sequence[str]) -> str:
     """The words to the left of the row's figures. A subtotal without any takes its section's."""
     row = grid.rows[r]
     words = [row[0]] if c and row[0] else []
-    for cell in row[1:c]:
+    for cell, header in zip(row[1:c], grid.columns[1:], strict=False):
         if cell_quantity(cell) and not _YEAR.fullmatch(cell):
             break
-        words += [cell] if re.search(r"[^\W\d]{3}|\d{4}", cell) else []
+        is_a_code = words and header.lower().endswith(" code")
+        words += [cell] if re.search(r"[^\W\d]{3}|\d{4}", cell) and not is_a_code else []
     if words or not c or r == 0:
         return ", ".join(words) or grid.columns[c]
     return f"Total {inner[-1].rstrip(': ')}" if inner else "Total"
