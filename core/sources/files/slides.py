@@ -20,6 +20,7 @@ _LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _FURNITURE = ("sldNum", "dt", "ftr")
 _WHITE = ("FFFFFF", "bg1", "white")
 _YES = ("1", "true")
+_MOST_PATCHES = 50
 _ROW_HEIGHT = 200_000
 """Shapes whose tops are this close, about half a centimetre, are read from left to right."""
 
@@ -62,10 +63,11 @@ def _is_off(shape: Any, width: int, height: int) -> bool:
 def _in_order(shapes: Iterable[Any]) -> Iterator[Any]:
     """The shapes that show, from the top; but a column of them is read down before the next begins."""
     drawn = [shape for shape in shapes if _shows(shape.element)]
+    patches = [(n, shape) for n, shape in enumerate(drawn) if _is_opaque_box(shape.element)][-_MOST_PATCHES:]
     seen = [
         shape
         for n, shape in enumerate(drawn)
-        if not any(_covers(later, shape) for later in drawn[n + 1 : n + 200])
+        if not any(at > n and _covers(patch, shape) for at, patch in patches)
     ]
     waiting = sorted(seen, key=lambda shape: ((shape.top or 0) // _ROW_HEIGHT, shape.left or 0))
     while waiting:
@@ -89,13 +91,17 @@ def _shows(shape: Element) -> bool:
     return not is_hidden and (role is None or role.get("type") not in _FURNITURE)
 
 
+def _is_opaque_box(shape: Element) -> bool:
+    fill = shape.find("{*}spPr/{*}solidFill")
+    is_box = shape.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None
+    return is_box and fill is not None and fill.find(".//{*}alpha") is None
+
+
 def _covers(upper: Any, shape: Any) -> bool:
-    fill = upper.element.find("{*}spPr/{*}solidFill")
-    if fill is None or fill.find(".//{*}alpha") is not None or None in (upper.top, shape.top):
+    if None in (upper.top, shape.top):
         return False
-    is_box = upper.element.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None
     is_over = upper.top <= shape.top and upper.top + upper.height >= shape.top + shape.height
-    return bool(is_box and is_over and _overlap(upper, shape) >= shape.width > 0)
+    return bool(is_over and _overlap(upper, shape) >= shape.width > 0)
 
 
 def _is_on_white(shape: Any, slide: Any) -> bool:

@@ -33,7 +33,7 @@ _WITH = {
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d+)?"),
 }
 _PLAIN_DIGITS = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
-_NOTE_MARK = re.compile(r"(?<=[\d%)]) ?(?:[(\[](?:\d|[a-z])[)\]]|[*†]){1,3}$")
+_NOTE_MARK = re.compile(r"(?<=[\d%)])(?: ?[(\[]\d[)\]]| \([a-z]\)| ?[*†]){1,3}$")
 _LOOKALIKES = str.maketrans("−–‐‑‒’", "-----'")
 
 
@@ -84,4 +84,4 @@ def is_number(cell: Raw) -> bool:
 
 
 def is_year(cell: Raw | None) -> bool:
-    return re.fullmatch(r"(1[89]|2[01])\d\d(\.0)?", str(cell)) is not None
+    return re.fullmatch(r"(1[89]|2[01])\d\d(\.0)?", _NOTE_MARK.sub("", str(cell))) is not None

@@ -250,3 +250,20 @@ def test_a_table_knows_the_segment_named_on_an_earlier_page_and_no_running_heade
         for segment in ("Timber", "Paper")
     ]
     assert "ALDER" not in "".join(passage.text for passage in passages if passage.page > 2)
+
+
+def test_text_under_a_clear_picture_is_not_taken_for_a_scan():
+    def stamp(canvas):
+        canvas.drawImage(ImageReader(Image.new("RGBA", (8, 8), (0, 0, 0, 20))), 0, 0, 842, 842, mask="auto")
+
+    (block,) = blocks([f"{NEW} The board thanks all staff.", stamp])
+    assert (block.text[:27], block.ocr) == (NEW, False)
+
+
+def test_a_header_set_on_end_names_its_columns():
+    def names(canvas):
+        canvas.rotate(90)
+        for x, name in (378, "Opened"), (458, "Closed"):
+            write(canvas, 778, -x, name)
+
+    assert table("", ("North", "14", "11"), ("South", "12", "10"), names)[0] == ("", "Opened", "Closed")

@@ -5,6 +5,7 @@ import math
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise, repeat
 
 import numpy as np
@@ -23,6 +24,8 @@ _STOPPED_DIGIT = re.compile(r"\S\d[.,;:)]{1,2}(?!\S)")
 _HYPHEN = str.maketrans("\x02\ufffe\xad", "---")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi\b", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|oblique|-it\b", re.IGNORECASE)
+SHAPES_AT_ONCE = 100
+"""Bounds the memory that comparing every shape with every word takes."""
 _SLANTED = 4
 """Directions 0 to 3 are quarter turns."""
 
@@ -118,12 +121,14 @@ class PageText:
         if not rules or not self.words:
             return
         left, bottom, right, top = self.boxes.T
-        shapes = np.array(rules)
-        share = ((shapes[:, 1:2] + shapes[:, 3:4]) / 2 - bottom) / np.maximum(top - bottom, 0.1)
-        meets = (low < share) & (share < high) & (shapes[:, 0:1] < right - 1) & (shapes[:, 2:3] > left + 1)
-        meets &= self._upright
-        for n in np.flatnonzero(meets.any(axis=1)):
-            yield rules[n], np.flatnonzero(meets[n]).tolist()
+        heights = np.maximum(top - bottom, 0.1)
+        for start in range(0, len(rules), SHAPES_AT_ONCE):
+            shapes = np.array(rules[start : start + SHAPES_AT_ONCE])
+            share = ((shapes[:, 1:2] + shapes[:, 3:4]) / 2 - bottom) / heights
+            meets = (low < share) & (share < high) & self._upright
+            meets &= (shapes[:, 0:1] < right - 1) & (shapes[:, 2:3] > left + 1)
+            for n in np.flatnonzero(meets.any(axis=1)):
+                yield rules[start + n], np.flatnonzero(meets[n]).tolist()
 
     def lines(self, drawing: Drawing) -> tuple[list[Face], list[str]]:
         """A page's `faces` and `stamps`."""
@@ -133,7 +138,7 @@ class PageText:
             if rule[2] < self.boxes[words[-1], 2] + 4
             for n in words
         }
-        usual = np.median(self.heights) if self.words else 0
+        usual = float(np.median(self.heights)) if self.words else 0
         faces: dict[int, list[Line]] = defaultdict(list)
         stamps: list[str] = []
         for run, direction in self.runs():
@@ -144,21 +149,43 @@ class PageText:
             main = max(self.words[lettered[0]], self.words[lettered[-1]], key=lambda word: word.height)
             style = self._style(lettered[0], lettered[-1], {lettered[0], lettered[-1]} <= underlined)
             line = Line(tuple(self.words[run.start : run.stop]), main.y, main.height, style, run.start)
-            if direction == _SLANTED or (main.height > 2.5 * usual and self._lies_over_text(run)):
+            if direction == _SLANTED or (
+                main.height > 1.5 * usual and self._is_stamp(run, main.height / usual)
+            ):
                 stamps.append(line.text)
             else:
                 faces[direction].append(line)
+        for direction in 1, 3:
+            if faces.get(0) and (names := self._as_column_names(faces.get(direction, ()), usual)):
+                faces[0] += names
+                del faces[direction]
         found = (
             Face(lines, () if direction else drawing.joined_rules()) for direction, lines in faces.items()
         )
         return sorted(found, key=lambda face: -sum(len(line.words) for line in face.lines)), stamps
 
-    def _lies_over_text(self, run: range) -> bool:
+    def _as_column_names(self, lines: Sequence[Line], height: float) -> list[Line]:
+        """Short lines that stand side by side on end, each as one upright word at its foot."""
+        boxes = [self.boxes[line.drawn : line.drawn + len(line.words)] for line in lines]
+        feet, heads = [box[:, 1].min() for box in boxes], [box[:, 3].max() for box in boxes]
+        if len(lines) < 2 or max(feet) >= min(heads) or any(len(line.words) > 5 for line in lines):
+            return []
+        y = -min(feet) - height / 2
+        return [
+            replace(line, words=(Word(line.text, box[0, 0], box[0, 2], y, height),), y=y, height=height)
+            for line, box in zip(lines, boxes, strict=True)
+        ]
+
+    def _is_stamp(self, run: range, enlarged: float) -> bool:
+        """Whether large words lie over others, and are pale or very large."""
+        ink = [ctypes.c_uint() for _ in range(4)]
+        raw.FPDFText_GetFillColor(self.characters.raw, self.spans[run[0]][0], *ink)
+        is_pale = min(part.value for part in ink[:3]) > 140 or ink[3].value < 160
         boxes = self.boxes
         x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
         own = boxes[run.start : run.stop]
         inside = (own[:, 0].min() < x) & (x < own[:, 2].max()) & (own[:, 1].min() < y) & (y < own[:, 3].max())
-        return bool(inside.sum() > len(run) + 1)
+        return bool(inside.sum() > len(run) + (not is_pale)) and (is_pale or enlarged > 2.5)
 
     def _style(self, first: int, last: int, underlined: bool) -> Style:
         index = self.spans[first][0]

@@ -17,7 +17,7 @@ from core.sources.files.pdf.characters import PageText
 from core.sources.files.pdf.drawing import drawing_of
 from core.sources.files.pdf.lines import Page
 from core.sources.files.pdf.ocr import LONGEST_SIDE, MAX_RECOGNISED_PAGES, recognised
-from core.sources.files.pdf.unseen import doubtful, invisible, struck_out
+from core.sources.files.pdf.unseen import doubtful, invisible, is_mostly_unpainted, struck_out
 
 MAX_PAGES = 5000
 MAX_CHARACTERS_ON_A_PAGE = 500_000
@@ -111,10 +111,11 @@ def _seen_on(page: pypdfium2.PdfPage) -> Page:
         return Page(unread=True)
     drawing = drawing_of(page)
     written = PageText(characters, text)
-    suspects = doubtful(written, drawing)
-    # A scanner lays the text that it recognised invisibly over its picture.
-    is_layer = drawing.is_picture and len(suspects) > len(written.words) / 2
-    if not is_layer and (unseen := invisible(page, written, suspects) | struck_out(written, drawing)):
+    # A scanner lays the text that it recognised invisibly over its picture, or under it.
+    is_layer = drawing.is_picture and is_mostly_unpainted(written)
+    unseen = set() if is_layer else invisible(page, written, doubtful(written, drawing))
+    is_layer |= drawing.is_picture and len(unseen) > 0.9 * sum(end - start for start, end in written.spans)
+    if not is_layer and (unseen := unseen | struck_out(written, drawing)):
         written = PageText(characters, "".join(" " if n in unseen else c for n, c in enumerate(text)))
     # A scan often has a stamp or a page number in real text.
     unread = drawing.is_picture and len(written.words) < 8

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from core.sources.files.pdf.columns import Columns, overlap
 from core.sources.files.pdf.lines import Rule
-from core.sources.files.pdf.rows import Cell, Row
+from core.sources.files.pdf.rows import Cell, Row, cell_of
 
 _PERIOD = re.compile(
     r"\b(?:(?:19|20)\d\d|end(?:ed|ing)|years?|quarters?|months|weeks|fiscal|as (?:of|at)|[QH][1-4]|FY ?\d+"
@@ -29,6 +30,7 @@ class _Heading:
 
 
 def header_levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
+    rows = [*rows[:-1], *(_parted(row, columns) for row in rows[-1:])]
     if rows[1:] and (levels := _with_years_last(rows, columns, rules)):
         return levels
     # "Europe" over the middle of three columns may head all three, or be half of that column's own name.
@@ -37,6 +39,25 @@ def header_levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) 
     if len(set(names)) == len(names):
         return narrow
     return max(narrow, _levels(rows, columns, rules, widen=True), key=lambda one: len(set(column_names(one))))
+
+
+def _parted(row: Row, columns: Columns) -> Row:
+    """The names of narrow columns may stand as close as words, though not by the width of a space."""
+    cells = []
+    for cell in row.cells:
+        words = [word for word in row.line.words if cell.left <= word.left < cell.right]
+        cuts = [
+            n
+            for n, (a, b) in enumerate(pairwise(words), 1)
+            if not 0.17 < (b.left - a.right) / row.height < 0.33
+            and a.text[-1].isalnum()
+            and any(
+                a.left < right < b.left and a.right - right < 0.9 * row.height
+                for _, right in columns.spans[:-1]
+            )
+        ]
+        cells += [cell_of(words[i:j]) for i, j in pairwise([0, *cuts, len(words)])] if cuts else [cell]
+    return replace(row, cells=tuple(cells))
 
 
 def _with_years_last(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
@@ -63,9 +84,15 @@ def _levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule], widen:
     for row in reversed(rows):
         label, cells = columns.split(row)
         under = [
-            rule for rule in rules if row.y + 0.2 * row.height < rule.y < min(floor, row.y + 1.3 * row.height)
+            rule
+            for rule in rules
+            if row.y + 0.2 * row.height
+            < rule.y
+            < row.y + min(max(floor - row.y, 0.75 * row.height), 1.3 * row.height)
         ]
-        guesses = _guesses(cells, columns, column_names(levels)[1:], lower, widen)
+        guesses = _guesses(
+            cells, columns, column_names(levels)[1:], lower, widen or _is_tier(row, floor, lower, columns)
+        )
         headings = [
             _by_rule(cell, cells, under, columns) or _going_on(cell, lower) or _Heading(cell, guess, False)
             for cell, guess in zip(cells, guesses, strict=True)
@@ -77,6 +104,14 @@ def _levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule], widen:
         ]
         floor = row.y if cells else floor
     return levels
+
+
+def _is_tier(row: Row, floor: float, lower: Sequence[_Heading], columns: Columns) -> bool:
+    """Whether a row stands clear of the one below, and has a heading that plainly spans columns."""
+    spanning = (cell for cell in columns.split(row)[1] if not _in_line_with(cell, lower))
+    return floor - row.y > 1.12 * row.height and any(
+        sum(overlap(heading.cell[1:3], cell) > 0 for heading in lower) != 1 for cell in spanning
+    )
 
 
 def _by_rule(cell: Cell, row: Sequence[Cell], rules: Sequence[Rule], columns: Columns) -> _Heading | None:

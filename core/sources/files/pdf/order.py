@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import pairwise
 
 from core.sources.files.pdf.lines import Line
 from core.sources.files.pdf.rows import Cell, Row, rows_of
@@ -47,17 +47,31 @@ def _has_words(cell: Cell) -> bool:
 
 
 def _bands(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
-    for crosses, group in groupby(range(len(rows)), key=lambda n: _crosses(rows[n], gutter)):
-        run = list(group)
-        if not crosses and len(run) > 1:
-            yield run[0], run[-1] + 1
+    """Runs of rows that leave the gutter clear. A wide space across the page begins another layout."""
+    start = 0
+    for n, row in enumerate([*rows, None]):
+        is_clear = row is not None and not _crosses(row, gutter)
+        if not (
+            row
+            and is_clear
+            and (n == start or row.y - rows[n - 1].y < 3 * min(row.height, rows[n - 1].height))
+        ):
+            if n - start > 1:
+                yield start, n
+            start = n if is_clear else n + 1
 
 
 def _crosses(row: Row, gutter: float) -> bool:
     """Words lie across the gutter, or a label on its left has its figures on its right."""
     before = [cell for cell in row.cells if cell.left < gutter]
-    if not before or before[-1].right > gutter:
-        return bool(before)
+    if not before:
+        return False
+    if before[-1].right > gutter:
+        # The lines of two justified columns may have been taken for one.
+        gaps = pairwise(row.line.words)
+        return not any(
+            a.right < gutter < b.left < gutter + 6 and b.left - a.right > 0.6 * row.height for a, b in gaps
+        )
     after = row.cells[len(before) :]
     is_short = before[-1].right < gutter - 6 * row.height or before[-1].is_figure
     return bool(after) and is_short and not any(map(_has_words, after))

@@ -104,11 +104,19 @@ def _cells(words: Sequence[Word], text: str, height: float) -> tuple[Cell, ...]:
         for n, (a, b) in enumerate(pairwise(words), 1)
         if b.left - a.right >= space and not _joins(a, b, height)
     ]
-    cells = [_cell(words[start:end]) for start, end in pairwise([0, *gaps, len(words)]) if words]
+    gaps = [] if gaps and _is_justified(words, height) else gaps
+    cells = [cell_of(words[start:end]) for start, end in pairwise([0, *gaps, len(words)]) if words]
     # Among other words, "1 year" heads a column.
     if cells[1:] and all(_DURATION.fullmatch(cell.text) for cell in cells[1:]) and not text[0].isdecimal():
         cells[1:] = (cell._replace(is_figure=True) for cell in cells[1:])
     return tuple(cells)
+
+
+def _is_justified(words: Sequence[Word], height: float) -> bool:
+    """Prose in a narrow column is stretched to fill it, by spaces that are all alike."""
+    gaps = [b.left - a.right for a, b in pairwise(words)]
+    is_prose = sum(word.text[0].islower() for word in words) > len(words) / 2 > 1
+    return is_prose and max(gaps) < min(2 * height, min(gaps) + 0.25 * height)
 
 
 def _without_leader(word: Word) -> Word:
@@ -136,7 +144,7 @@ def _joins(before: Word, word: Word, height: float) -> bool:
     return gap < 0.55
 
 
-def _cell(words: Sequence[Word]) -> Cell:
+def cell_of(words: Sequence[Word]) -> Cell:
     text = " ".join([word.text for word in words])
     if len(words) > 6 and text[0].isalpha():
         return Cell(text, words[0].left, words[-1].right, False)

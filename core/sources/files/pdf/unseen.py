@@ -5,7 +5,8 @@ words that give cause for doubt.
 """
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
 from functools import cache
 
 import numpy as np
@@ -13,7 +14,7 @@ import pypdfium2  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from core.sources.files.pdf.characters import PageText
+from core.sources.files.pdf.characters import SHAPES_AT_ONCE, PageText
 from core.sources.files.pdf.drawing import Box, Colour, Drawing, by_address, fill_colour
 
 _PAPER: Colour = (255, 255, 255, 255)
@@ -35,8 +36,7 @@ def doubtful(text: PageText, drawing: Drawing) -> list[int]:
         return []
     boxes = text.boxes
     doubts = ~_touching(boxes, [drawing.box])[:, 0] | _are_minute(text)
-    touching = _touching(boxes, [patch.box for patch in drawing.patches])
-    uppermost = (touching * np.arange(1, len(drawing.patches) + 1)).max(axis=1, initial=0).tolist()
+    uppermost = _uppermost(boxes, [patch.box for patch in drawing.patches])
     may_not_show = cache(_may_not_show)
 
     def is_doubtful(n: int) -> bool:
@@ -55,6 +55,20 @@ def doubtful(text: PageText, drawing: Drawing) -> list[int]:
     for n in text.openers:
         doubts[n] |= _is_cut_off(_text_object(text.address, text.spans[n][0]), boxes[n].tolist())
     return list(np.flatnonzero(doubts).tolist())
+
+
+def is_mostly_unpainted(text: PageText) -> bool:
+    modes = [_render_mode(_text_object(text.address, text.spans[n][0])) for n in text.openers]
+    return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes) / 2
+
+
+def _uppermost(boxes: NDArray[np.float64], shapes: Sequence[Box]) -> list[int]:
+    """For each word, the last shape that touches it, counted from 1; or 0."""
+    found = np.zeros(len(boxes), int)
+    for start in range(0, len(shapes), SHAPES_AT_ONCE):
+        some = shapes[start : start + SHAPES_AT_ONCE]
+        found = np.maximum(found, (_touching(boxes, some) * (start + 1 + np.arange(len(some)))).max(axis=1))
+    return list(found.tolist())
 
 
 def _are_minute(text: PageText) -> NDArray[np.bool_]:
@@ -105,28 +119,32 @@ def invisible(page: pypdfium2.PdfPage, text: PageText, suspects: Sequence[int]) 
         return set()
     words = [range(*text.spans[n]) for n in text.with_their_runs(suspects)]
     objects = {_text_object(text.address, index) for word in words for index in word} - {None}
-    scale = min(2, _LONGEST_SIDE / max(page.get_size()))
-    before = page.render(scale=scale)
-    for address in objects:
-        _set_active(address, False)
-    after = page.render(scale=scale)
-    for address in objects:
-        _set_active(address, True)
-    pixels, without = before.to_numpy().copy(), after.to_numpy().copy()
-    to_pixels = before.get_posconv(page).to_bitmap
-    # Left to the garbage collector, they would be freed outside PDFium's lock.
-    before.close()
-    after.close()
+    changed, to_pixels = _difference(page, objects)
 
     def shows(index: int) -> bool:
         left, bottom, right, top = text.characters.get_charbox(index)
         xs, ys = map(sorted, zip(to_pixels(left, bottom), to_pixels(right, top), strict=True))
-        area = np.s_[max(ys[0] - 1, 0) : max(ys[1] + 1, 0), max(xs[0], 0) : max(xs[1] + 1, 0)]
-        return bool((abs(pixels[area].astype(int) - without[area]) > _FAINTEST).any())
+        return bool(changed[max(ys[0] - 1, 0) : max(ys[1] + 1, 0), max(xs[0], 0) : max(xs[1] + 1, 0)].any())
 
-    unseen = [word for word in words if sum(map(shows, word)) <= len(word) * 2 / 3]
+    unseen = [word for word in words if not (shows(word[0]) and shows(word[-1]))]
+    unseen = [word for word in unseen if sum(map(shows, word)) <= len(word) * 2 / 3]
     unseen += [range(*text.spans[n]) for n in np.flatnonzero(_are_minute(text))]
     return {index for word in unseen for index in word}
+
+
+def _difference(
+    page: pypdfium2.PdfPage, objects: Collection[int]
+) -> tuple[NDArray[np.bool_], Callable[[float, float], tuple[int, int]]]:
+    """The pixels that change when these objects are taken away, and where a point of the page falls."""
+    drawings = []
+    for is_active in False, True:
+        for address in objects:
+            _set_active(address, is_active)
+        # Left to the garbage collector, a bitmap would be freed outside PDFium's lock.
+        with closing(page.render(scale=min(2, _LONGEST_SIDE / max(page.get_size())))) as bitmap:
+            drawings.append(bitmap.to_numpy().astype(np.int16))
+            to_pixels = bitmap.get_posconv(page).to_bitmap
+    return abs(drawings[0] - drawings[1]) > _FAINTEST, to_pixels
 
 
 def struck_out(text: PageText, drawing: Drawing) -> set[int]:
