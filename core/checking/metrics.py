@@ -19,16 +19,17 @@ from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact
 from core.schemas.report import ReportTable
 
-LONGEST_NAME = 8
+LONGEST_NAME = 5
 """In words. A clause that needs more names no metric."""
+MOST_FROM_PROSE = 8
 
 
 def metrics_of(
     tables: Sequence[ReportTable],
-    summary: Sequence[Claim],
+    claims: Sequence[Claim],
     excerpts: Callable[[Iterable[str]], list[Excerpt]],
 ) -> list[Metric]:
-    """The figures of the tables or, in a report with none, those that the summary names plainly."""
+    """The figures of the tables or, in a report with none, the first that its claims name plainly."""
     metrics = []
     for table in tables:
         for cell in (cell for cell in table.cells if len(cell.claim.ties) == 1 and cell.claim.ties[0].facts):
@@ -36,7 +37,8 @@ def metrics_of(
             is_result = any(e.source.kind == "computed" for e in excerpts([tie.facts[0].passage_id]))
             entity, name = _subject(row, column, tie.facts[0].entity or "", is_result)
             metrics.append(_metric(cell.claim, tie, entity, name))
-    return list(dict.fromkeys(metrics or (metric for claim in summary for metric in _named_in(claim))))
+    named = (metric for claim in ([] if metrics else claims) for metric in _named_in(claim))
+    return metrics or list({metric.ties[0].facts: metric for metric in named}.values())[:MOST_FROM_PROSE]
 
 
 def find_conflicts(metrics: Sequence[Metric], seen: Sequence[Excerpt]) -> list[Conflict]:

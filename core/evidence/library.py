@@ -15,6 +15,8 @@ from core.threads import in_thread
 
 PAGES_A_SEARCH = 3
 PASSAGES_A_SEARCH = 8
+PASSAGES_A_FILE = 5
+FEW_FILES = 4
 SPREADSHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".eml")
 
 
@@ -78,10 +80,20 @@ class Library:
             return []
         self._index = self._index or asyncio.ensure_future(in_thread(Index, self._held))
         index = await asyncio.shield(self._index)
-        others = [held.source.id for held in self._held if within and held is not within]
-        # A question about several files needs passages from each.
-        top = PASSAGES_A_SEARCH if within else PASSAGES_A_SEARCH + 4 * min(len(self.files[1:]), 2)
-        return await in_thread(index.search, query, top, others)
+
+        def search(only: Document | None, top: int) -> list[Excerpt]:
+            return index.search(
+                query, top, [held.source.id for held in self._held if only and held is not only]
+            )
+
+        def from_each() -> list[Excerpt]:
+            """Ranking favours one file, though a question about a few needs passages from each."""
+            each = [] if within or not 1 < len(self.files) <= FEW_FILES else self.files
+            return interleave(
+                [*search(within, PASSAGES_A_SEARCH), *chain(*(search(f, PASSAGES_A_FILE) for f in each))]
+            )
+
+        return await in_thread(from_each)
 
     def file(self, name: str) -> Document:
         """The upload that a name, or a part of one, picks out. Raises SourceFailed unless there is one."""

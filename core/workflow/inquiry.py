@@ -97,7 +97,7 @@ class Inquiry:
         investigation = Investigation(crew, staff, plan, opening, deep=deep)
         under_way.push_async_callback(investigation.close)
         if shortcut:
-            investigation.adopt(plan.tasks[0], shortcut.findings)
+            investigation.adopt(plan.tasks[0], shortcut.findings, await opening)
         investigation.start(plan.tasks[bool(shortcut) :])
         return ResearchRoute(job, crew, staff, investigation, shortcut.metrics if shortcut else ())
 

@@ -45,10 +45,10 @@ class Investigation:
             self._set(task, "waiting")
             self._running[task.id] = asyncio.ensure_future(self._follow(task))
 
-    def adopt(self, task: Task, findings: Sequence[Cited]) -> None:
+    def adopt(self, task: Task, findings: Sequence[Cited], passages: Sequence[Excerpt]) -> None:
         """Take findings that code worked out, instead of researching."""
         self._set(task, "done")
-        self.results[task.id] = findings
+        self.results[task.id], self.best_passages[task.id] = findings, passages
         self._running[task.id] = asyncio.get_running_loop().create_future()
         self._running[task.id].set_result(list(findings))
 
@@ -122,7 +122,7 @@ class Investigation:
         finally:
             await abandon([searching])
         computed = [excerpt for excerpt in opening if excerpt.source.kind in ("computed", "data")]
-        general = opening if task.id == 1 else []
+        general = opening[: 4 if self.tasks.keys() - {1} else None] if task.id == 1 else []
         found = interleave(held, online.excerpts, general) or opening
         return Found(interleave([*computed, *found]), online.unread)
 

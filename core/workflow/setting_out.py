@@ -38,7 +38,8 @@ def report_of(manuscript: Manuscript, summary: Summary, checker: Checker, crew: 
     rows = [
         Row(cells=cells, claim=claim) for cells, cited in manuscript.rows for claim in sieve.standing([cited])
     ]
-    metrics = base.metrics or metrics_of(tables, opening, crew.ledger.get)
+    prose = [*opening, *(claim for section in sections for claim in section.claims)]
+    metrics = base.metrics or metrics_of(tables, prose, crew.ledger.get)
     conflicts = base.conflicts or find_conflicts(metrics, manuscript.seen)
     sides = {
         citation.passage_id

@@ -2,7 +2,7 @@ import pytest
 
 from core.schemas.errors import NotFound
 from core.teams import PRESETS
-from tests.simulator import Failing, cast, team_cast
+from tests.simulator import Failing, team_cast
 from tests.teams.casting import asked, script, speakers
 from tests.workflow.asking import ask, document, label_of
 
@@ -86,12 +86,6 @@ async def test_only_a_claim_of_the_conversation_can_be_challenged(model):
 
 @pytest.mark.parametrize(("depth", "team"), [("standard", None), ("deep", None), ("deep", "market-brief")])
 async def test_sources_that_disagree_are_both_shown_and_in_a_deep_run_debated(model, depth, team):
-    def workings(request):
-        figure = {"entity": "Brindle Tools", "name": "revenue", "value": 412.6, "unit": "USD million"}
-        only_one = figure | {"period": "2024", "basis": "", "passage": label_of(request, REPORTED)}
-        return cast.workings(request) | {"metrics": [only_one]}
-
-    model.script["Workings"] = workings
     script(model, Advocate=saying(REPORTED), Opponent=saying(RUMOURED), Judge={"ruling": "open"})
     outcome = await ask(depth=depth, team=PRESETS.get(team), documents=sources())
     report = outcome.report

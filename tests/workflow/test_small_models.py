@@ -41,7 +41,7 @@ async def test_code_works_out_a_ratio_and_a_follow_up_takes_it_to_another_year(m
 async def test_the_year_before_keeps_the_subject(model, question):
     first = (await ask(question, settings=SMALL)).report
     second = (await ask("and the year before?", earlier=[first], settings=SMALL)).report
-    assert "revenue was $371" in second.summary[0].text and "2023" in second.summary[0].text
+    assert "371 million" in second.summary[0].text and "2023" in second.summary[0].text
 
 
 async def test_a_true_figure_that_was_not_asked_for_is_no_answer(looking_up):
