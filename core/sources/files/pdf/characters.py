@@ -168,7 +168,8 @@ class PageText:
         """Short lines that stand side by side on end, each as one upright word at its foot."""
         boxes = [self.boxes[line.drawn : line.drawn + len(line.words)] for line in lines]
         feet, heads = [box[:, 1].min() for box in boxes], [box[:, 3].max() for box in boxes]
-        if len(lines) < 2 or max(feet) >= min(heads) or any(len(line.words) > 5 for line in lines):
+        are_rows = any(b.left - a.right > height for line in lines for a, b in pairwise(line.words))
+        if len(lines) < 2 or are_rows or max(feet) >= min(heads) or any(line.words[5:] for line in lines):
             return []
         y = -min(feet) - height / 2
         return [

@@ -53,6 +53,7 @@ class Outline:
     def __init__(self) -> None:
         self._open: list[_Open] = []
         self._depths: dict[str, int] = {}
+        self._is_signed = False
 
     def turn_to(self, page: Page) -> None:
         self._depths = {_name(title): depth for title, depth in page.bookmarks}
@@ -66,11 +67,16 @@ class Outline:
         level = _fixed_level(text, lines, is_set_off or prominence.underlined)
         if (level or _CONTINUED.search(text)) and any(heading.name == name for heading in self._open):
             return 0
+        is_statement = statement_of(text) is not None
+        # Some filings put their accounts after the signatures, where each part of them stands on its own.
+        if self._is_signed and (level == NOTE or _opens_accounts(text, is_set_off, opens_page)):
+            level = PART
+        elif level:
+            self._is_signed = name.startswith("signature")
         if level:
             outer = [heading for heading in self._open if heading.level < level and not heading.prominence]
             self._open = [*outer, _Open(name, level)]
             return level
-        is_statement = statement_of(text) is not None
         if not (is_statement or _looks_like_heading(text, lines, prominence, usual)):
             return 0
         if is_set_off and _BESIDE_NOTES.match(text):
@@ -83,6 +89,11 @@ class Outline:
         level = max([ITEM, *(heading.level for heading in self._open)]) + 1
         self._open.append(new._replace(level=level))
         return level
+
+
+def _opens_accounts(text: str, is_set_off: bool, opens_page: bool) -> bool:
+    """Further down a page, a statement's name is a sub-heading of some Note."""
+    return bool((opens_page and statement_of(text)) or (is_set_off and _BESIDE_NOTES.match(text)))
 
 
 def _name(text: str) -> str:
