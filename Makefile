@@ -26,6 +26,7 @@ lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # DATA is the folder of benchmark data that docs/ describes.
 bench: install-dev
