@@ -84,7 +84,9 @@ def show_check(check: DraftCheck, evidence: Evidence) -> None:
         for claim, label in parts
         if claim.verdict not in (None, "verified") and not _has_fault(claim)
     ]
-    summary = tag("summary", f"{count(len(rest), 'other claim')} that could not be confirmed")
+    summary = tag(
+        "summary", f"{count(len(rest), 'other claim')} whose wording or figures could not be confirmed"
+    )
     folded = (
         [tag("details.rest", summary, *rest, id="rest", open="" if len(rest) < 4 else None)] if rest else []
     )

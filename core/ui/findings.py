@@ -17,7 +17,10 @@ from core.ui.wording import OUTCOMES, dotted, shorten, standing
 
 def finding(claim: Claim, opened: int | None = None) -> list[Markup]:
     if claim.verdict:
-        reason = dotted(not claim.challenge and f"{claim.confidence.capitalize()} confidence", claim.reason)
+        # An opened figure that is at fault gives its own reason, just below.
+        faults = [tie.reason for n, tie in enumerate(claim.ties) if n == opened and tie.outcome != "tied"]
+        said = claim.reason.replace(faults[0], "").strip() if faults else claim.reason
+        reason = dotted(not claim.challenge and f"{claim.confidence.capitalize()} confidence", said)
     else:
         reason = claim.reason or "Reasoning, which takes no verdict"
     return [

@@ -21,7 +21,9 @@ def highlighted(excerpt: Excerpt, quotes: Sequence[str], facts: Sequence[Fact]) 
     passage = excerpt.passage
     grid = grid_of(passage)
     if grid is None or not (passage.table or passage.grid or any(fact.at for fact in facts)):
-        return tag("div.passage", tag("p.prose", _text(passage.text, quotes, facts), dir="auto"))
+        return tag(
+            "div.passage", scrolling(tag("p.prose", _text(passage.text, quotes, facts), dir="auto"), "text")
+        )
     named = {excerpt.source.title, *passage.headings}
     caption = (tag("p.note", line, dir="auto") for line in grid.caption if line not in named)
     cells = {fact.at for fact in facts if fact.at}

@@ -64,5 +64,5 @@ def test_one_click_on_the_front_page_checks_the_example_memo(page, model):
     button(page, "Check the example memo").click()
     expect(page.locator(".fault", has_text="$655.1 billion")).to_contain_text("Wrong")
     go(page, "History")
-    expect(page.locator("[class*=st-key-line-]")).to_contain_text("Check of draft-memo.md")
+    expect(page.locator("[class*=st-key-line-]")).to_contain_text("Check of “")
     assert model.requests == []

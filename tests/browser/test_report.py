@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from core.checking.rulings import ruled
 from core.evidence.facts import facts_of
 from core.evidence.passages import cut
 from core.schemas.evidence import Document, Excerpt
@@ -53,6 +54,7 @@ def test_a_figure_opens_its_formula_each_inputs_cell_and_the_printed_page(page, 
     expect(drawer).to_contain_text("Page 3 of 5")
     expect(drawer.locator(".paper mark")).to_have_count(0)
     page.keyboard.press("Escape")
+    expect(drawer).to_have_count(0)
 
     page.locator(".claim .fig.doubtful").press("Enter")
     expect(drawer.locator(".passage mark.figure")).to_have_text(["$7M"])
@@ -110,3 +112,10 @@ def test_a_metric_of_the_last_release_opens_at_its_cell_and_can_be_challenged(pa
     page.locator(".metrics .fig", has_text="$351.0 million").click()
     expect(drawer.locator("td mark")).to_have_text(["351.0"])
     expect(button(drawer, "Challenge this claim")).to_be_visible()
+
+
+def test_a_claim_that_a_debate_rejected_says_so_and_so_does_the_tally(page, read):
+    report = sample_report()
+    read(ruled(report, "c1", report.debates[0].model_copy(update={"ruling": "rejected"})))
+    expect(page.locator(".lead .marks").first).to_contain_text("Rejected in debate")
+    expect(page.locator(".byline .chip")).to_have_text(["7 of 10 claims verified", "1 rejected in debate"])

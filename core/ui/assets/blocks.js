@@ -30,6 +30,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     return Object.assign(template.content.firstElementChild, { source });
   });
   const wanted = new Set(nodes);
+  const focused = root.getRootNode().activeElement;
   for (const node of [...root.children]) if (!wanted.has(node)) node.remove();
   nodes.forEach((node, place) => {
     if (root.children[place] === node) return;
@@ -37,6 +38,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     for (const frame of [node, ...node.querySelectorAll(".frame")]) if (frame.matches(".frame")) watch(frame);
     if (node.matches(".arrive")) setTimeout(() => node.scrollIntoView({ block: "start" }), 300);
   });
+  // Without the focus, Escape would no longer close the drawer, nor Enter turn another page.
+  if (focused && !focused.isConnected) {
+    const same = [...root.querySelectorAll("[data-open]")].find((node) => node.textContent === focused.textContent);
+    (same ?? Object.assign(root, { tabIndex: -1 })).focus({ preventScroll: true });
+  }
 }
 
 // Brings what is highlighted in a frame into view once it has a size, and tells the styles where there is more.

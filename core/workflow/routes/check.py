@@ -1,6 +1,7 @@
 """Checks an analyst's draft against the files that came with it."""
 
 from datetime import UTC, datetime
+from textwrap import shorten
 
 from core.agents.crew import Crew
 from core.checking.draft import check_draft
@@ -32,7 +33,7 @@ async def run(job: Job, crew: Crew) -> Report:
     return report.model_copy(update={"usage": crew.usage})
 
 
-def _as_report(check: DraftCheck, draft: Document, title: str) -> Report:
+def _as_report(check: DraftCheck, draft: Document, request: str) -> Report:
     """Each part gets its place as its id, since a draft may say the same thing twice."""
     excerpts = {excerpt.passage.id: excerpt for excerpt in check.excerpts}
     numbers: dict[str, int] = {}
@@ -47,9 +48,10 @@ def _as_report(check: DraftCheck, draft: Document, title: str) -> Report:
     parts = tuple(numbered(place, claim) for place, claim in enumerate(check.parts))
     named = (fact.passage_id for claim in parts for tie in claim.ties for fact in tie.facts)
     cited = [excerpts[id_] for id_ in dict.fromkeys((*numbers, *named)) if id_ in excerpts]
+    heading = next((check.parts[b.parts[0]].text for b in check.blocks[:1] if b.kind == "heading"), "")
     return Report(
-        title=title,
-        plan=Plan(route="check", question=title),
+        title=f"Check of “{shorten(heading, 90, placeholder='…')}”" if heading else request,
+        plan=Plan(route="check", question=request),
         created=datetime.now(UTC),
         models=(check.model,) if check.model else (),
         sources=tuple({excerpt.source.id: excerpt.source for excerpt in cited}.values()),
