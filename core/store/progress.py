@@ -135,13 +135,16 @@ def begin_again(db: sa.Connection, attempt: Attempt, *, afresh: bool) -> None:
     if afresh:
         db.execute(steps.delete().where(steps.c.run_id == run_id))
         db.execute(ledger.delete().where(ledger.c.run_id == run_id))
+    this = runs.update().where(runs.c.id == run_id)
+    db.execute(this.values(checkpoint_version=CHECKPOINT_VERSION))
+    if all(event.kind == "guardrail" for event in told):
+        return  # It had not begun.
     done = {event.step for event in told if event.kind == "task" and event.data["status"] == "done"}
     again = _cut_steps(told) | ({event.step for event in told if event.kind in ("task", "failure")} - done)
     # An event is stored once for each key, so these give theirs up.
     retired = events.update().values(key=sa.cast(events.c.position, sa.Text) + "/retired")
     _change_events(db, retired, run_id, [event for event in told if afresh or event.step in again])
-    counted = runs.update().values(retries=runs.c.retries + 1, checkpoint_version=CHECKPOINT_VERSION)
-    number = db.execute(counted.where(runs.c.id == run_id).returning(runs.c.retries)).scalar_one() + 1
+    number = db.execute(this.values(retries=runs.c.retries + 1).returning(runs.c.retries)).scalar_one() + 1
     text = f"Attempt {number} starts {'afresh' if afresh else 'from the last finished step'}."
     opening = Event(
         key=f"attempt/{number}",

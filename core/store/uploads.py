@@ -13,6 +13,7 @@ from core.schemas.evidence import Document
 from core.schemas.library import ANNUAL_FORMS
 from core.schemas.runs import Upload
 from core.sources.files import READER_VERSION
+from core.store import search
 from core.store.columns import as_json, storable
 from core.store.tables import files, library, runs, uploads
 
@@ -85,6 +86,8 @@ def keep(db: sa.Connection, owner: str, file: ReadUpload) -> str:
         db.execute(files.insert(), new | reading | {"content": upload.content})
     elif stored_version != str(READER_VERSION):
         db.execute(files.update().where(files.c.id == file_id).values(reading))
+        if db.scalar(sa.select(library.c.id).where(library.c.id == file_id)):
+            search.save(db, file_id, search.index_of(file.document))
     _remember(file_id, str(READER_VERSION), _Parsed(file.document, len(file.json)))
     return file_id
 

@@ -133,11 +133,11 @@ def test_runs_that_were_under_way_when_the_last_release_was_killed_start_again_b
     ) as service:
         runs = {line.title: service.turns(OWNER, line.id)[0] for line in service.history(OWNER)[0]}
         service.start()
-        for name in ("queued", "running"):
+        for attempts, name in enumerate(("queued", "running"), 1):
             assert runs[name].status == name
             run = settled(service, OWNER, runs[name])
             assert (run.status, run.query, run.files) == ("completed", runs[name].query, (FILE.name,))
-            assert service.events(OWNER, run.id)[-1].attempt == 2
+            assert service.events(OWNER, run.id)[-1].attempt == attempts
         assert service.run(OWNER, runs["review"].id) == runs["review"]
         assert service.retry(OWNER, runs["cancelled"].id).status == "needs_review"
         assert (runs["refused"].fault, runs["failed"].fault) == ("team", None)

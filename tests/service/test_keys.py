@@ -24,6 +24,17 @@ def test_a_key_pasted_into_the_wrong_box_is_not_stored(model):
     assert run.query.clarification and KEY not in run.model_dump_json()
 
 
+def test_a_key_that_the_provider_refuses_is_asked_for_again_and_a_follow_up_knows_the_question(model):
+    model.script["*"] = lambda _: Failing(401, {"error": {"message": "Wrong key"}})
+    with closing(Service(Settings())) as service:
+        run = settled(service, "ana", service.ask("ana", Query(text=QUESTION), FILES, api_key=KEY))
+        assert (run.status, run.fault) == ("needs_key", "key")
+        model.script.clear()
+        follow_up = Query(text="And in 2024?", depth="quick")
+        settled(service, "ana", service.ask("ana", follow_up, (), run.conversation_id, KEY))
+    assert QUESTION in model.asked("Routing")[-1].prompt
+
+
 def test_a_refused_visitors_key_is_neither_replaced_by_the_operators_nor_kept(model, caplog):
     model.script["SummaryText"] = lambda request: Failing(
         401, {"error": {"message": f"Wrong: {request.key}"}}

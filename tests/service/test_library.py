@@ -6,6 +6,8 @@ from core.runs import intake
 from core.schemas.errors import FootnoteError, LimitReached, NotFound, SourceFailed, UnreadableFile
 from core.schemas.query import Query
 from core.schemas.runs import Upload
+from core.sources.files import read_file
+from core.store import uploads
 from tests.servers.data import DataServices
 from tests.servers.loopback import Reply
 from tests.waiting import settled
@@ -41,6 +43,15 @@ def test_a_file_is_stored_and_read_once_whatever_it_is_called(either_database, s
     service.delete("ana", run.conversation_id)
     assert service.library.files("ana") == [file]
     assert service.storage("ana")[0] == file.size
+
+
+def test_a_better_reader_reads_a_kept_file_again_when_it_is_used(service, script, monkeypatch):
+    service.library.add("ana", ALDER)
+    monkeypatch.setattr(uploads, "READER_VERSION", "next")
+    monkeypatch.setattr(intake, "read_file", lambda name, content: read_file(name, content + b" So is teak."))
+    settled(service, "ana", service.ask("ana", Query(text="Costs?"), [ALDER]))
+    assert "teak" in script.jobs[0].documents[0].passages[-1].text
+    assert found(service.library, "teak") == [ALDER.name]
 
 
 def test_a_correction_reaches_the_next_run(service, script):
