@@ -28,6 +28,7 @@ from tests.databases import scratch_postgres
 
 OWNER = "analyst"
 READ = 4
+REPEATS = 7
 SEARCHES = (
     "tariffs",
     "net income",
@@ -62,13 +63,14 @@ def measure(settings: Settings) -> None:
     with closing(Service(settings)) as service:
         kept = service.library
         for words in SEARCHES:
-            times = []
-            for _ in range(7):
+            times, processor = [], time.process_time()
+            for _ in range(REPEATS):
                 started = time.perf_counter()
                 found = kept.search(OWNER, words)
-                times.append((time.perf_counter() - started) * 1000)
-            took = f"median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms"
-            print(f"  {words[:40]:40} {len(found):2} shown, {took}")
+                times.append(time.perf_counter() - started)
+            processor = (time.process_time() - processor) / REPEATS
+            took = f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
+            print(f"  {words[:40]:40} {len(found):2} shown, {took}, this process {processor:.2f} s")
 
 
 def main() -> None:

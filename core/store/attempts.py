@@ -4,6 +4,7 @@ A run is queued again after a crash, a retry or a pause, and each time its attem
 write by a worker names its attempt, so one that was wrongly thought dead cannot also finish the run.
 """
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -192,8 +193,9 @@ def unfinished(db: sa.Connection) -> list[Ticket]:
     return [_ticket(row) for row in db.execute(_TICKETS.where(ACTIVE).order_by(runs.c.queued))]
 
 
-def _ticket(row: sa.Row[Any]) -> Ticket:
-    return Ticket(Attempt(*row[:2]), Placement(*row[2:4]), *row[4:])
+def _ticket(row: Sequence[Any]) -> Ticket:
+    run_id, number, pinned_to, own_key, *rest = row
+    return Ticket(Attempt(run_id, number), Placement(pinned_to, own_key), *rest)
 
 
 def take_over(db: sa.Connection, attempt: Attempt, pinned_to: str | None = None) -> Attempt | None:

@@ -48,7 +48,7 @@ def shared_original(db: sa.Connection, token: str, source_id: str, page: int) ->
     return uploads.original(db, run.owner, source_id)
 
 
-def _linked(db: sa.Connection, token: str) -> sa.Row[Any]:
+def _linked(db: sa.Connection, token: str) -> sa.Row[Any, Any, Any, Any]:
     linked = sa.select(reports.c.report, runs.c.conversation_id, runs.c.turn, conversations.c.owner)
     whole = links.join(runs).join(reports).join(conversations)
     run = db.execute(linked.select_from(whole).where(links.c.token == token)).first()

@@ -7,6 +7,7 @@ the words of deleted rows.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,9 +25,11 @@ _HIT = np.dtype([("number", "<u4"), ("weight", "<f2")])
 _K1, _B = 1.2, 0.6
 _LONGEST_TERM = 60
 _MOST_TERMS = 12
-_REREAD = 150
+_REREAD = 100
 """So many of the best passages are read, to put those that have the words side by side first."""
 _FEWEST_A_FILE = 3
+_A_WORD = 1000
+"""What each word that a passage holds adds to its score: more than all weights together."""
 
 
 class FileIndex(NamedTuple):
@@ -35,7 +38,6 @@ class FileIndex(NamedTuple):
 
 
 class _Candidate(NamedTuple):
-    words: int
     score: float
     file_id: str
     number: int
@@ -57,28 +59,24 @@ def index_of(document: Document) -> FileIndex:
 
 
 def save(db: sa.Connection, file_id: str, index: FileIndex) -> None:
-    rows = {
-        passages: [
-            {"file_id": file_id, "number": n, "passage": json} for n, json in enumerate(index.passages)
-        ],
-        postings: [
-            {"file_id": file_id, "term": term, "hits": hits} for term, hits in sorted(index.hits.items())
-        ],
-    }
-    for table, new in rows.items():
-        db.execute(table.delete().where(table.c.file_id == file_id))
-        if new:
-            db.execute(table.insert(), new)
+    _replace(db, passages, file_id, [{"number": n, "passage": json} for n, json in enumerate(index.passages)])
+    _replace(
+        db, postings, file_id, [{"term": term, "hits": hits} for term, hits in sorted(index.hits.items())]
+    )
+
+
+def _replace(db: sa.Connection, table: sa.Table, file_id: str, rows: Sequence[Mapping[str, object]]) -> None:
+    db.execute(table.delete().where(table.c.file_id == file_id))
+    if rows:
+        db.execute(table.insert(), [{"file_id": file_id, **row} for row in rows])
 
 
 def search(db: sa.Connection, files: Sequence[LibraryFile], words: str, top: int) -> list[LibraryMatch]:
     """The best passages that hold the most of the words. A file's company, form and year count too."""
     wanted = list(dict.fromkeys(terms(words)))[:_MOST_TERMS]
     by_id = {file.id: file for file in files}
-    candidates = sorted(_candidates(db, by_id, wanted), reverse=True)[:_REREAD]
-    candidates = [candidate for candidate in candidates if candidate.words == candidates[0].words]
-    read = _passages(db, candidates)
-    ranked = sorted(read, key=lambda c: -c.score * (1 + _side_by_side(wanted, read[c])))
+    read = _passages(db, _candidates(db, by_id, wanted))
+    ranked = sorted(read, key=lambda c: -(c.score % _A_WORD) * (1 + _side_by_side(wanted, read[c])))
     room = max(_FEWEST_A_FILE, top // max(len({candidate.file_id for candidate in ranked}), 1))
     shown: Counter[str] = Counter()
     matches = []
@@ -92,36 +90,38 @@ def search(db: sa.Connection, files: Sequence[LibraryFile], words: str, top: int
 def _candidates(
     db: sa.Connection, files: Mapping[str, LibraryFile], wanted: Sequence[str]
 ) -> list[_Candidate]:
-    sizes = {
-        row.id: row.passages
-        for row in db.execute(sa.select(library.c.id, library.c.passages).where(library.c.id.in_(files)))
-    }
     held: dict[str, dict[str, NDArray[np.void]]] = defaultdict(dict)
     frequency: Counter[str] = Counter()
-    for row in db.execute(
-        sa.select(postings).where(postings.c.file_id.in_(sizes), postings.c.term.in_(wanted))
-    ):
-        held[row.file_id][row.term] = np.frombuffer(row.hits, _HIT)
-        frequency[row.term] += len(row.hits) // _HIT.itemsize
-    rarity = {term: math.log(1 + sum(sizes.values()) / count) for term, count in frequency.items()}
-    return [found for id_, hits in held.items() for found in _best_of(files[id_], hits, wanted, rarity)]
+    rows = db.execute(sa.select(postings).where(postings.c.file_id.in_(files), postings.c.term.in_(wanted)))
+    for file_id, term, hits in rows.all():
+        held[file_id][term] = np.frombuffer(hits, _HIT)
+        frequency[term] += len(hits) // _HIT.itemsize
+    total = db.scalar(sa.select(sa.func.sum(library.c.passages)).where(library.c.id.in_(files))) or 0
+    rarity = {term: math.log(1 + total / count) for term, count in frequency.items()}
+    scores = {file_id: _scores(files[file_id], hits, wanted, rarity) for file_id, hits in held.items()}
+    best = np.sort(np.concatenate([np.zeros(1), *scores.values()]))[-_REREAD:]
+    least = max(best[0], best[-1] // _A_WORD * _A_WORD, _A_WORD)
+    found = (
+        _Candidate(float(of_file[number]), file_id, number)
+        for file_id, of_file in scores.items()
+        for number in np.flatnonzero(of_file >= least).tolist()
+    )
+    return nlargest(_REREAD, found)
 
 
-def _best_of(
+def _scores(
     file: LibraryFile,
     held: Mapping[str, NDArray[np.void]],
     wanted: Sequence[str],
     rarity: Mapping[str, float],
-) -> list[_Candidate]:
+) -> NDArray[np.float64]:
+    """By the passage's number; 0 for one that holds no word."""
     named = set(terms(f"{file.company} {file.form} {file.period_end.year if file.period_end else ''}"))
     implied = named.intersection(wanted) if set(wanted) - named else set()
-    size = max(int(hits["number"][-1]) for hits in held.values()) + 1
-    words, scores = np.zeros(size, int), np.zeros(size)
-    for term in held.keys() - implied:
-        words[held[term]["number"]] += 1
-        scores[held[term]["number"]] += rarity[term] * held[term]["weight"].astype(float)
-    best = np.lexsort((scores, words))[-_REREAD:].tolist()
-    return [_Candidate(int(words[n]) + len(implied), float(scores[n]), file.id, n) for n in best if words[n]]
+    scores = np.zeros(max(int(hits["number"][-1]) for hits in held.values()) + 1)
+    for term in sorted(held.keys() - implied):
+        scores[held[term]["number"]] += _A_WORD + rarity[term] * held[term]["weight"].astype(float)
+    return np.where(scores > 0, scores + _A_WORD * len(implied), 0)
 
 
 def _passages(db: sa.Connection, candidates: Sequence[_Candidate]) -> dict[_Candidate, Passage]:
