@@ -1,5 +1,6 @@
 """What a report holds and where, for the page and every download alike."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from core.schemas.claims import Citation, Claim, Metric, Tie
 from core.schemas.report import Correction, Report, ReportTable
 
 _CLAIMS_A_PARAGRAPH = 5
+_OPENS_WITH_A_FIGURE = re.compile(r"\W*(?:[A-Z]{1,3}\W+)?\d")
 
 
 class Stretch(NamedTuple):
@@ -60,7 +62,7 @@ def numeric_columns(rows: Sequence[Sequence[str]]) -> tuple[int, ...]:
     """The columns, after the first, whose cells are mostly short figures. They are aligned right."""
 
     def is_numeric(cells: Sequence[str]) -> bool:
-        figures = [cell for cell in cells if any(map(str.isdigit, cell)) and len(cell.split()) < 4]
+        figures = [cell for cell in cells if _OPENS_WITH_A_FIGURE.match(cell) and len(cell.split()) < 4]
         return 2 * len(figures) >= sum(any(map(str.isalnum, cell)) for cell in cells)
 
     return tuple(i for i, cells in enumerate(zip(*rows, strict=False)) if i and is_numeric(cells))

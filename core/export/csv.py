@@ -135,7 +135,7 @@ def _evidence(citations: Sequence[Citation], sources: Sequence[Source]) -> Seque
     return columns or [""] * len(_EVIDENCE)
 
 
-def write_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+def write_csv(header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> bytes:
     file = StringIO()
     csv.writer(file).writerows(map(_cell, row) for row in (header, *rows))
     return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel assumes a legacy code page.

@@ -9,7 +9,7 @@ from core.checking.calculator import calculate
 from core.export.contents import cell_ties, numeric_columns
 from core.export.references import place
 from core.export.wording import standing
-from core.export.workbook import Sheet, number_format
+from core.export.workbook import Sheet, Style, number_format
 from core.export.workings import terms
 from core.schemas.claims import Claim, Tie
 from core.schemas.errors import FootnoteError
@@ -69,7 +69,7 @@ class LiveTable:
             if claim and len(ties) == 1 and (shown := shown_number(text, ties[0].value)):
                 self._figure(at, shown, ties[0], claim)
             else:
-                style = "right" if column in numeric else "wrapped"
+                style: Style = "right" if column in numeric else "wrapped"
                 self._sheet.text(*at, text, style, _doubt(claim) if claim else "")
 
     def _figure(self, at: tuple[int, int], shown: Shown, tie: Tie, claim: Claim) -> None:

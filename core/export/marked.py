@@ -54,8 +54,9 @@ def remark(tie: Tie, sources: Mapping[str, Source]) -> str:
         "Doubtful." if tie.outcome == "doubtful" else f"Should be {tie.right}." if tie.right else "Wrong."
     )
     places = dict.fromkeys(place(f, sources[f.source_id]) for f in tie.facts if f.source_id in sources)
-    working = tie.formula and tie.formula not in tie.reason and f"Worked out as {typeset(tie.formula)}."
-    return " ".join(filter(None, (opening, tie.reason, working, places and f"Source: {'; '.join(places)}.")))
+    working = f"Worked out as {typeset(tie.formula)}." if tie.formula not in tie.reason else ""
+    where = f"Source: {'; '.join(places)}." if places else ""
+    return " ".join(filter(None, (opening, tie.reason, working, where)))
 
 
 def _opened(content: bytes) -> Document | None:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import zip_longest
+from typing import Any
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_RIGHT
@@ -39,7 +40,9 @@ _WRITING = threading.Lock()
 
 def report_pdf(report: Report) -> bytes:
     file = BytesIO()
-    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN)
+    margins: dict[str, Any] = dict.fromkeys(
+        ("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN
+    )
     document = SimpleDocTemplate(
         file, pagesize=A4, title=one_line(report.title), author="Footnote", **margins
     )
@@ -92,7 +95,7 @@ def _tables(grid: Tabulation) -> Iterator[Flowable]:
         shown = [0, *range(start, len(header))][:_MOST_COLUMNS]
         cells = [[paragraph(row[c], _NUMBER if c in grid.numeric else SMALL) for c in shown] for row in rows]
         widths = [min(190, max(_width(row[c]) for row in rows)) + 30 for c in shown]
-        style = [
+        style: list[Any] = [
             ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
             ("LINEBELOW", (0, 0), (-1, 0), 0.7, MUTED),
             ("VALIGN", (0, 0), (-1, -1), "TOP"),

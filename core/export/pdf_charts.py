@@ -25,7 +25,7 @@ def drawing(chart: Chart, width: float) -> Drawing:
     rows = [[points.get((name, step)) for step in steps] for name in series]
     picture, bars = Drawing(width, _HEIGHT), VerticalBarChart()
     bars.x, bars.y = 38, 24 + 22 * (len(series) > 1)
-    bars.width, bars.height = width - 56, _HEIGHT - bars.y - 42
+    bars.width, bars.height = int(width) - 56, _HEIGHT - bars.y - 42
     bars.data = [[point and point.value for point in row] for row in rows]
     bars.bars.strokeColor, bars.groupSpacing = None, 8
     for index in range(len(series)):

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from io import BytesIO
 from typing import NamedTuple
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 from PIL import Image, ImageOps
 
 from core.schemas.runs import Upload
