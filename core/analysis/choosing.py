@@ -7,7 +7,7 @@ from functools import cached_property
 from core.analysis.definitions import DEFINITIONS, pattern
 from core.analysis.footing import Total, totals_in
 from core.analysis.lines import plain, sign_for
-from core.analysis.rows import Statement, When
+from core.analysis.rows import PrintedStatement, When
 from core.analysis.working import NoAmount, Worked, added, printed
 
 _NET = re.compile(r"(?i)\bnet\b")
@@ -19,7 +19,7 @@ _ONLY_A_LOSS = re.compile(r"(?!.*\b(?:income|earnings|profit)\b(?! tax)).*\bloss
 class Footed:
     """A statement, with its totals footed and its standard lines picked out."""
 
-    statement: Statement
+    statement: PrintedStatement
 
     @cached_property
     def totals(self) -> dict[int, Total]:

@@ -49,7 +49,7 @@ class Filing:
 
 
 @dataclass(frozen=True, eq=False)
-class Company:
+class Filer:
     filings: Sequence[Filing]
     """The latest first."""
 
@@ -135,7 +135,7 @@ def _abridges(later: Footed, earlier: Footed, when: When) -> bool:
     return len(short) < 0.75 * len(full) and all(kept)
 
 
-def companies_in(filings: Sequence[Filing]) -> list[Company]:
+def companies_in(filings: Sequence[Filing]) -> list[Filer]:
     """In the order in which they were given. A filing with no statement belongs to none."""
     groups: list[list[Filing]] = []
     for filing in (filing for filing in filings if filing.statements):
@@ -143,7 +143,7 @@ def companies_in(filings: Sequence[Filing]) -> list[Company]:
         place = groups.index(same[0]) if same else len(groups)
         groups = [group for group in groups if group not in same]
         groups.insert(place, [*(other for group in same for other in group), filing])
-    return [Company(sorted(group, key=lambda filing: filing.order, reverse=True)) for group in groups]
+    return [Filer(sorted(group, key=lambda filing: filing.order, reverse=True)) for group in groups]
 
 
 def _same_company(one: Filing, other: Filing) -> bool:

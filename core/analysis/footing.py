@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
-from core.analysis.rows import Row, When
+from core.analysis.rows import StatementRow, When
 
 MOST_PARTS = 60
 MOST_MIXED_SIGNS = 8
@@ -30,7 +30,7 @@ class Total:
     """The periods in which that is more than rounding."""
 
 
-def totals_in(rows: Sequence[Row]) -> dict[int, Total]:
+def totals_in(rows: Sequence[StatementRow]) -> dict[int, Total]:
     """The totals by row. A total takes the place of its parts, so each row is counted once."""
     totals: dict[int, Total] = {}
     loose: list[int] = []
@@ -48,7 +48,7 @@ def totals_in(rows: Sequence[Row]) -> dict[int, Total]:
     return totals
 
 
-def _total(row: Row, rows: Sequence[Row], above: Sequence[int]) -> Total | None:
+def _total(row: StatementRow, rows: Sequence[StatementRow], above: Sequence[int]) -> Total | None:
     """The fewest rows that give it in every period; failing that, those that give it in some.
 
     Among so many sums one will come close by chance, so a fit counts only if it is unlikely to be luck.
@@ -80,7 +80,7 @@ def _ways(above: Sequence[int], any_signs: bool, one_will_do: bool) -> Iterator[
             yield tuple(zip(signs, run, strict=True))
 
 
-def _tried(row: Row, rows: Sequence[Row], parts: Parts) -> Total:
+def _tried(row: StatementRow, rows: Sequence[StatementRow], parts: Parts) -> Total:
     gaps, unfooted = {}, set()
     for when, fact in row.cells.items():
         added = sum(sign * part.value for sign, n in parts if (part := rows[n].cells.get(when)))

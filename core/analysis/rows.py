@@ -57,14 +57,14 @@ def in_order(periods: Iterable[When]) -> list[When]:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class StatementRow:
     label: str
     cells: Mapping[When, Fact]
     """A heading has none."""
     unit: LineUnit = "money"
 
 
-def rows_of(parts: Sequence[Excerpt]) -> list[Row]:
+def rows_of(parts: Sequence[Excerpt]) -> list[StatementRow]:
     """The rows of one table, from the passages that it was cut into."""
     facts = [fact for part in parts for fact in facts_of(part) if fact.at and fact.unit not in ("%", "pp")]
     cells, columns = {(fact.passage_id, fact.at): fact for fact in facts}, _columns(facts)
@@ -75,9 +75,11 @@ def rows_of(parts: Sequence[Excerpt]) -> list[Row]:
         for r, printed in enumerate(grid.rows if grid else ()):
             found = {when: fact for when, c in columns.items() if (fact := cells.get((passage.id, (r, c))))}
             if found:
-                rows.append(Row(next(iter(found.values())).label, found, _unit(list(found.values()), usual)))
+                rows.append(
+                    StatementRow(next(iter(found.values())).label, found, _unit(list(found.values()), usual))
+                )
             elif printed[0] and not any(printed[1:]):
-                rows.append(Row(printed[0], {}))
+                rows.append(StatementRow(printed[0], {}))
     return rows
 
 
@@ -122,16 +124,16 @@ def _columns(facts: Sequence[Fact]) -> dict[When, int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class PrintedStatement:
     kind: StatementKind | None
     """None for a summary, which may hold lines of any statement."""
-    printed: tuple[Row, ...]
+    printed: tuple[StatementRow, ...]
     source: Source
     shift: int = 0
     """For years printed without dates, how many months after December they end."""
 
     @cached_property
-    def rows(self) -> tuple[Row, ...]:
+    def rows(self) -> tuple[StatementRow, ...]:
         """As printed, but in one scale, and with each column as long as the statement's kind allows."""
         if self.kind is None:
             return self.printed
@@ -139,7 +141,7 @@ class Statement:
         # "Year ended" is often printed over one column only.
         usual = lengths.pop() if len(lengths) == 1 else 0
 
-        def cells(row: Row) -> Iterator[tuple[When, Fact]]:
+        def cells(row: StatementRow) -> Iterator[tuple[When, Fact]]:
             for when, fact in row.cells.items():
                 months = 0 if self.kind == "balance" else when.months or usual
                 yield When(months, when.month + self.shift), _in_scale(fact, self.notation[0], row.unit)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from core.analysis.choosing import Footed
-from core.analysis.companies import Company, Filing, companies_in
+from core.analysis.companies import Filer, Filing, companies_in
 from core.analysis.definitions import DEFINITIONS, Definition, StatementKind
 from core.analysis.joining import JoinedRow, joined
 from core.analysis.measures import is_balance, keys_in
@@ -46,7 +46,7 @@ def _unscaled(filing: Filing) -> str:
     )
 
 
-def _doubts(company: Company) -> str:
+def _doubts(company: Filer) -> str:
     keys = {key for footed in company.columns.values() for key, rows in footed.chosen.items() if not rows}
     names = "; ".join(entry.name for key, entry in DEFINITIONS.items() if key in keys and entry.shown)
     return names and f"Left empty for {company.entity}, since more than one row may belong to it: {names}."
@@ -61,7 +61,7 @@ def _gap(filing: Filing) -> str:
 
 @dataclass
 class _Spreading:
-    company: Company
+    company: Filer
     facts: dict[Fact, int] = field(default_factory=dict)
     marked: dict[int, SpreadCell] = field(default_factory=dict)
     """The statements' marked cells, by their fact."""

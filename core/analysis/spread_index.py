@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from core.analysis.companies import Company, Filing, companies_in
+from core.analysis.companies import Filer, Filing, companies_in
 from core.analysis.definitions import DEFINITIONS
 from core.analysis.lines import decimals
 from core.analysis.measures import is_balance
@@ -53,7 +53,7 @@ def spread_index(documents: Sequence[Document], keys: Collection[str] = ()) -> S
     return SpreadIndex(tuple(excerpts), tuple(companies))
 
 
-def _cells(company: Company, key: str) -> Iterator[tuple[Period, Worked]]:
+def _cells(company: Filer, key: str) -> Iterator[tuple[Period, Worked]]:
     periods = company.periods
     for when in in_order(
         when for when in periods if (when.months == 0) == is_balance(key) or company.is_summary

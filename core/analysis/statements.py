@@ -9,7 +9,7 @@ from itertools import groupby
 
 from core.analysis.definitions import DEFINITIONS, StatementKind
 from core.analysis.lines import KINDS_NAMED, lines_labelled, plain
-from core.analysis.rows import Row, Statement, When, rows_of
+from core.analysis.rows import PrintedStatement, StatementRow, When, rows_of
 from core.evidence.facts import grid_of
 from core.schemas.evidence import Document, Excerpt, Grid
 from core.sources.files.statements import statement_of
@@ -68,7 +68,7 @@ class _Table:
         return self.named != "equity statement" and len(self.lines(kind)) >= 5 and len(self.rows) >= 12
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[StatementRow]:
         return rows_of(self.excerpts)
 
     @cached_property
@@ -80,10 +80,10 @@ class _Table:
         return self.excerpts[0].passage.page or 0
 
 
-def statements_in(document: Document) -> list[Statement]:
+def statements_in(document: Document) -> list[PrintedStatement]:
     """Its income statement, balance sheet and cash flow statement; or, in a short paper, its summaries."""
     tables = list(_tables(document))
-    found: list[Statement] = []
+    found: list[PrintedStatement] = []
     anchor = None
     # The cash flow statement is the least often copied, and the others stand beside it.
     for kind in reversed(KINDS):
@@ -98,22 +98,22 @@ def statements_in(document: Document) -> list[Statement]:
     rows = tuple(
         row for table in tables if len(table.keys) > 1 and _is_whole(table.rows) for row in table.rows
     )
-    summary = Statement(None, rows, document.source)
+    summary = PrintedStatement(None, rows, document.source)
     return [summary] if summary.periods and _lines_held(summary) > 1 else []
 
 
-def _is_whole(rows: Sequence[Row]) -> bool:
+def _is_whole(rows: Sequence[StatementRow]) -> bool:
     """Most of its figures are the whole company's, as reported."""
     partial = Counter(bool(fact.scope or fact.basis) for row in rows for fact in row.cells.values())
     return partial[True] <= partial[False]
 
 
-def _dated(statements: Sequence[Statement]) -> list[Statement]:
+def _dated(statements: Sequence[PrintedStatement]) -> list[PrintedStatement]:
     """Where only the balance sheet prints dates, the latest year ends on its latest date."""
     sheets = [s.periods for s in statements if s.kind == "balance"]
     closes = [when.month for periods in sheets for when, period in periods.items() if period.end]
 
-    def dated(statement: Statement) -> Statement:
+    def dated(statement: PrintedStatement) -> PrintedStatement:
         if not closes or any(period.end or when.months != 12 for when, period in statement.periods.items()):
             return statement
         shift = max(closes) - max(when.month for when in statement.periods)
@@ -137,7 +137,7 @@ def _tables(document: Document) -> Iterator[_Table]:
         yield _Table(place, excerpts, grids)
 
 
-_Run = tuple[_Table, Statement]
+_Run = tuple[_Table, PrintedStatement]
 
 
 def _runs(tables: Sequence[_Table], kind: StatementKind) -> Iterator[_Run]:
@@ -147,7 +147,7 @@ def _runs(tables: Sequence[_Table], kind: StatementKind) -> Iterator[_Run]:
         if table.place >= taken and table.may_open(kind):
             parts = _continued(table, tables[table.place + 1 : table.place + 5], kind)
             rows = [row for part in parts for row in part.rows]
-            statement = Statement(kind, tuple(rows[: _end(rows, kind)]), table.excerpts[0].source)
+            statement = PrintedStatement(kind, tuple(rows[: _end(rows, kind)]), table.excerpts[0].source)
             if statement.periods and _lines_held(statement) >= 2:
                 taken = parts[-1].place + 1
                 yield table, statement
@@ -166,7 +166,7 @@ def _continued(first: _Table, following: Sequence[_Table], kind: StatementKind) 
     return parts
 
 
-def _end(rows: Sequence[Row], kind: StatementKind) -> int | None:
+def _end(rows: Sequence[StatementRow], kind: StatementKind) -> int | None:
     """Where the statement closes, if it does. Notes and other tables often follow with no break."""
     if kind != "income":
         closing = (
@@ -182,7 +182,7 @@ def _end(rows: Sequence[Row], kind: StatementKind) -> int | None:
     return end
 
 
-def _lines_held(statement: Statement) -> int:
+def _lines_held(statement: PrintedStatement) -> int:
     return len({key for lines in statement.lines for key in lines})
 
 
@@ -197,7 +197,7 @@ def _likeness(run: _Run, anchor: _Table | None) -> tuple[int, int]:
     return score + 3 * (anchor is not None and distance <= NEAR) - 5 * is_copy, -distance
 
 
-def _with_other_periods(best: _Run, runs: Sequence[_Run]) -> list[Statement]:
+def _with_other_periods(best: _Run, runs: Sequence[_Run]) -> list[PrintedStatement]:
     """A release may print the quarter and the year to date as two tables with the same rows."""
     chosen = [best[1]]
     labels = {plain(row.label) for row in best[1].rows}

@@ -23,7 +23,7 @@ _DECIMALS = {"%": 1, "x": 2, "days": 0}
 
 
 @dataclass(frozen=True)
-class Column:
+class SpreadColumn:
     company: CompanySpread
     period: Period
     scale: float
@@ -63,7 +63,7 @@ class Exhibit:
     """One table as it is shown. Its lines have a cell for each of its columns."""
 
     title: str
-    columns: tuple[Column, ...]
+    columns: tuple[SpreadColumn, ...]
     lines: tuple[SpreadLine, ...]
     compares: bool = False
 
@@ -73,7 +73,7 @@ class Exhibit:
         has_others = any(line.unit != "money" for line in self.lines)
         return notation and f"{notation}{', except per share, shares and ratios' * has_others}"
 
-    def heading(self, column: Column) -> tuple[str, ...]:
+    def heading(self, column: SpreadColumn) -> tuple[str, ...]:
         """Its lines, from the top."""
         when = period_heading(column.period)
         return (column.company.entity, " ".join(when), column.notation) if self.compares else when
@@ -97,7 +97,7 @@ def exhibit(company: CompanySpread, table: SpreadTable, places: Sequence[int] | 
         line.model_copy(update={"cells": tuple(line.cells[n] for n in places if line.cells)})
         for line in table.lines
     )
-    columns = tuple(Column(company, table.periods[n], company.scale) for n in places)
+    columns = tuple(SpreadColumn(company, table.periods[n], company.scale) for n in places)
     filled = [line for line in lines if any(line.cells) or not line.cells]
     return Exhibit(table.title, columns, _grouped(filled) if table is company.standard else tuple(filled))
 
@@ -134,7 +134,7 @@ def _compared(months: int, chosen: Sequence[tuple[CompanySpread, int]]) -> Exhib
         )
         if any(cells):
             lines.append(next(own[key] for own in held if key in own).model_copy(update={"cells": cells}))
-    columns = tuple(Column(company, company.standard.periods[n], scale) for company, n in chosen)
+    columns = tuple(SpreadColumn(company, company.standard.periods[n], scale) for company, n in chosen)
     title = "Side by side" if months == 12 else f"Side by side, {months} months"
     return Exhibit(title, columns, _grouped(lines), compares=True)
 
@@ -197,11 +197,11 @@ def _rows(company: CompanySpread, titles: dict[str, str]) -> Iterator[dict[str, 
                 key, valued = (line.key, cell) if cell.fact is None else standard.get(cell.fact, (None, cell))
                 if (key, cell.evidence) not in told:
                     told.add((key, cell.evidence))
-                    column = Column(company, period, company.scale)
+                    column = SpreadColumn(company, period, company.scale)
                     yield _row(column, line, valued, titles) | {"key": key, "table": table.title}
 
 
-def _row(column: Column, line: SpreadLine, cell: SpreadCell, titles: dict[str, str]) -> dict[str, Any]:
+def _row(column: SpreadColumn, line: SpreadLine, cell: SpreadCell, titles: dict[str, str]) -> dict[str, Any]:
     period = column.period.model_copy(update={"months": 0}) if line.is_balance else column.period
     fact = max(column.facts(cell.evidence), key=lambda fact: str(fact.period and fact.period.end))
     currency = column.company.currency

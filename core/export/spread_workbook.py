@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.analysis.measures import MEASURES
-from core.export.spread import Column, Exhibit, exhibit, side_by_side
+from core.export.spread import Exhibit, SpreadColumn, exhibit, side_by_side
 from core.export.workbook import Book, Sheet, number_format
 from core.schemas.spread import Spread, SpreadCell, SpreadLine
 
@@ -62,7 +62,7 @@ class _Writer:
         )
         sheet.text(_FIRST_ROW + len(table.lines) + 1, 0, " ".join(notes), "note")
 
-    def _cell(self, place: _Place, column: Column, line: SpreadLine, cell: SpreadCell) -> None:
+    def _cell(self, place: _Place, column: SpreadColumn, line: SpreadLine, cell: SpreadCell) -> None:
         sheet, row, at = place
         value, decimals = column.number(line, cell)
         code = number_format(decimals, line.unit if line.unit in ("%", "x") else "")
@@ -80,7 +80,7 @@ class _Writer:
         value /= 100 if line.unit == "%" else 1
         sheet.formula(row, at, f"={formula}", value, code, note, total=line.is_total, doubtful=marked)
 
-    def _formula(self, sheet: Sheet, column: Column, cell: SpreadCell) -> str:
+    def _formula(self, sheet: Sheet, column: SpreadColumn, cell: SpreadCell) -> str:
         places = [self.places[id(column.company), fact] for fact in cell.inputs]
         addresses = [own.address(row, at, sheet) for own, row, at in places]
         in_a_run = all(place == (sheet, places[0][1] + n, places[0][2]) for n, place in enumerate(places))

@@ -6,7 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.analysis.measures import MEASURES
-from core.export.spread import MARKS, Column, Exhibit, exhibit, legend, side_by_side
+from core.export.spread import MARKS, Exhibit, SpreadColumn, exhibit, legend, side_by_side
 from core.schemas.claims import Claim, Metric, Tie
 from core.schemas.spread import CompanySpread, Spread, SpreadCell, SpreadLine, SpreadTable
 from core.ui.charts import show_charts
@@ -71,7 +71,7 @@ def _pick(label: str, names: Sequence[str], key: str) -> int:
     return options.index(chosen or options[0])
 
 
-def _claim(id_: str, column: Column, line: SpreadLine, cell: SpreadCell) -> Claim:
+def _claim(id_: str, column: SpreadColumn, line: SpreadLine, cell: SpreadCell) -> Claim:
     figure = column.text(line, cell)
     scale = f" ({column.notation})" if line.unit == "money" and column.notation else ""
     text = f"{column.company.entity}, {line.name}, {column.period}{scale}: {figure}"
@@ -154,17 +154,17 @@ def _show_chart(shown: Exhibit, line: SpreadLine) -> None:
     show_charts(metrics)
 
 
-def _history(shown: Exhibit, line: SpreadLine) -> Iterator[tuple[Column, SpreadCell | None]]:
+def _history(shown: Exhibit, line: SpreadLine) -> Iterator[tuple[SpreadColumn, SpreadCell | None]]:
     """A compared line in every period of that length."""
     for column in shown.columns:
         table = column.company.standard
         for own in (own for own in table.lines if own.key == line.key):
             for period, cell in zip(table.periods, own.cells, strict=True):
                 if period.months == column.period.months:
-                    yield Column(column.company, period, column.scale), cell
+                    yield SpreadColumn(column.company, period, column.scale), cell
 
 
-def _metric(column: Column, line: SpreadLine, cell: SpreadCell) -> Metric:
+def _metric(column: SpreadColumn, line: SpreadLine, cell: SpreadCell) -> Metric:
     value, decimals = column.number(line, cell)
     units = {"money": column.notation, "per share": column.company.currency, "number": ""}
     return Metric(

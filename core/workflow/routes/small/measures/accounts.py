@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.analysis.companies import Company
+from core.analysis.companies import Filer
 from core.analysis.definitions import DEFINITIONS
 from core.analysis.lines import plain
 from core.analysis.rows import When
@@ -16,7 +16,7 @@ from core.workflow.routes.small.measures.idle_words import ROW, row_name
 
 @dataclass(frozen=True)
 class Accounts:
-    company: Company
+    company: Filer
 
     @cached_property
     def years(self) -> dict[int, When]:

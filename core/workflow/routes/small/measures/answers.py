@@ -13,7 +13,7 @@ from core.evidence.units import SCALES, scale_name
 from core.schemas.claims import Metric, Tie
 from core.schemas.evidence import Document, Excerpt
 from core.workflow.routes.small.measures.accounts import Accounts
-from core.workflow.routes.small.measures.requests import Request, read_requests
+from core.workflow.routes.small.measures.requests import FigureRequest, read_requests
 from core.workflow.routes.small.measures.results import Result, results
 from core.workflow.routes.small.measures.tokens import NotUnderstood
 
@@ -61,7 +61,7 @@ def _owner_words(name: str) -> list[str]:
     return [*terms(name), *terms(name.split(",", maxsplit=1)[0].replace(" ", ""))]
 
 
-def _requests(question: str, owners: set[str], accounts: Accounts) -> list[Request]:
+def _requests(question: str, owners: set[str], accounts: Accounts) -> list[FigureRequest]:
     """A date stands for a fiscal year if the company's year ends on it."""
 
     def fiscal_year(date: re.Match[str]) -> str:
@@ -72,7 +72,7 @@ def _requests(question: str, owners: set[str], accounts: Accounts) -> list[Reque
     return read_requests(_DATE.sub(fiscal_year, question), owners, accounts.rows)
 
 
-def _answer(result: Result, request: Request, accounts: Accounts, leads: bool) -> Answer:
+def _answer(result: Result, request: FigureRequest, accounts: Accounts, leads: bool) -> Answer:
     worked, filings = result.worked, accounts.company.filings
     entity = next(filter(None, (filing.document.source.entity for filing in filings)), "")
     number, unit = _shown(result, request, accounts)
@@ -109,7 +109,7 @@ def _answer(result: Result, request: Request, accounts: Accounts, leads: bool) -
     return Answer(sentence, (tie,), tuple(accounts.company.excerpts(worked.facts)), metric, leads)
 
 
-def _shown(result: Result, request: Request, accounts: Accounts) -> tuple[float, str]:
+def _shown(result: Result, request: FigureRequest, accounts: Accounts) -> tuple[float, str]:
     """The number as it is written, and its unit with any scale."""
     value, fact = result.worked.value, result.worked.facts[0]
     if result.unit in _PLAIN_UNITS:

@@ -52,7 +52,7 @@ CAGR, MARGIN, RATIO = terms("cagr margin ratio")
 
 
 @dataclass(frozen=True)
-class Request:
+class FigureRequest:
     name: str
     expression: Sequence[Token]
     over_time: str
@@ -86,7 +86,7 @@ def left_out(question: str, answer: str) -> list[str]:
     ]
 
 
-def read_requests(question: str, owner: Collection[str], printed: Collection[str]) -> list[Request]:
+def read_requests(question: str, owner: Collection[str], printed: Collection[str]) -> list[FigureRequest]:
     """One for each measure listed. Raises NotUnderstood.
 
     `owner` holds the terms of the company's name, and `printed` the lines and rows of its statements.
@@ -127,7 +127,7 @@ def read_requests(question: str, owner: Collection[str], printed: Collection[str
         raise NotUnderstood("ratio")
     scale, places = _SCALE.search(question), _PLACES.search(question)
     return [
-        Request(
+        FigureRequest(
             name,
             expression,
             over_time=over_time,

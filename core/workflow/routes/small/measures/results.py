@@ -10,7 +10,7 @@ from core.schemas.facts import Fact
 from core.workflow.routes.small.measures.accounts import Accounts
 from core.workflow.routes.small.measures.expansion import formula_of
 from core.workflow.routes.small.measures.idle_words import ROW
-from core.workflow.routes.small.measures.requests import Request
+from core.workflow.routes.small.measures.requests import FigureRequest
 from core.workflow.routes.small.measures.tokens import NotUnderstood, Token, years_in
 
 MOST_YEARS = 10
@@ -28,7 +28,7 @@ class Result:
     """For a movement of its subject: "growth" or "change"."""
 
 
-def results(request: Request, accounts: Accounts) -> list[Result]:
+def results(request: FigureRequest, accounts: Accounts) -> list[Result]:
     """The one that answers, then the levels and the inputs behind it. Raises NotUnderstood or NoAmount."""
     last = max(request.years, default=max(accounts.years, default=0))
     first = min(request.years) if len(request.years) > 1 else last - (request.over_time != "level")
@@ -49,7 +49,7 @@ def results(request: Request, accounts: Accounts) -> list[Result]:
     return [*_over_time(request, levels, f"FY{first} to FY{last}", last - first), *levels, *inputs]
 
 
-def _formulas(request: Request) -> tuple[str, dict[str, str]]:
+def _formulas(request: FigureRequest) -> tuple[str, dict[str, str]]:
     """The request's formula and its own definitions, which it has to use, like any line that it names."""
     stated = years_in(token for definition in request.definitions.values() for token in definition)
     own = {key: formula_of(words, max(stated, default=0)) for key, words in request.definitions.items()}
@@ -62,7 +62,7 @@ def _formulas(request: Request) -> tuple[str, dict[str, str]]:
     return formula, own
 
 
-def _over_time(request: Request, levels: list[Result], span: str, years: int) -> list[Result]:
+def _over_time(request: FigureRequest, levels: list[Result], span: str, years: int) -> list[Result]:
     latest = replace(levels[0], period=span)
     later, earlier, one = latest.worked, levels[-1].worked, constant(1)
     match request.over_time:
@@ -97,7 +97,7 @@ def _is_balance(fact: Fact, accounts: Accounts) -> bool:
     return any(fact in row.cells.values() for sheet in sheets for row in sheet.rows)
 
 
-def _unit(request: Request, worked: Worked, formula: str) -> str:
+def _unit(request: FigureRequest, worked: Worked, formula: str) -> str:
     standard = DEFINITIONS[formula].unit if formula in DEFINITIONS else "money"
     if Token("symbol", "%") in request.expression or standard == "%":
         return "%"
