@@ -42,7 +42,8 @@ def _placed(elements: Iterator[Element], kind: str, last: int) -> Iterator[tuple
 
 
 def _appearance(name: str, sheet: Element, styles: dict[str, Element]) -> Appearance:
-    shown, usual, width = Appearance(), {}, 0
+    shown, width = Appearance(), 0
+    usual: dict[int, str] = {}
     for column, places in _placed(sheet.iter("{*}table-column"), "columns", _LAST_COLUMN):
         usual |= dict.fromkeys(places, _get(column, "default-cell-style-name"))
         shown.hidden_columns.update(places if _get(column, "visibility") not in ("", "visible") else ())

@@ -6,7 +6,9 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, pairwise, repeat
+from operator import and_
 
 import numpy as np
 import pypdfium2  # type: ignore[import-untyped]
@@ -41,7 +43,7 @@ class PageText:
     def __init__(self, characters: pypdfium2.PdfTextPage, text: str) -> None:
         self.characters = characters
         self.address = ctypes.cast(characters.raw, ctypes.c_void_p).value
-        self._matrix = raw.FS_MATRIX()
+        self._matrix, self._font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
         self.spans = [match.span() for match in _WORD.finditer(text)]
         """Each word's offsets in the text."""
         first, last = self._ends()
@@ -81,7 +83,7 @@ class PageText:
         gap, height = first[1:, 0] - last[:-1, 2], first[1:, 3] - first[1:, 1]
         follows[1:] = (abs(first[1:, 1] - last[:-1, 1]) < 0.01) & (gap > -1) & (gap < height)
         asked = [self._direction_at(self.spans[n][0]) for n in np.flatnonzero(~follows).tolist()]
-        return np.array(asked, int)[np.cumsum(~follows) - 1]
+        return np.take(np.array(asked, int), np.cumsum(~follows) - 1)
 
     def _direction_at(self, index: int) -> int:
         raw.FPDFText_GetMatrix(self.characters.raw, index, self._matrix)
@@ -127,7 +129,7 @@ class PageText:
             share = ((shapes[:, 1:2] + shapes[:, 3:4]) / 2 - bottom) / heights
             meets = (low < share) & (share < high) & self._upright
             meets &= (shapes[:, 0:1] < right - 1) & (shapes[:, 2:3] > left + 1)
-            for n in np.flatnonzero(meets.any(axis=1)):
+            for n in np.flatnonzero(meets.any(axis=1)).tolist():
                 yield rules[start + n], np.flatnonzero(meets[n]).tolist()
 
     def lines(self, drawing: Drawing) -> tuple[list[Face], list[str]]:
@@ -194,15 +196,19 @@ class PageText:
         size = abs(
             raw.FPDFText_GetFontSize(self.characters.raw, index) * math.hypot(self._matrix.c, self._matrix.d)
         )
-        fonts = [self._font(n) for n in {first, last}]
-        return Style(
-            round(size, 1), all(map(_BOLD.search, fonts)), all(map(_ITALIC.search, fonts)), underlined
-        )
+        bold, italic = self._face(first)
+        if (bold or italic) and last != first:
+            bold, italic = map(and_, (bold, italic), self._face(last))
+        return Style(round(size, 1), bold, italic, underlined)
 
-    def _font(self, word: int) -> bytes:
-        name = ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(self.characters.raw, self.spans[word][0], name, len(name), None)
-        return name.value
+    def _face(self, word: int) -> tuple[bool, bool]:
+        raw.FPDFText_GetFontInfo(self.characters.raw, self.spans[word][0], self._font, len(self._font), None)
+        return _bold_and_italic(self._font.value)
+
+
+@lru_cache(maxsize=256)
+def _bold_and_italic(font: bytes) -> tuple[bool, bool]:
+    return bool(_BOLD.search(font)), bool(_ITALIC.search(font))
 
 
 def _placed(boxes: Floats, directions: NDArray[np.int_]) -> Floats:

@@ -28,7 +28,7 @@ def flows(rows: Sequence[Row], cuts: int = _MOST_CUTS) -> Iterator[Sequence[Row]
         yield rows
 
 
-def _gutters(rows: Sequence[Row]) -> list[float]:
+def _gutters(rows: Sequence[Row]) -> list[int]:
     """Just left of each place where several lines of words begin, away from the margin."""
     margin = min((row.cells[0].left for row in rows), default=0)
     starts = Counter(

@@ -52,8 +52,9 @@ def doubtful(text: PageText, drawing: Drawing) -> list[int]:
         map(is_doubtful, {*text.openers, *figures, *np.flatnonzero(np.diff(uppermost, prepend=0)).tolist()})
     ):
         doubts |= [is_doubtful(n) for n in range(len(boxes))]
-    for n in text.openers:
-        doubts[n] |= _is_cut_off(_text_object(text.address, text.spans[n][0]), boxes[n].tolist())
+    for n, box in zip(text.openers, boxes[list(text.openers)].tolist(), strict=True):
+        if _is_cut_off(_text_object(text.address, text.spans[n][0]), box):
+            doubts[n] = True
     return list(np.flatnonzero(doubts).tolist())
 
 
@@ -79,7 +80,8 @@ def _touching(boxes: NDArray[np.float64], shapes: Sequence[Box]) -> NDArray[np.b
     """For each word and shape, whether the shape reaches the middle of the word's height."""
     left, bottom, right, top = np.array(shapes).reshape(-1, 4).T
     middle = (boxes[:, 1:2] + boxes[:, 3:4]) / 2
-    return (left < boxes[:, 2:3] - 2) & (right > boxes[:, 0:1] + 2) & (bottom < middle) & (middle < top)
+    across = (left < boxes[:, 2:3] - 2) & (right > boxes[:, 0:1] + 2)
+    return np.asarray(across & (bottom < middle) & (middle < top))
 
 
 def _may_not_show(address: int, ground: Colour | None) -> bool:
