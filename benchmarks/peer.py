@@ -1,4 +1,4 @@
-"""Times Footnote and gpt-researcher in turn, against the same simulated services. See docs/speed.md.
+"""Times Footnote and gpt-researcher in turn, against the same simulated services. See docs/benchmarks.md.
 
 python benchmarks/peer.py --data DIR [--json] [--repeats 3] [--queued 200]
 """
@@ -36,7 +36,13 @@ LABELS = {
     "cpu_20": f"{AT_ONCE} at once: processor time, s",
     "megabytes_20": f"{AT_ONCE} at once: peak memory, MB",
 }
-TARGETS = {"wall_ratio": 0.75, "first_text_ratio": 1.0, "overhead_share": 0.1, "concurrent_20_ratio": 0.6}
+TARGETS = {
+    "wall_ratio": 0.7,
+    "first_text_ratio": 0.9,
+    "overhead_share": 0.1,
+    "concurrent_20_ratio": 0.6,
+    "requests": 20,
+}
 
 
 def compare(ours: Side, theirs: Side, services: Side, repeats: int) -> dict[str, Any]:
@@ -56,6 +62,7 @@ def compare(ours: Side, theirs: Side, services: Side, repeats: int) -> dict[str,
         "first_text_ratio": footnote["first_text"] / peer["first_text"],
         "overhead_share": footnote["overhead"] / footnote["wall"],
         "concurrent_20_ratio": footnote["wall_20"] / peer["wall_20"],
+        "requests": footnote["requests"],
         "footnote": footnote,
         "revised": revised.figures(),
         "peer": peer,

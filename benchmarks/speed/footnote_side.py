@@ -44,6 +44,8 @@ def _shape(run: Run) -> dict[str, Any]:
         "words": quality.words,
         "sections": quality.sections,
         "claims": len(run.report.claims),
+        "with_figures": sum(bool(claim.ties) for claim in run.report.claims),
+        "failed": len(run.report.corrections) + len(run.report.removed),
         "researchers": quality.sub_questions,
         "revisions": [revision.reasons for revision in run.report.rounds],
     }

@@ -55,8 +55,10 @@ class Turn:
         """Raises unless each of Footnote's standard reports is the one that the workload fixes."""
         shapes = self.result["shapes"]
         wanted = {"sections": len(workload.HEADINGS), "claims": workload.CLAIMS, "researchers": RESEARCHERS}
+        wanted["failed"] = 2
         for shape in shapes:
-            as_long = abs(shape["words"] - workload.WORDS) <= workload.WORDS / 100
+            as_long = 0 <= shape["words"] - workload.WORDS <= workload.WORDS / 50
+            as_long &= 2 * shape["with_figures"] >= workload.CLAIMS
             if not (as_long and wanted.items() <= shape.items() and len(shape["revisions"]) == revisions):
                 raise BenchmarkFailed(f"A report is not the fixed workload's: {shape}")
         if self.total("tool_round") != TOOL_ROUNDS * len(shapes):

@@ -3,11 +3,17 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable
-from itertools import count, cycle, islice
+from collections.abc import Callable
+from functools import cache
+from itertools import count, cycle, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+from core.checking.claims import pointing_at
+from core.checking.references import Cited
+from core.checking.stated import figures_in
+from core.checking.ties import ties_for
+from core.evidence.passages import text_excerpt
 from tests.simulator.requests import Call, Request
 
 WORKLOAD = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -17,10 +23,14 @@ HEADINGS = list(dict.fromkeys(topic["section"] for topic in TOPICS))
 
 WORDS = 1200
 CLAIMS = 40
-STATEMENTS = CLAIMS + 3
+SUMMARY_CLAIMS = 4
+FINDINGS = 6
+STATEMENTS = CLAIMS + 2
 """With the recommendations, which take no verdict."""
 STATEMENT_WORDS = round(WORDS / STATEMENTS)
 PADDING = "as the published account of the subject explains in some detail for its general readers"
+OVERSTATED = "Everyone agrees that"
+"""Opens the claim whose wording fails."""
 
 Statement = dict[str, Any]
 _SERIALS = count(10_000)
@@ -32,7 +42,7 @@ def new_word() -> str:
 
 
 def reworded(sentence: str, opening: str) -> str:
-    """A statement of the set length that no passage has word for word, so that a model must judge it."""
+    """One of the peer's statements, of the same length as Footnote's."""
     core = re.sub(r" \([^()]*\)", "", sentence).rstrip('."')
     words = [*opening.split(), *core.split()][: STATEMENT_WORDS - 1]
     words += islice(cycle(PADDING.split()), STATEMENT_WORDS - 1 - len(words))
@@ -44,19 +54,49 @@ def _sentences(text: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if len(part.split()) >= 18]
 
 
-def _statements(passages: dict[str, str], opening: str) -> list[Statement]:
-    """Each passage's first sentence, then each one's second, so that the citations are spread."""
-    found = [
-        (place, {"text": reworded(sentence, opening), "passages": [label]})
-        for label, text in passages.items()
-        for place, sentence in enumerate(_sentences(text))
+@cache
+def _stretches(passage: str) -> tuple[list[str], list[str]]:
+    """Runs of a passage's words with figures, each followed by `{P}`, and runs with none."""
+    excerpt, words, length = (
+        text_excerpt(passage),
+        re.sub(r" \([^()]*\)|[\"{}]", "", passage).split(),
+        STATEMENT_WORDS - 4,
+    )
+    with_figures, without = list[str](), list[str]()
+    for start in range(0, len(words) - length + 1, length // 2):
+        text = " ".join(words[start : start + length]).rstrip(".,;:")
+        ties = ties_for(
+            pointing_at(Cited(f"Records show that {text} too.", (excerpt.passage.id,))), [excerpt]
+        )
+        if len(ties) == len(figures_in(f"Records show that {text} too.")) and all(
+            t.outcome == "tied" for t in ties
+        ):
+            for end in (tie.end - len("Records show that ") for tie in reversed(ties)):
+                text = f"{text[:end]}{{P}}{text[end:]}"
+            (with_figures if ties else without).append(text)
+    return with_figures, without
+
+
+def _statements(passages: dict[str, str], opening: str, wanted: int) -> list[Statement]:
+    """Every other one has figures. Each passage gives one before any gives a second."""
+    kinds = [
+        sorted(
+            (place, label, text)
+            for label, passage in passages.items()
+            for place, text in enumerate(_stretches(passage)[kind])
+        )
+        for kind in (0, 1)
     ]
-    return [statement for _, statement in sorted(found, key=lambda entry: entry[0])]
+    mixed = [entry for pair in zip_longest(*kinds) for entry in pair if entry]
+    return [
+        {"text": f"{opening} {text.replace('{P}', f'{{{label}}}')} {new_word()}.", "passages": [label]}
+        for _, label, text in mixed[:wanted]
+    ]
 
 
-def _again(statements: Iterable[Statement], opening: str) -> list[Statement]:
+def _again(statement: Statement, opening: str) -> Statement:
     """Every opening has three words, which this replaces."""
-    return [s | {"text": reworded(s["text"].split(" ", 3)[3], opening)} for s in statements]
+    return statement | {"text": f"{opening} {statement['text'].split(' ', 3)[3]}"}
 
 
 def _plan(request: Request) -> dict[str, Any]:
@@ -73,52 +113,59 @@ def _research(request: Request) -> dict[str, Any] | Call:
         return Call("search", {"keywords": topic["second_search"]})
     shown = "\n".join([request.prompt, *request.results])
     labels = re.findall(rf'<passage id="(P\d+)" from="{re.escape(topic["article"])}', shown)
-    findings = _statements({label: request.passages[label] for label in labels}, "Sources say that")
+    findings = _statements({label: request.passages[label] for label in labels}, "Sources say that", FINDINGS)
     return {
-        "findings": findings[:5],
+        "findings": findings,
         "leads": [] if request.part("Leads") else WORKLOAD["next_questions"][:1],
     }
 
 
 def _section(request: Request) -> dict[str, Any]:
-    # One more from the section with two researchers brings the report to 40 claims.
-    wanted = 7 if request.part("Your heading") == HEADINGS[0] else 6
-    opening = "Records confirm that" if request.part("Corrections") else "Records show that"
-    return {"statements": _statements(request.passages, opening)[:wanted]}
-
-
-def _analysis(request: Request) -> dict[str, Any]:
-    passages = request.passages
-    metrics = [
-        {key: value for key, value in metric.items() if key != "printed"} | {"basis": "", "passage": label}
-        for metric in WORKLOAD["metrics"]
-        for label in [label for label, text in passages.items() if metric["printed"] in text][:1]
-    ]
-    # The writers start from each passage's first sentences, so its last ones repeat nothing.
-    statements = _statements(passages, "Taken together then")
-    return {
-        "metrics": metrics,
-        "calculations": WORKLOAD["calculations"],
-        "insights": statements[-3:],
-        "recommendations": _again(statements[:3], "Look into whether"),
-    }
+    """The section with two researchers has one claim more, and the two that fail."""
+    first, revised = request.part("Your heading") == HEADINGS[0], request.part("Corrections")
+    opening = "Records confirm that" if revised else "Records show that"
+    statements = _statements(request.passages, opening, (CLAIMS - SUMMARY_CLAIMS) // len(HEADINGS) + first)
+    if first:
+        miscopied = re.sub(
+            r"(\d[\d,.]*)([^\d{]*)\{(P\d+)\}", r"7\1\2{\3(\1)}", statements[0]["text"], count=1
+        )
+        statements[:2] = statements[0] | {"text": miscopied}, _again(statements[1], OVERSTATED)
+    return {"paragraphs": [{"statements": statements[:4]}, {"statements": statements[4:]}], "tables": []}
 
 
 def _summary(request: Request) -> dict[str, Any]:
-    claims = [s for s in request.statements("Checked claims") if s["text"].startswith("Records")]
-    chosen = claims[:: max(1, len(claims) // 6)]
-    length = request.part("Length")
+    claims = [claim for claim in request.statements("Claims") if claim["text"].startswith("Records")][1:]
+    with_figures, without = ([c for c in claims if ("{" in c["text"]) == kind][::4] for kind in (True, False))
     return {
-        "summary": [] if "no summary" in length else _again(chosen[:4], "In short then"),
-        "conclusion": [] if "no conclusion" in length else _again(chosen[4:6], "It follows that"),
+        "summary": [_again(claim, "In short then") for claim in (*with_figures[:2], *without[:2])],
         "gaps": [],
-        "next_questions": [] if "no next questions" in length else WORKLOAD["next_questions"],
+        "recommendations": [_again(claim, "Look into whether") for claim in without[2:4]],
+        "next_questions": WORKLOAD["next_questions"],
     }
 
 
 def _judgements(request: Request) -> dict[str, Any]:
-    numbers = re.findall(r'<claim number="(\d+)"', request.prompt)
-    return {"judgements": [{"claim": int(n), "support": "supported", "why": ""} for n in numbers]}
+    claims = re.findall(r'<claim number="(\d+)"[^>]*>(.*)', request.prompt)
+    failing = [int(number) for number, text in claims if text.startswith(OVERSTATED)]
+    why = "The passage does not say that everyone agrees on this."
+    return {
+        "faults": [{"claim": number, "why": why, "support": "absent"} for number in failing],
+        "supported": [int(number) for number, _ in claims if int(number) not in failing],
+    }
+
+
+def _repairs(request: Request) -> dict[str, Any]:
+    repairs = []
+    for number, text, labels in re.findall(
+        r"^(\d+)\. Statement: (.*) \[(P[P\d, ]*)\]$", request.prompt, re.M
+    ):
+        right = re.sub(r"7(\d[\d,.]*)([^\d{]*)\{(P\d+)\(\1\)\}", r"\1\2{\3}", text)
+        repairs.append(
+            _again(
+                {"number": int(number), "text": right, "passages": labels.split(", ")}, "Records show that"
+            )
+        )
+    return {"repairs": repairs}
 
 
 def _critique(request: Request) -> dict[str, Any]:
@@ -133,7 +180,7 @@ AGENTS: dict[str, Callable[[Request], dict[str, Any] | Call]] = {
     "Routing": _plan,
     "Findings": _research,
     "SectionText": _section,
-    "Workings": _analysis,
+    "Repairs": _repairs,
     "SummaryText": _summary,
     "Judgements": _judgements,
     "Critique": _critique,
