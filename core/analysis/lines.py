@@ -8,7 +8,7 @@ from math import log10
 
 from core.analysis.definitions import DEFINITIONS, StatementKind, pattern
 from core.schemas.facts import Fact
-from core.sources.files.statements import SCALE, statement_of
+from core.sources.reading.statements import SCALE, statement_of
 
 LONGEST_LABEL = 300
 KINDS_NAMED: dict[str | None, StatementKind] = {

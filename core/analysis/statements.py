@@ -12,7 +12,7 @@ from core.analysis.lines import KINDS_NAMED, lines_labelled, plain
 from core.analysis.rows import PrintedStatement, StatementRow, When, rows_of
 from core.evidence.facts import grid_of
 from core.schemas.evidence import Document, Excerpt, Grid
-from core.sources.files.statements import statement_of
+from core.sources.reading.statements import statement_of
 
 KINDS: tuple[StatementKind, ...] = ("income", "balance", "cash flow")
 NEAR = 8

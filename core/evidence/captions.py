@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Block
-from core.sources.files.statements import SCALE
+from core.sources.reading.statements import SCALE
 
 _LONGEST_LINE = 300
 _INTRODUCES = re.compile(r":\s*$|\bfollowing\b|\bas follows\b|\btables?\b|\b(?:shown|set out) below\b", re.I)

@@ -15,7 +15,7 @@ from core.evidence.quantities import Quantity, cell_quantity, uses_decimal_comma
 from core.evidence.scope import TableScopes
 from core.evidence.units import CURRENCIES
 from core.schemas.evidence import Excerpt, Grid, Source, Tag
-from core.sources.files.statements import SCALE
+from core.sources.reading.statements import SCALE
 
 Fields = dict[str, Any]
 

@@ -10,7 +10,7 @@ from core.evidence.fiscal_calendar import months_before
 from core.evidence.periods import Parts, parts_named, period_from, period_spans, periods_in
 from core.schemas.evidence import Grid, Source
 from core.schemas.facts import Period
-from core.sources.files.statements import statement_of
+from core.sources.reading.statements import statement_of
 
 _BALANCE = re.compile(r"(?i)\bbalances?\b(?! sheet)|\b(?:as of|as at)\b|\bend of\b|\bending\b(?! \w+ \d)")
 _OPENING = re.compile(r"(?i)\b(?:beginning|opening balance|start of)\b")

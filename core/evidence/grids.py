@@ -10,7 +10,7 @@ from core.evidence.quantities import cell_quantity
 from core.evidence.sentences import sentences
 from core.schemas.evidence import Grid, Passage
 from core.sources.files.markdown import markdown_blocks, table_cells
-from core.sources.files.statements import SCALE
+from core.sources.reading.statements import SCALE
 
 Row = Sequence[str]
 

@@ -18,8 +18,8 @@ from core.evidence.sentences import sentence_spans
 from core.evidence.table_parts import table_parts
 from core.schemas.evidence import Block, Document, Excerpt, Grid, Passage, Reading, Source
 from core.schemas.record import content_id
-from core.sources.files.statements import SCALE
-from core.sources.files.tables import grid_markdown
+from core.sources.reading.statements import SCALE
+from core.sources.reading.tables import grid_markdown
 
 # Sizes are in UTF-8 bytes, which follow a model's tokens across scripts better than words or characters do.
 LONGEST = 1300

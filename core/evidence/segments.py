@@ -14,7 +14,7 @@ from core.evidence.periods import parts_named
 from core.evidence.quantities import cell_quantity
 from core.evidence.scope import bare_name
 from core.schemas.evidence import Grid, Passage, Source
-from core.sources.files.statements import statement_of
+from core.sources.reading.statements import statement_of
 
 _Line = tuple[str, float]
 

@@ -8,7 +8,7 @@ from core.evidence.grids import grid_of
 from core.evidence.question import item_term, search_terms
 from core.evidence.terms import terms
 from core.schemas.evidence import Grid, Passage
-from core.sources.files.statements import statement_of
+from core.sources.reading.statements import statement_of
 
 _LINES = {kind: {item_term(line) for line in lines} for kind, lines in STATEMENT_LINES.items()}
 _NOT_THE_GROUP = (

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.checking.memo import paragraphs
 from core.sources.files.markdown import markdown_blocks
-from core.sources.files.tables import markdown_table
+from core.sources.reading.tables import markdown_table
 
 
 def parts(memo):

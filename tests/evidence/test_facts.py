@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from core.evidence.facts import facts_of, grid_of
 from core.evidence.passages import cut, text_excerpt
 from core.schemas.evidence import Block, Excerpt, Grid, Reading, Source, Tag
-from core.sources.files.tables import table_block
+from core.sources.reading.tables import table_block
 from tests.documents import document
 
 COVER = "# Alder Mills Inc. Annual Report\n\nFor the year ended December 31, 2024\n\n"

@@ -17,7 +17,7 @@ from core.evidence.periods import same_period
 from core.evidence.quantities import Quantity
 from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact, Period
-from core.sources.files.statements import statement_of
+from core.sources.reading.statements import statement_of
 
 _A_CHANGE = re.compile(
     r"(?i)change|growth|\binc(?:rease|/)|decrease|\bvs\b|variance|\by/y|\byoy|better|impact"

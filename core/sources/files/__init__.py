@@ -11,9 +11,9 @@ from core.schemas.evidence import Block, Credibility, Reading, Source
 from core.schemas.record import content_id
 from core.sources.files.extras import has_ocr
 from core.sources.files.formats import binary_format, decoded, text_format, unpacked
-from core.sources.files.issuer import with_issuer
+from core.sources.reading.issuer import with_issuer
 
-READER_VERSION = "3+ocr" if has_ocr() else "3"
+READER_VERSION = "4+ocr" if has_ocr() else "4"
 """Raise it whenever a reader would read the same file differently: stored parses are keyed by it."""
 
 _DEEPEST_ATTACHMENT = 3

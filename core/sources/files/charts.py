@@ -5,10 +5,10 @@ from decimal import Decimal
 from itertools import groupby
 
 from core.schemas.evidence import Block, Tag
-from core.sources.files.number_formats import NumberFormat, number_format, shifted
-from core.sources.files.office import Element, parsed
-from core.sources.files.statements import SCALE
-from core.sources.files.tables import table_block, table_grid
+from core.sources.reading.number_formats import NumberFormat, number_format, shifted
+from core.sources.reading.office import Element, parsed
+from core.sources.reading.statements import SCALE
+from core.sources.reading.tables import table_block, table_grid
 
 _MOST_POINTS = 20_000
 _SCALE_WORDS = {3: "thousand", 6: "million", 9: "billion"}

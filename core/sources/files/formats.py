@@ -73,7 +73,7 @@ def binary_format(name: str, content: bytes) -> Format | None:
 
 def _is_mail(name: str, content: bytes) -> bool:
     """A memo may open with "From:" too, and a browser saves a page as a message to no one."""
-    if not (headers := _HEADERS.match(content[:200_000])):
+    if not (headers := _HEADERS.match(content[:200_000].replace(b"\r\n", b"\n").replace(b"\r", b"\n"))):
         return False
     fields = set(re.findall(rb"(?m)^[\w-]+(?=:)", headers[0].lower()))
     is_sent = bool(fields & {b"to", b"received", b"message-id", b"cc"})

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import re
 from collections.abc import Callable, Iterator
 from email.message import EmailMessage
 from typing import NamedTuple
@@ -24,9 +25,10 @@ def read_mail(content: bytes, read: Callable[[str, bytes], Reading]) -> Mail:
     """`read` reads an attachment. One that it refuses is named in a caveat."""
     mail = Mail([], [], [])
     attachments: list[tuple[str, bytes]] = []
-    for message in _messages(
-        email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
-    ):
+    # A server may pad a line that the encoding has broken in the middle of a figure.
+    content = re.sub(rb"=[ \t]+(?=[\r\n])", b"=", content.removeprefix(b"\xef\xbb\xbf"))
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
+    for message in _messages(email.message_from_bytes(content, policy=email.policy.default)):
         body = message.get_body(("html", "plain"))
         mail.blocks.append(Block(kind="heading", text=str(message["subject"] or "Message"), level=0))
         about = (f"{field}: {message[field]}" for field in ("From", "To", "Date") if message[field])

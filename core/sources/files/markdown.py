@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from core.schemas.evidence import Block
 from core.sources.files.merged import MergedCell, merged_table
-from core.sources.files.superscripts import superscript
+from core.sources.reading.superscripts import superscript
 
 # Indented text in a memo is a quotation or a pasted paragraph far more often than it is code.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "inline", "html_block", "reference"])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.schemas.evidence import Block
-from core.sources.files.tables import table_block, table_grid
+from core.sources.reading.tables import table_block, table_grid
 
 _DEEPEST_HEADER = 5
 _YEAR = r"(?:19|20)\d\d"

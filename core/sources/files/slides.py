@@ -12,9 +12,9 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
 from core.sources.files.charts import chart_blocks
 from core.sources.files.merged import MergedCell, merged_table
-from core.sources.files.office import DAMAGE, Element, parsed, transitional
-from core.sources.files.superscripts import superscript
 from core.sources.files.symbols import from_symbol_font
+from core.sources.reading.office import DAMAGE, Element, parsed, transitional
+from core.sources.reading.superscripts import superscript
 
 _LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _FURNITURE = ("sldNum", "dt", "ftr")

@@ -13,9 +13,6 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block, Reading, Source, Table
 from core.schemas.record import content_id
 from core.sources.credibility import rated
-from core.sources.files.issuer import with_issuer
-from core.sources.files.statements import SCALE
-from core.sources.files.tables import table_block
 from core.sources.html import metadata, xbrl
 from core.sources.html.blocks import Part
 from core.sources.html.content import all_parts, main_parts
@@ -23,6 +20,9 @@ from core.sources.html.notices import notice
 from core.sources.html.outline import outlined
 from core.sources.html.styles import apply_styles
 from core.sources.html.tables import data_table
+from core.sources.reading.issuer import with_issuer
+from core.sources.reading.statements import SCALE
+from core.sources.reading.tables import table_block
 
 Scope = Literal["main", "content", "everything"]
 """The article if there is one; all but the site's menus and footer; or those too."""

@@ -8,8 +8,8 @@ import trafilatura
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from core.schemas.evidence import Link, Source
-from core.sources.files.statements import SCALE
 from core.sources.http.addresses import absolute, site_of, within
+from core.sources.reading.statements import SCALE
 
 MAX_LINKS = 1000
 DRAWS = re.compile(

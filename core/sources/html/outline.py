@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from core.sources.files.statements import SCALE, statement_of
 from core.sources.html.blocks import Part
 from core.sources.html.styles import Font
+from core.sources.reading.statements import SCALE, statement_of
 
 LONGEST_HEADING = 160
 EDGE = 4

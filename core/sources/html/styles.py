@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
-from core.sources.files.superscripts import superscript
+from core.sources.reading.superscripts import superscript
 
 # A hidden element of these kinds may be a tab or a folded answer, and is kept apart. Any other is dropped.
 _PANELS = {"div", "section", "article", "aside", "main", "p", "ul", "ol", "li", "dl", "dd", "table", "form"}

@@ -8,8 +8,8 @@ from itertools import pairwise, takewhile
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from core.schemas.evidence import Cell, Grid, Table, Tag
-from core.sources.files.statements import SCALE
 from core.sources.html import xbrl
+from core.sources.reading.statements import SCALE
 
 MAX_COLUMNS = 200
 MAX_HEADER_ROWS = 6

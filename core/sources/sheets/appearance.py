@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import groupby
 
-from core.sources.files.number_formats import PLAIN, NumberFormat, shifted
-from core.sources.files.superscripts import superscript
+from core.sources.reading.number_formats import PLAIN, NumberFormat, shifted
+from core.sources.reading.superscripts import superscript
 from core.sources.sheets.grid import Raw
+from core.sources.sheets.numbers import spelled
 
 TAGGED_ROWS = 50_000
 """Below this row a currency is not kept for each cell, since only queries reach there."""
@@ -44,7 +45,11 @@ def as_shown(cell: Raw, shown: NumberFormat, is_scaled: bool) -> Raw:
     if shown.hidden:
         return ""
     if isinstance(cell, str):
-        return cell
+        # A number saved as text escapes its format, but is in the same units as those around it.
+        number = spelled(cell) if shown.shift else None
+        if not number or number.ambiguous or number.unit or number.scale:
+            return cell
+        cell = number.value(".")
     if shown.percent or shown.unit == "%":
         digits = format(Decimal(f"{shown.displayed(cell):.14g}"), "f")
         # Three decimals could be taken for thousands.

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from core.schemas.evidence import Block, Cell, Grid, Table, Tag
-from core.sources.files.number_formats import shifted
-from core.sources.files.tables import table_block, table_grid
+from core.sources.reading.number_formats import shifted
+from core.sources.reading.tables import table_block, table_grid
 from core.sources.sheets.grid import column_letters
 from core.sources.sheets.numbers import is_year
 from core.sources.sheets.tables import Found

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from core.schemas.errors import UnreadableFile
-from core.sources.files.number_formats import NumberFormat
+from core.sources.reading.number_formats import NumberFormat
 
 MAX_CELLS = 50_000_000
 

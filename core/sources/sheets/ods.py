@@ -6,8 +6,8 @@ from io import BytesIO
 from itertools import product
 from zipfile import ZipFile
 
-from core.sources.files.number_formats import HIDDEN, NumberFormat, number_format
-from core.sources.files.office import Element, parsed
+from core.sources.reading.number_formats import HIDDEN, NumberFormat, number_format
+from core.sources.reading.office import Element, parsed
 from core.sources.sheets.appearance import Appearance
 from core.sources.sheets.grid import check_size
 

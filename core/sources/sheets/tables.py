@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Cell, Table
-from core.sources.files.number_formats import NumberFormat
+from core.sources.reading.number_formats import NumberFormat
 from core.sources.sheets.columns import Ambiguous, Column, habits, typed
 from core.sources.sheets.dates import dated
 from core.sources.sheets.grid import Raw, Row, SavedSheet, filled

@@ -11,7 +11,7 @@ from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from core.schemas.errors import UnreadableFile
-from core.sources.files.statements import SCALE
+from core.sources.reading.statements import SCALE
 from core.sources.sheets.appearance import Appearance, as_shown
 from core.sources.sheets.grid import Raw, SavedSheet, collect, visible
 from core.sources.sheets.numbers import is_year

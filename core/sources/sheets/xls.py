@@ -7,7 +7,7 @@ from typing import Any
 import xlrd  # type: ignore[import-untyped]
 
 from core.schemas.errors import UnreadableFile
-from core.sources.files.number_formats import HIDDEN, NumberFormat, number_format
+from core.sources.reading.number_formats import HIDDEN, NumberFormat, number_format
 from core.sources.sheets.appearance import Appearance
 
 _WHITE = (255, 255, 255)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from core.sources.files import read_file
 from core.sources.files.markdown import markdown_blocks, table_cells
-from core.sources.files.tables import markdown_table
+from core.sources.reading.tables import markdown_table
 from tests.documents import add_table, word
 
 

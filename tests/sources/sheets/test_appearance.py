@@ -14,7 +14,7 @@ from core.evidence.passages import cut
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Excerpt
 from core.sources.files import read_file
-from core.sources.files.number_formats import number_format
+from core.sources.reading.number_formats import number_format
 
 
 def xlsx(title, value, code, extra=lambda book, sheet: None):
@@ -79,6 +79,7 @@ def facts(content):
         ("Results", 0.384, "0.0%", 38.4, "%"),
         ("Results", 38.4, '0.0"%"', 38.4, "%"),
         ("Results ($ in millions)", 412_600_000, "#,##0.0,,", 412.6e6, "$"),
+        ("Results ($ in millions)", "412,600,000", "#,##0.0,,", 412.6e6, "$"),
         ("Results ($ in millions)", 412_600, "#,##0.0,", 412.6e6, "$"),
         ("Results ($ in millions)", 412_600_000, '$0.0,,"M"', 412.6e6, "$"),
         ("Results ($ in millions)", 1.2, '$0.0"bn"', 1.2e9, "$"),

@@ -16,8 +16,8 @@ from core.sources.files.pdf.outline import Outline
 from core.sources.files.pdf.prose import paragraph_text, paragraphs, usual_setting
 from core.sources.files.pdf.rows import Row, rows_of
 from core.sources.files.pdf.tables import PageTable, find_tables
-from core.sources.files.statements import statement_of
-from core.sources.files.tables import table_block
+from core.sources.reading.statements import statement_of
+from core.sources.reading.tables import table_block
 
 _FOOT_ROWS = 4
 """How many rows of notes and footers may follow a table that runs on to the next page."""

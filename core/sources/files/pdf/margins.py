@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from core.sources.files.pdf.rows import Row
-from core.sources.files.statements import SCALE, statement_of
+from core.sources.reading.statements import SCALE, statement_of
 
 _DEPTH = 4
 _NAVIGATION = re.compile(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.sources.files.pdf.lines import Line, Page
 from core.sources.files.pdf.prose import Setting
-from core.sources.files.statements import statement_of
+from core.sources.reading.statements import statement_of
 
 PART, ITEM, NOTE = 1, 2, 3
 

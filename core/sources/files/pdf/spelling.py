@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from core.sources.files.pdf.lines import Word
-from core.sources.files.superscripts import superscript
+from core.sources.reading.superscripts import superscript
 
 _SUFFIX = re.compile(r"st|nd|rd|th|[®™]")
 _PIECE = re.compile(r"[\d.,$€£%()−-]")

@@ -11,8 +11,8 @@ from core.sources.files.pdf.entries import Entry, entries_of
 from core.sources.files.pdf.header import Level, column_names, header_levels
 from core.sources.files.pdf.lines import Rule
 from core.sources.files.pdf.rows import Row
-from core.sources.files.statements import SCALE, statement_of
-from core.sources.files.tables import table_grid
+from core.sources.reading.statements import SCALE, statement_of
+from core.sources.reading.tables import table_grid
 
 MAX_COLUMNS = 40
 _NUMBERED = re.compile(r"(?:item|note) \d{1,2}[a-c]?[.:] ", re.IGNORECASE)

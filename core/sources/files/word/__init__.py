@@ -12,8 +12,8 @@ from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Block
 from core.sources.files.charts import chart_blocks
 from core.sources.files.merged import MergedCell, merged_table
-from core.sources.files.office import DAMAGE, Element, parsed, transitional
 from core.sources.files.word.runs import CELL, PARAGRAPH, TABLE, TEXT_BOX, Styles, setting, within
+from core.sources.reading.office import DAMAGE, Element, parsed, transitional
 
 MAX_COLUMNS = 63
 """Word's own limit."""

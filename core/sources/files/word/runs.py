@@ -6,9 +6,9 @@ from itertools import groupby
 
 from docx.oxml.ns import qn
 
-from core.sources.files.office import Element
-from core.sources.files.superscripts import superscript
 from core.sources.files.symbols import from_symbol_font, symbol
+from core.sources.reading.office import Element
+from core.sources.reading.superscripts import superscript
 
 PARAGRAPH, TABLE, CELL, TEXT_BOX = map(qn, ("w:p", "w:tbl", "w:tc", "w:txbxContent"))
 

@@ -1,0 +1,1 @@
+"""What the readers of files, sheets and web pages share."""
