@@ -12,6 +12,7 @@ from core.agents.crew import Crew, Desk
 from core.agents.fact_checker import description
 from core.agents.spread_lines import standard_lines
 from core.agents.statements import brief
+from core.analysis.redline.digest import digest_of
 from core.checking import calculator
 from core.evidence.facts import facts_of
 from core.evidence.library import interleave, into_document, rank, whole
@@ -102,6 +103,17 @@ async def statement_lines(context: Context, names: list[str]) -> str:
     """Standard lines and measures of the analyst's filings by period, such as revenue, capex or net debt."""
     set_out = await standard_lines(context.deps, " ; ".join(names))
     return set_out(_room(context.deps)) or "The statements have no such standard line. Search for it."
+
+
+@_tool
+async def compare_files(context: Context, old: str, new: str, section: str = "") -> str:
+    """What is new, removed or reworded between two files, in a section such as "Risk Factors".
+
+    Only these passages can show that a file lacks something. Call it again for more of them.
+    """
+    library = context.deps.crew.library
+    found = await asyncio.to_thread(digest_of, library.file(old), library.file(new), section)
+    return _reply(context.deps, found)
 
 
 @_tool
@@ -272,7 +284,8 @@ def server_tools(crew: Crew) -> Sequence[Tool[Desk]]:
 def research_tools(crew: Crew) -> Sequence[Tool[Desk]]:
     library = crew.library
     online = (*WEB_TOOLS, *server_tools(crew)) if library.web else ()
-    return (search, *(FILE_TOOLS if library.files else ()), *online)
+    comparing = (compare_files,) if len(library.files) > 1 else ()
+    return (search, *(FILE_TOOLS if library.files else ()), *comparing, *online)
 
 
 def analysis_tools(crew: Crew) -> Sequence[Tool[Desk]]:

@@ -13,6 +13,7 @@ TOOLS = (
     "outline",
     "read_file",
     "statement_lines",
+    "compare_files",
     "read_page",
     "company_financials",
     "company_filings",

@@ -23,7 +23,7 @@ KINDS: dict[SourceKind, str] = {
     "encyclopedia": "Encyclopedia",
     "filing": "Filing",
     "data": "Data service",
-    "computed": "Computed from a table",
+    "computed": "Computed from your files",
 }
 
 
