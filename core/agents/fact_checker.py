@@ -138,7 +138,7 @@ def _set_out(drafts: Sequence[Draft], room: int) -> str:
         lines.append(
             f'<passage id="{labels[passage_id]}" from="{_origin(excerpt)}">\n{inert(content)}\n</passage>'
         )
-    calculated = " ; ".join(tie.label for draft in drafts for tie in draft.ties if tie.formula)
+    calculated = " ; ".join(draft.text for draft in drafts if any(tie.formula for tie in draft.ties))
     return "\n".join([*lines, *(f"Standard definition: {line}" for line in definitions(calculated)), claims])
 
 

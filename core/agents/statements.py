@@ -124,10 +124,13 @@ def distinct(statements: Iterable[Cited]) -> list[Cited]:
 def listed(statements: Iterable[Cited], handout: Handout, room: int) -> str:
     """Statements with their references and their passages' labels, for an agent that builds on them."""
     lines: list[str] = []
+    table = ""
     for cited in statements:
         room -= len(cited.text) + 12 * (1 + len(cited.references))
         if lines and room < 0:
             break
+        if table != (table := cited.context if cited.cell_at else ""):
+            lines.append(f"From the table “{table}”:" if table else "From the text:")
         lines.append(f"- {as_written(cited, handout)} [{', '.join(handout.labels(cited.passage_ids))}]")
     return "\n".join(lines)
 

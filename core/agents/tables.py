@@ -1,16 +1,17 @@
 """The tables that agents write, and how code takes them in: each cell becomes a statement."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
 from core.agents.crew import Desk
 from core.agents.statements import Statement, at_most, filled, plain, taken
-from core.checking.references import Cited, Reference, split_references, tie_to
+from core.checking.references import Cited, Reference, as_cited, split_references, tie_to
 from core.evidence.facts import facts_of, grid_of
 from core.evidence.library import whole
 from core.schemas.evidence import Excerpt
+from core.schemas.report import ReportTable, TableCell
 
 MOST_COPIED_ROWS = 60
 
@@ -67,6 +68,13 @@ def copied(title: str, excerpts: Sequence[Excerpt]) -> TableDraft:
         columns, rows = grid.columns, [*rows, *grid.rows]
     cut = f" (the first {MOST_COPIED_ROWS} of {len(rows)} rows)" * (len(rows) > MOST_COPIED_ROWS)
     return TableDraft(title + cut, columns, tuple(rows[:MOST_COPIED_ROWS]), cells)
+
+
+def cells_of(table: ReportTable) -> Iterator[tuple[TableCell, Cited]]:
+    """A checked table's cells, as material to write from."""
+    for cell in table.cells:
+        start = len(cell.claim.text) - len(table.rows[cell.at[0]][cell.at[1]])
+        yield cell, replace(as_cited(cell.claim), context=table.title, cell_at=start)
 
 
 def as_cell(said: Cited, labels: str, title: str) -> Cited:

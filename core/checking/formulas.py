@@ -101,6 +101,8 @@ def read_formula(reference: str, facts: Sequence[Fact]) -> Formula:
     expression = re.sub(r"\s*[*/×]\s*1(?![\d.])|(?<![\w.])1\s*[*×]\s*", "", expression).strip()
     if not used:
         raise FootnoteError("The reference points at no fact.")
+    if expression == "abs(f0)" or (expression == "-f0" and used[0].value < 0):
+        expression = "f0"  # Its words carry the sign.
     return Formula(expression, tuple(used))
 
 

@@ -22,6 +22,7 @@ from core.schemas.report import ReportTable
 LONGEST_NAME = 5
 """In words. A clause that needs more names no metric."""
 MOST_FROM_PROSE = 8
+_UNIT = re.compile(r" \((?:[^()]*(?:[$€£¥%]|illion|housand)[^()]*|x)\)$")
 
 
 def metrics_of(
@@ -79,7 +80,10 @@ def _is_the_same(metric: Metric, own: Fact, other: Fact) -> bool:
         return False
     owners = [terms(entity)[:1] for entity in (own.entity, other.entity) if entity]
     company = f"{own.entity or ''} {other.entity or ''}"
-    words = other.label if other.at else re.split(r"[,;:]", other.label.partition(other.printed)[0])[-1]
+    levels = (
+        s.lead for s in figures_in(other.label) if s.role == "level" and s.quantity.text == other.printed
+    )
+    words = other.label if other.at else re.split(r"[,;:]", next(levels, ""))[-1]
     # A source with no known issuer has to say whose figure it is.
     told = other.entity or not own.entity or owners[0][0] in terms(other.label)
     names = [set(canonical(_name(name, company))) for name in (metric.name, words)]
@@ -104,7 +108,7 @@ def _subject(row: str, column: str, entity: str, is_result: bool) -> tuple[str, 
         return row, column
     by_row = periods_in(row) or (entity and terms(row)[:1] == terms(entity)[:1])
     name, other = (column, row) if by_row else (row, column)
-    rest = _name(other, entity)
+    name, rest = _UNIT.sub("", name), _name(_UNIT.sub("", other), entity)
     return entity, f"{name}, {rest}" if rest else name
 
 

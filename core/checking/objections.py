@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from core.analysis.measures import Measure, line_of, measure_named
+from core.analysis.measures import Measure, Worked, line_of, measure_named
 from core.checking.agreement import agreement, as_quantity, shown, unsigned, worked_out, written_like
 from core.checking.formulas import Formula, is_outflow
 from core.checking.references import Cited
@@ -51,7 +51,7 @@ class Pointed:
 
 def tie_of(figure: Pointed, outcome: Outcome, reason: str = "") -> Tie:
     claimed, formula, fact = figure.stated.quantity, figure.formula, figure.fact
-    value, measure = figure.value.value, _measure(figure)
+    value, standard = figure.value.value, _by_definition(figure)
     periods = sorted({str(fact.period) for fact in formula.facts if fact.period})
     caveats = dict.fromkeys(fact.caveat for fact in formula.facts if fact.caveat)
     right = abs(value) if claimed.number >= 0 and (figure.stated.direction or is_outflow(fact)) else value
@@ -63,7 +63,7 @@ def tie_of(figure: Pointed, outcome: Outcome, reason: str = "") -> Tie:
         reason=reason or " ".join([f"{figure.source_gives}.", *caveats]),
         value=value,
         right=written_like(claimed, right) if outcome == "wrong" else "",
-        label=fact.label if formula.is_a_fact else measure.name if measure else "",
+        label=fact.label if formula.is_a_fact else standard[0].name if standard else "",
         period=" and ".join(periods),
         formula="" if formula.is_a_fact else formula.printed,
         reference=formula.reference,
@@ -80,7 +80,12 @@ def objection(
     if hidden := next((fact for fact in figure.formula.facts if fact.hidden), None):
         return tie_of(figure, "doubtful", hidden.caveat or "A reader of the source does not see this number.")
     if not figure.formula.is_a_fact:
-        return _against_definition(figure) or _against_direction(figure) or _against_sign(figure)
+        return (
+            _against_definition(figure)
+            or _against_years(figure)
+            or _against_direction(figure)
+            or _against_sign(figure)
+        )
     return (
         _against_period(figure, facts)
         or _against_scope(figure, statements)
@@ -99,12 +104,18 @@ def _measure(figure: Pointed) -> Measure | None:
     return measure if measure and kind(quantity.unit) in ("", measure.unit, kind(measure.unit)) else None
 
 
+def _by_definition(figure: Pointed) -> tuple[Measure, Worked] | None:
+    """The named measure, if its definition takes just the formula's inputs."""
+    measure, formula = _measure(figure), figure.formula
+    worked = measure and measure.work_out(formula.facts)
+    return (measure, worked) if measure and worked and set(worked.facts) == set(formula.facts) else None
+
+
 def _against_definition(figure: Pointed) -> Tie | None:
     """Other inputs make another definition, which the judge wants named. The same inputs must agree."""
-    measure, formula = _measure(figure), figure.formula
-    worked = measure and not formula.has_constants and measure.work_out(formula.facts)
-    if not (measure and worked) or set(worked.facts) != set(formula.facts):
+    if figure.formula.has_constants or not (standard := _by_definition(figure)):
         return None
+    measure, worked = standard
     claimed = figure.stated.quantity
     right = worked_out(worked.value, claimed.unit, claimed.scale)
     if agreement(unsigned(claimed), unsigned(right)) != "differs":
@@ -130,6 +141,15 @@ def _against_period(figure: Pointed, facts: Sequence[Fact]) -> Tie | None:
                 slip = f"{figure.stated.quantity.text} is for {fact.period}"
                 return tie_of(meant, "wrong", f"{meant.source_gives}; {slip}.")
     return None
+
+
+def _against_years(figure: Pointed) -> Tie | None:
+    named = _period_named(figure)
+    years = {fact.period.year if fact.period else None for fact in figure.formula.facts}
+    if not (named and named.year) or years & {None, named.year}:
+        return None
+    given = " and ".join(sorted(map(str, years)))
+    return tie_of(figure, "doubtful", f"{figure.formula.printed} is from {given}, not from {named.year}.")
 
 
 def _same_words(one: Fact, other: Fact) -> bool:

@@ -3,6 +3,7 @@
 The writer says which fact is meant. Code says whether it agrees: value, scale, sign, period and direction.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,12 +35,14 @@ def ties_for(
 ) -> tuple[Tie, ...]:
     """In order. A figure of the question, or a small count of the writer's own, is left to the judge."""
     evidence = _Evidence(cited, excerpts, statements)
+    # A query's thresholds stand in the caption of its result.
+    grids = (e.passage.grid for e in excerpts if e.source.kind == "computed")
+    asked = " ".join([question, *(line for grid in grids if grid for line in grid.caption)])
     ties = []
     for stated, reference in pointed_figures(cited):
-        tie = evidence.tie(stated, reference)
-        unsourced = tie.outcome in ("not_found", "doubtful") and ".r" not in reference
-        if not (unsourced and _needs_no_source(stated.quantity, question)):
-            ties.append(tie)
+        free = ".r" not in reference and _needs_no_source(stated.quantity, asked)
+        tie = None if free and not reference else evidence.tie(stated, reference)
+        ties += [tie] if tie and not (free and tie.outcome in ("not_found", "doubtful")) else []
     return tuple(ties)
 
 
@@ -47,7 +50,8 @@ def _needs_no_source(quantity: Quantity, question: str) -> bool:
     """ "Three of the five segments" and "nearly a third" are wording, which follows from other figures."""
     in_words = not any(map(str.isdigit, quantity.text)) and not quantity.scale
     count = not (quantity.unit or quantity.scale or quantity.number % 1) and quantity.number <= SMALL_COUNT
-    asked = quantity.digits in question and not stray_figures(quantity.text, [question])
+    printed = re.search(rf"(?<![\d.,]){re.escape(quantity.digits)}(?![.,]?\d)", question)
+    asked = bool(printed) and not stray_figures(quantity.text, [question])
     return in_words or count or asked
 
 

@@ -42,7 +42,7 @@ def claim_of(draft: Draft, opinion: Opinion | None) -> Claim:
         id=draft.id,
         text=draft.text,
         citations=tuple(cite(draft.text, excerpt, figures) for excerpt in draft.excerpts),
-        verdict=None if draft.judgement and verdict != "unverified" else verdict,
+        verdict=None if draft.judgement and verdict == "verified" else verdict,
         confidence=confidence,
         reason=f"{reason} {_left_alone(draft.estimates)}".strip(),
         figures=figure_status(draft.ties),

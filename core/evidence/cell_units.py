@@ -26,6 +26,7 @@ _KINDS = {
 }
 _KIND = {kind: re.compile(words, re.IGNORECASE) for kind, words in _KINDS.items()}
 _ASIDE = re.compile(r"(?i)[,(:;—–-][^,(]*?[$€£]\s?\.?\d.*|\bpar value.*")
+_BRACKETED = re.compile(r"\([^()]*\)")
 _SHARES = re.compile(r"(?i)\bshares\b")
 _AMOUNT = re.compile(r"(?i)\b(?:amount|value|capital|earnings|equity|total)\b")
 _RATES = ("%", "pp", "x")
@@ -47,11 +48,15 @@ class TableUnits:
         """`titles` are nearest first. `over` holds each row's sections."""
         sums = [n for n in numbers.values() if n.step > 0.01 and abs(n.number) >= 10 and n.unit not in _RATES]
         has_exceptions = any(without_exceptions(title) != title for title in titles)
-        return cls(_stated(titles, grid, numbers), _signs(numbers, over), len(sums) > 1 or has_exceptions)
+        per_share = any(_kind_named(row[0]) == "each" for row in grid.rows if row)
+        rounds_sums = len(sums) > 1 or has_exceptions or per_share
+        return cls(_stated(titles, grid, numbers), _signs(numbers, over), rounds_sums)
 
     def at(self, r: int, c: int, number: Quantity, near: Sequence[str]) -> tuple[float | None, str]:
         """The scale and the unit. `near` is the cell's label, its header, and its sections."""
         stated, table, sign = [notation(text) for text in near], self.stated, self.signs[r, c]
+        if table.unit in CURRENCIES and notation(_BRACKETED.sub("", near[0])).unit in CURRENCIES:
+            stated[0] = stated[0]._replace(unit="")  # "Euro notes" are carried in the table's currency.
         units = (number.unit, stated[0].unit, stated[1].unit, sign, *(one.unit for one in stated), table.unit)
         unit = next(filter(None, units), "")
         scale = next((one.scale for one in stated if one.scale), None)

@@ -49,7 +49,6 @@ def assemble(report: Report, crew: Crew) -> Report:
         f"{source.title}: {caveat}"
         for source in (*(file.source for file in crew.library.files), *(e.source for e in excerpts))
         for caveat in source.caveats
-        if not caveat.endswith("Blanks skipped: none.")
     ]
     report = _without_stray_figures(report, [*_unanswered(report.plan), *caveats])
     checked = report.claims

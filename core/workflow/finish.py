@@ -8,6 +8,7 @@ from core.agents.crew import Crew
 from core.agents.critic import Critique
 from core.agents.statements import repeats
 from core.agents.style_editor import Fix, as_draft, required_fixes
+from core.agents.tables import cells_of
 from core.agents.writer import Summary
 from core.checking.references import Cited, as_cited
 from core.checking.verdicts import may_stand, may_summarise
@@ -80,7 +81,8 @@ class _Finishing:
         manuscript, base = self.manuscript, self.manuscript.base
         if manuscript.summary:
             return manuscript.summary
-        kept = [as_cited(claim) for claim in base.claims if may_summarise(claim)]
+        cells = {cell.claim.id: cited for table in base.tables for cell, cited in cells_of(table)}
+        kept = [cells.get(claim.id) or as_cited(claim) for claim in filter(may_summarise, base.claims)]
         new = [*manuscript.notes, *manuscript.prose, *(cited for _, cited in manuscript.rows)]
         if not (material := [*kept, *self.checker.material(new)]):
             return Summary()

@@ -111,6 +111,7 @@ def outcomes(*arguments, **named):
         ("Capital spending fell by $33 million{P3.r2c1 - P3.r2c2}.", 1),
         ("The margin was 490 basis points{P1.r3c1/P1.r1c1 - P1.r3c2/P1.r1c2} lower.", 1),
         ("It made an operating loss of $340 million{P1.r3c3} in 2020.", 1),
+        ("Buybacks took $150 million{abs(P3.r3c1)}.", 1),
         ("Consumer operating income was $846 million{P4.r1c1}.", 1),
         ("It guides to $2.2 billion{P6} to $2.4 billion{P6}.", 2),
         ("Freight was 0.4%{P6(37) / P1.r1c1} of sales.", 1),
@@ -145,6 +146,8 @@ def test_a_wrong_figure_gets_the_right_one(written, right):
     [
         "Inventories were $63 million{P5.r1c1}.",
         "Operating income was $340 million{P1.r3c3} in 2020.",
+        "Operating income was $340 million{abs(P1.r3c3)} in 2020.",
+        "Operating margin was 15.0%{P1.r3c2 / P1.r1c2} in 2022.",
         "Freight costs fell by $37 million{P6}.",
         "Sales will be $2.3 billion{P6}.",
         "The order book is $8,123 million{P1.r1c1 * 0 + 8123}.",

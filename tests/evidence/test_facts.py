@@ -60,6 +60,12 @@ def test_a_number_with_cents_among_rounded_sums_is_not_scaled():
     assert (facts["0.09"].value, facts["918"].value, facts["918"].unit) == (0.09, 918e3, "")
 
 
+def test_a_reconciliation_per_share_is_not_scaled_and_a_rows_words_name_no_currency():
+    rows = ("Earnings per share | $0.62", "Tax effects | 0.29", "Gain on yen debt | 191")
+    facts = by_number(table("(In millions)", "| 2024", *rows))
+    assert (facts["0.29"].value, facts["191"].unit) == (0.29, "$")
+
+
 def test_a_sign_on_the_first_row_holds_for_its_column_and_a_change_has_the_later_period():
     facts = by_number(
         table(

@@ -152,6 +152,12 @@ async def test_two_sources_that_disagree_are_both_shown(model, route, settings):
     assert {source.title for source in report.sources} == {"brindle.md", "news.md"}
 
 
+async def test_a_change_in_one_source_does_not_conflict_with_a_level_in_another(model):
+    news = document("Brindle Tools revenue increased by $41.6 million in 2024.", "news.md")
+    report = (await ask("What was Brindle Tools revenue in 2024?", documents=[document(), news])).report
+    assert report.metrics and not report.conflicts
+
+
 async def test_a_researcher_sees_an_outline_reads_a_section_whole_and_searches_one_file(model):
     filler = [f"Risk {n} is that supplier number {n} stops its deliveries for good." * 9 for n in range(40)]
     long = document(

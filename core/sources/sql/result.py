@@ -10,6 +10,7 @@ from core.sources.sql.engine import MOST_ROWS, Outcome
 from core.sources.sql.query import Query, QueryFailed, Scan
 
 MOST_NAMED_COLUMNS = 8
+MOST_COUNTED_SCANS = 3
 COMPUTED = Credibility(score=0.7, reasons=("Computed by a query over a file supplied by you",))
 
 
@@ -18,12 +19,18 @@ def result_reading(query: Query, outcome: Outcome) -> Reading:
         raise QueryFailed("The query found no values. Check its filters against the table's contents.")
     units = query.units if len(query.units) == len(outcome.columns) else ("",) * len(outcome.columns)
     lines: list[str] = []
+    scans = list(zip(query.scans, outcome.tallies, strict=True))
     for name in dict.fromkeys(scan.sheet.name for scan in query.scans):
-        own = [pair for pair in zip(query.scans, outcome.tallies, strict=True) if pair[0].sheet.name == name]
-        lines += dict.fromkeys(line for scan, tally in own for line in _account(scan, tally, units))
+        own = [pair for pair in scans if pair[0].sheet.name == name]
+        lines += dict.fromkeys(line for scan, _ in own for line in _account(scan, units))
+        # With many passes over one sheet, nobody could tell which count goes with which result.
+        lines += [_rows_used(*pair) for pair in own] if len(own) <= MOST_COUNTED_SCANS else []
     lines.append(f"Query: {' '.join(query.sql.split())}")
+    few_columns = len(scans) == 1 and len(scans[0][0].columns) <= MOST_NAMED_COLUMNS
+    caveats = [_rows_used(*scans[0])] if few_columns and any(scans[0][1][1:]) else []
     if len(outcome.rows) > MOST_ROWS:
-        lines.append(f"The result has more rows. Only the first {MOST_ROWS} are shown.")
+        caveats.append(f"The result has more rows. Only the first {MOST_ROWS} are shown.")
+        lines += caveats[-1:]
     rows = tuple(tuple(map(_tidy, row)) for row in outcome.rows[:MOST_ROWS])
     table = Table(
         name="Result",
@@ -38,7 +45,7 @@ def result_reading(query: Query, outcome: Outcome) -> Reading:
         title=f"Computed from {', '.join(dict.fromkeys(map(_origin, query.scans)))}",
         kind="computed",
         credibility=COMPUTED,
-        caveats=tuple(line for line in lines if line.startswith(("Rows used:", "The result has more"))),
+        caveats=tuple(caveats),
     )
     block = values_block(lines, list(map(heading, table.columns, units)), rows)
     return Reading(source=source, blocks=(block,), tables=(table,))
@@ -54,9 +61,8 @@ def _origin(scan: Scan) -> str:
     return file if file.startswith(f"{name}.") else f"{file}, sheet {name}"
 
 
-def _account(scan: Scan, tally: Sequence[int | None], shown_units: Sequence[str]) -> Iterator[str]:
-    sheet, (used, *blanks) = scan.sheet, tally
-    names = sheet.columns
+def _account(scan: Scan, shown_units: Sequence[str]) -> Iterator[str]:
+    sheet, names = scan.sheet, scan.sheet.columns
     yield f"Computed from {_origin(scan)}"
     yield from sheet.table.title.splitlines()
     few = scan.columns[:MOST_NAMED_COLUMNS]
@@ -66,9 +72,13 @@ def _account(scan: Scan, tally: Sequence[int | None], shown_units: Sequence[str]
     yield from (f"Note on {names[index]}: {sheet.note(index)}" for index in few if sheet.note(index))
     if any(map(sheet.note, scan.columns[len(few) :])):
         yield "Other columns have notes too. Query fewer columns to see them."
+
+
+def _rows_used(scan: Scan, tally: Sequence[int | None]) -> str:
+    sheet, names, (used, *blanks) = scan.sheet, scan.sheet.columns, tally
     skipped = [f"{count:,} in {names[i]}" for i, count in zip(scan.columns, blanks, strict=True) if count]
     if len(skipped) > MOST_NAMED_COLUMNS:
         skipped = [f"{sum(filter(None, blanks)):,} in {len(skipped)} columns"]
     total = f"{len(sheet.table.rows):,}"
     rows = f"all {total}, before the query's filters and joins" if used is None else f"{used:,} of {total}"
-    yield f"Rows used: {rows}. Blanks skipped: {'; '.join(skipped) or 'none'}."
+    return f"Rows used: {rows}. Blanks skipped: {'; '.join(skipped) or 'none'}."
