@@ -66,6 +66,12 @@ def test_a_wrapped_label_is_one_row():
     assert grid[2] == ("Purchases of property, plant and equipment", "87", "64", "51")
 
 
+def test_guidance_keeps_a_scale_that_wraps_and_its_header_past_a_row_of_words():
+    rows = [("", "Q3", "Full year"), ("Revenue", "$8.7 - $8.8", "$34.7"), ("", "Billion", "Billion")]
+    rows += [("Currency", "$10M cost", "no impact"), ("Margin", "13.0%", "30.0%")]
+    assert grids(read(rows)) == [[rows[0], ("Revenue", "$8.7 - $8.8 Billion", "$34.7 Billion"), *rows[3:]]]
+
+
 def test_a_table_that_runs_on_to_the_next_page_keeps_its_header():
     rest = [("Interest", "12.0", "11.0", "10.0"), ("Taxes", "50.7", "40.7", "30.7")]
     assert grids(read([YEARS, SALES, COSTS], rest))[1] == [YEARS, *rest]

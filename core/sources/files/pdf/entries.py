@@ -24,9 +24,9 @@ def entries_of(rows: Sequence[Row], columns: Columns) -> Iterator[Entry]:
     cells, text = columns.place(rows[0]), rows[0].text
     for above, row, below in zip(rows, rows[1:], [*rows[2:], None], strict=False):
         placed = columns.place(row)
-        if not (any(cells[1:]) and any(placed[1:])) and _wraps(
-            above, row, below, any(cells[1:]), placed[0], edge
-        ):
+        filled = any(cells[1:])
+        has_room = not (filled and any(placed[1:]))
+        if row.is_scale_words or (has_room and _wraps(above, row, below, filled, placed[0], edge)):
             cells = [f"{a} {b}".strip() for a, b in zip(cells, placed, strict=True)]
             text = f"{text} {row.text}"
         else:

@@ -129,5 +129,6 @@ def _is_prose(rows: Sequence[Row]) -> bool:
         and row.text.count(" ") > 2
         and all(b.left - a.right < 1.5 * row.height for a, b in zip(row.cells, row.cells[1:], strict=False))
     ]
-    going_on = sum(not rows[n + 1].text[0].isupper() for n in full)
-    return len(full) >= len(rows) / 2 and going_on >= max(2, len(full) / 2)
+    openings = [rows[n + 1].text[0] for n in full]
+    goes_on = sum(not first.isupper() for first in openings) >= max(2, len(full) / 2)
+    return len(full) >= len(rows) / 2 and goes_on and sum(map(str.islower, openings)) >= len(full) / 4

@@ -61,6 +61,11 @@ class Row:
     def has_figures(self) -> bool:
         return any(cell.is_figure for cell in self.cells[1:])
 
+    @property
+    def is_scale_words(self) -> bool:
+        """In a narrow column, "$8.7 billion" wraps before its scale."""
+        return all(cell.text.lower() in ("million", "billion") for cell in self.cells)
+
 
 def rows_of(lines: Sequence[Line]) -> list[Row]:
     """From the top of the page down, whatever the order in which the cells were drawn."""

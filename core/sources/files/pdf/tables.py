@@ -18,6 +18,7 @@ MAX_COLUMNS = 40
 _NUMBERED = re.compile(r"(?:item|note) \d{1,2}[a-c]?[.:] ", re.IGNORECASE)
 _ODD_VALUE = re.compile(r"(?!.*(?:19|20)\d\d)[^a-z]*\d[^a-z]*|flat|none|nil|yes|no", re.IGNORECASE)
 """What stands in a row of figures without being a figure, a year or a column's name: "25-30"."""
+_AMOUNT = re.compile(r"[$€£][1-9]|\d%")
 _SPANS_YEARS = re.compile(r"(?:ended|ending|\b\d\d?),?$|^\S*(?: \S+){0,2} ?\d{4}$", re.IGNORECASE)
 
 
@@ -106,12 +107,18 @@ def _interrupted(rows: Sequence[Row]) -> bool:
     # The first line of a row whose label wraps may hold the first lines of other cells too.
     for row in between[:-1] if re.match("[a-z]{2}", below.text) else between:
         last = row.cells[-1]
-        is_entry = _is_label(row, values) and all(_ODD_VALUE.fullmatch(cell.text) for cell in row.cells[1:])
-        if last.right > values and not last.is_figure and not is_entry:
+        if last.right > values and not last.is_figure and not _is_entry(row, values):
             return True
         if len(row.cells) == 1 and row.text.endswith((".", ":")) and re.search("follow|below", row.text):
             return True
     return False
+
+
+def _is_entry(row: Row, values: float) -> bool:
+    """Whether a row with no plain figure still belongs to the body, and heads no new table."""
+    others = [cell.text for cell in row.cells[1:]]
+    has_values = all(map(_ODD_VALUE.fullmatch, others)) or any(map(_AMOUNT.search, others))
+    return row.is_scale_words or (_is_label(row, values) and has_values)
 
 
 def _is_label(row: Row, values: float) -> bool:
