@@ -1,6 +1,7 @@
 """Metrics as an analyst writes them: "$1.50", "31.0%", "−€18.2 million", at the source's precision."""
 
 import re
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from core.evidence.units import CURRENCIES, SCALE_WORDS
@@ -14,15 +15,23 @@ _YEAR = r"(?:FY ?|fiscal (?:year )?)?"
 
 
 def digits(metric: Metric) -> str:
-    """The value without its sign, with as many decimals as the report or the source prints it with."""
+    """The value without its sign: as its source prints it, or if it is derived, as the report rounds it."""
     exact = Decimal(number(abs(metric.value), grouping=""))
-    texts = (
-        *(tie.figure for tie in metric.ties),
-        *(citation.quote for citation in metric.citations if not metric.formula),
-        metric.formula.rpartition("=")[2],
-    )
-    printed = (Decimal(found.replace(",", "")) for text in texts for found in _NUMBER.findall(text))
-    return f"{next((value for value in printed if value == exact), exact):,f}"
+    if metric.formula:
+        written = _numbers([*(tie.figure for tie in metric.ties), *metric.formula.split("=")[1:]])
+        short = round(exact, 2).normalize() if 1 <= exact < 10**15 else exact
+        return f"{next((value for value in written if _rounds_to(exact, value)), short):,f}"
+    printed = [fact.printed for tie in metric.ties for fact in tie.facts]
+    sourced = _numbers([*printed, *(citation.quote for citation in metric.citations)])
+    return f"{next((value for value in sourced if value == exact), exact):,f}"
+
+
+def _numbers(texts: Iterable[str]) -> Iterator[Decimal]:
+    return (Decimal(found.replace(",", "")) for text in texts for found in _NUMBER.findall(text))
+
+
+def _rounds_to(exact: Decimal, value: Decimal) -> bool:
+    return 2 * abs(exact - value) <= Decimal(10) ** int(value.as_tuple().exponent)
 
 
 def amount(metric: Metric) -> str:

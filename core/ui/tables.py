@@ -37,6 +37,7 @@ def figure_table(
             "tr.strong" if row in strong_rows else "tr.heading" if label and rest and not any(rest) else "tr"
         )
 
+    has_gaps = excerpts and any(not all(row[1:]) for row in shown.rows)
     names = (tag("th.number" if c in numeric else "th", n, scope="col") for c, n in enumerate(shown.columns))
     rows = (
         tag(style(r), *(cell(r, c, text) for c, text in enumerate(row))) for r, row in enumerate(shown.rows)
@@ -46,6 +47,7 @@ def figure_table(
         tag("figcaption", shown.title, dir="auto") if shown.title else "",
         scrolling(tag("table", tag("thead", tag("tr", *names)), tag("tbody", *rows))),
         _source_line(claims.values(), excerpts) if excerpts else "",
+        tag("p.note", "A cell is empty where no figure could be verified.") if has_gaps else "",
     )
 
 

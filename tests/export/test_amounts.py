@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.export.amounts import amount, period
 from core.export.untied import metric_claim, with_ties
 from core.export.workings import terms
-from tests.reports import REVENUE, cell, claim, metric, sample_report, tie
+from tests.reports import REVENUE, cell, claim, margin, metric, sample_report, tie
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,15 @@ from tests.reports import REVENUE, cell, claim, metric, sample_report, tie
 def test_a_value_is_written_as_an_analyst_would_at_its_sources_precision(value, unit, quote, shown):
     cited = REVENUE.model_copy(update={"quote": quote})
     assert amount(metric("A", "B", value, "2024", cited, unit=unit)) == shown
+
+
+@pytest.mark.parametrize(("figure", "shown"), [("10.1%", "10.1%"), ("10%", "10%"), ("a tenth", "10.11%")])
+def test_a_derived_value_is_rounded_as_the_report_rounds_it(figure, shown):
+    worked = margin(figure, 1)
+    assert (
+        amount(metric("A", "B", worked.value, "", REVENUE, unit="%", formula=worked.formula, ties=(worked,)))
+        == shown
+    )
 
 
 def test_a_year_is_spelt_as_the_text_spells_it():
