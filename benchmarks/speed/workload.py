@@ -25,6 +25,8 @@ WORDS = 1200
 CLAIMS = 40
 SUMMARY_CLAIMS = 4
 FINDINGS = 6
+FINDING_WORDS = 20
+"""As the researchers are told."""
 STATEMENTS = CLAIMS + 2
 """With the recommendations, which take no verdict."""
 STATEMENT_WORDS = round(WORDS / STATEMENTS)
@@ -55,13 +57,9 @@ def _sentences(text: str) -> list[str]:
 
 
 @cache
-def _stretches(passage: str) -> tuple[list[str], list[str]]:
+def _stretches(passage: str, length: int) -> tuple[list[str], list[str]]:
     """Runs of a passage's words with figures, each followed by `{P}`, and runs with none."""
-    excerpt, words, length = (
-        text_excerpt(passage),
-        re.sub(r" \([^()]*\)|[\"{}]", "", passage).split(),
-        STATEMENT_WORDS - 4,
-    )
+    excerpt, words = text_excerpt(passage), re.sub(r' \([^()]*\)|["{}]', "", passage).split()
     with_figures, without = list[str](), list[str]()
     for start in range(0, len(words) - length + 1, length // 2):
         text = " ".join(words[start : start + length]).rstrip(".,;:")
@@ -77,13 +75,13 @@ def _stretches(passage: str) -> tuple[list[str], list[str]]:
     return with_figures, without
 
 
-def _statements(passages: dict[str, str], opening: str, wanted: int) -> list[Statement]:
+def _statements(passages: dict[str, str], opening: str, wanted: int, words: int) -> list[Statement]:
     """Every other one has figures. Each passage gives one before any gives a second."""
     kinds = [
         sorted(
             (place, label, text)
             for label, passage in passages.items()
-            for place, text in enumerate(_stretches(passage)[kind])
+            for place, text in enumerate(_stretches(passage, words - 4)[kind])
         )
         for kind in (0, 1)
     ]
@@ -103,8 +101,8 @@ def _plan(request: Request) -> dict[str, Any]:
     topics = TOPICS[:3] if request.part("Sub questions for research or files") == "2 to 3" else TOPICS
     fields = ("question", "search", "section")
     tasks: list[dict[str, object]] = [{**{key: t[key] for key in fields}, "needs": []} for t in topics]
-    start = {"route": "research", "question": "", "title": WORKLOAD["title"], "sub_questions": tasks}
-    return start | {"entities": [], "measures": [], "clarify": ""}
+    start = {"route": "research", "question": "", "clarify": "", "sub_questions": tasks}
+    return start | {"entities": [], "measures": [], "title": WORKLOAD["title"]}
 
 
 def _research(request: Request) -> dict[str, Any] | Call:
@@ -113,7 +111,9 @@ def _research(request: Request) -> dict[str, Any] | Call:
         return Call("search", {"keywords": topic["second_search"]})
     shown = "\n".join([request.prompt, *request.results])
     labels = re.findall(rf'<passage id="(P\d+)" from="{re.escape(topic["article"])}', shown)
-    findings = _statements({label: request.passages[label] for label in labels}, "Sources say that", FINDINGS)
+    findings = _statements(
+        {label: request.passages[label] for label in labels}, "Sources say that", FINDINGS, FINDING_WORDS
+    )
     return {
         "findings": findings,
         "leads": [] if request.part("Leads") else WORKLOAD["next_questions"][:1],
@@ -124,7 +124,9 @@ def _section(request: Request) -> dict[str, Any]:
     """The section with two researchers has one claim more, and the two that fail."""
     first, revised = request.part("Your heading") == HEADINGS[0], request.part("Corrections")
     opening = "Records confirm that" if revised else "Records show that"
-    statements = _statements(request.passages, opening, (CLAIMS - SUMMARY_CLAIMS) // len(HEADINGS) + first)
+    statements = _statements(
+        request.passages, opening, (CLAIMS - SUMMARY_CLAIMS) // len(HEADINGS) + first, STATEMENT_WORDS
+    )
     if first:
         miscopied = re.sub(
             r"(\d[\d,.]*)([^\d{]*)\{(P\d+)\}", r"7\1\2{\3(\1)}", statements[0]["text"], count=1

@@ -54,11 +54,11 @@ class Routing(BaseModel):
     question: str = at_most(
         characters=500, about="For a follow-up only: the request, reworded to stand alone"
     )
-    title: str = at_most(characters=100, about="The report's title, which states no finding")
+    clarify: str = at_most(characters=200, about="One question, only if the request is too vague to plan")
     sub_questions: list[SubQuestion] = at_most(items=8)
     entities: list[str] = at_most(items=10)
     measures: list[str] = at_most(items=8)
-    clarify: str = at_most(characters=200, about="One question, only if the request is too vague to plan")
+    title: str = at_most(characters=100, about="The report's title, which states no finding")
 
 
 orchestrator = Agent(name="orchestrator", instructions=INSTRUCTIONS, deps_type=Desk)
@@ -69,9 +69,9 @@ async def route(
     query: Query,
     earlier: Sequence[Report],
     unanswered: Sequence[str],
-    on_search: Callable[[str], None],
+    on_planned: Callable[[Sequence[SubQuestion]], None],
 ) -> Routing:
-    """`on_search` hears each web search of the plan, perhaps several times, while the rest is written."""
+    """`on_planned` hears the sub-questions so far, again and again, while the rest is written."""
     # The analyst's answer to a clarifying question makes this a new piece of work.
     desk = Desk.of(crew, "Orchestrator", "replan" if query.clarification else "plan")
     fewest, most = SUB_QUESTIONS[query.depth]
@@ -91,20 +91,18 @@ async def route(
         )
 
     def watch(text: str) -> None:
-        for keywords in _searches_so_far(text)[:most]:
-            on_search(keywords)
+        on_planned(_planned_so_far(text)[:most])
 
     task = "Route and plan the request"
     assignment = Assignment(orchestrator, prompt, Routing, "orchestrator", task, room=16_000, watch=watch)
     return await carry_out(assignment, desk)
 
 
-def _searches_so_far(text: str) -> list[str]:
-    """Those of the finished sub-questions that wait for no other."""
+def _planned_so_far(text: str) -> list[SubQuestion]:
     try:
         written = from_json(text[: text.rfind("}") + 1], allow_partial=True)
-        planned = written["sub_questions"] if written["route"] == "research" else ()
-        return [task.search for task in map(SubQuestion.model_validate, planned) if not task.needs]
+        goes_ahead = written["route"] in ("research", "files") and not written.get("clarify")
+        return [*map(SubQuestion.model_validate, written["sub_questions"])] if goes_ahead else []
     except (ValueError, LookupError, TypeError):
         return []  # Not a plan, or not yet.
 

@@ -7,8 +7,6 @@ from contextlib import AsyncExitStack
 from core.agents.crew import Crew
 from core.agents.writer import Summary
 from core.guardrails.report import check_report
-from core.schemas.evidence import Excerpt
-from core.schemas.query import Plan
 from core.schemas.report import Report
 from core.teams import Team
 from core.teams.equipment import Equipment
@@ -22,7 +20,7 @@ from core.workflow.investigation import Investigation
 from core.workflow.job import Job, Outcome
 from core.workflow.manuscript import Corrections, Route, Version, last_report
 from core.workflow.opening import opening_passages, with_query_results
-from core.workflow.planning import SHORT_ROUTES, make_plan, spare_requests
+from core.workflow.planning import EARLY_TASKS, make_plan, spare_requests
 from core.workflow.routes.research import ResearchRoute
 from core.workflow.routes.revise import ReviseRoute
 from core.workflow.routes.site import SiteRoute
@@ -75,31 +73,27 @@ class Inquiry:
             return self.team_route(team_of(job))
         opening = asyncio.ensure_future(opening_passages(job, crew))
         under_way.push_async_callback(abandon, [opening])
-        plan = await make_plan(job, crew, staff)
+        investigation = Investigation(crew, staff, job.query, opening)
+        under_way.push_async_callback(investigation.close)
+        crew.budget.tool_rounds = EARLY_TASKS
+        plan = await make_plan(job, crew, staff, investigation.begin)
+        crew.budget.tool_rounds += spare_requests(plan, job.query) - EARLY_TASKS
         if plan.route == "site":
             return SiteRoute(job, crew, plan)
         if plan.route == "revise" and (last := last_report(job.earlier)):
             return ReviseRoute(job.query, crew, staff, last)
-        return await self._research(plan, opening, under_way)
-
-    async def _research(
-        self, plan: Plan, opening: "asyncio.Future[list[Excerpt]]", under_way: AsyncExitStack
-    ) -> ResearchRoute:
-        job, crew, staff = self._job, self._crew, self._staff
-        shortcut = None if job.plan or job.query.focus else await staff.shortcut(crew, plan)
-        if shortcut:
-            plan = shortcut.plan
-        else:
-            opening = asyncio.ensure_future(with_query_results(crew, staff, plan.question, opening))
-            under_way.push_async_callback(abandon, [opening])
-        crew.budget.tool_rounds = spare_requests(plan, job.query) - bool(crew.library.spreadsheets)
-        deep = job.query.depth == "deep" and plan.route not in SHORT_ROUTES
-        investigation = Investigation(crew, staff, plan, opening, deep=deep)
-        under_way.push_async_callback(investigation.close)
-        if shortcut:
-            investigation.adopt(plan.tasks[0], shortcut.findings, await opening)
-        investigation.start(plan.tasks[bool(shortcut) :])
-        return ResearchRoute(job, crew, staff, investigation, shortcut.metrics if shortcut else ())
+        if not (job.plan or job.query.focus) and (shortcut := await staff.shortcut(crew, plan)):
+            investigation.adopt(shortcut.plan.tasks[0], shortcut.findings, await opening)
+            await investigation.carry_out(shortcut.plan)
+            return ResearchRoute(job, crew, staff, investigation, shortcut.metrics)
+        if crew.library.spreadsheets:
+            crew.budget.tool_rounds -= 1
+            investigation.opening = asyncio.ensure_future(
+                with_query_results(crew, staff, plan.question, opening)
+            )
+            under_way.push_async_callback(abandon, [investigation.opening])
+        await investigation.carry_out(plan)
+        return ResearchRoute(job, crew, staff, investigation)
 
     def _deliver(self, best: Version) -> Outcome:
         report, shortcomings = best.report, reflexion.shortcomings(best, self._crew.settings)

@@ -11,8 +11,10 @@ from core.checking.references import Cited
 from core.evidence.library import Found, interleave
 from core.schemas.errors import ModelFailed
 from core.schemas.evidence import Excerpt
-from core.schemas.query import Plan, Task, TaskStatus
+from core.schemas.query import Plan, Query, Task, TaskStatus
+from core.schemas.record import content_id
 from core.workflow.concurrency import abandon, together
+from core.workflow.planning import SHORT_ROUTES
 from core.workflow.staff import Staff
 
 MOST_TASKS = 12
@@ -20,11 +22,12 @@ MOST_TASKS = 12
 
 class Investigation:
     def __init__(
-        self, crew: Crew, staff: Staff, plan: Plan, opening: "asyncio.Future[list[Excerpt]]", *, deep: bool
+        self, crew: Crew, staff: Staff, query: Query, opening: "asyncio.Future[list[Excerpt]]"
     ) -> None:
         """`opening` gives passages for the whole question, from a search that is already under way."""
-        self._crew, self._plan, self._opening, self._deep = crew, plan, opening, deep
-        self._staff = staff
+        self._crew, self._staff, self._depth, self.opening = crew, staff, query.depth, opening
+        self._plan = Plan(route="research", question=query.text)
+        self._begun: dict[int, Task] = {}
         self._running: dict[int, asyncio.Future[list[Cited]]] = {}
         self.tasks: dict[int, Task] = {}
         self.results: dict[int, Sequence[Cited]] = {}
@@ -39,6 +42,28 @@ class Investigation:
     @property
     def headings(self) -> list[str]:
         return list(dict.fromkeys(task.section for task in self.plan.tasks))
+
+    @property
+    def _deep(self) -> bool:
+        return self._depth == "deep" and self._plan.route not in SHORT_ROUTES
+
+    def begin(self, task: Task) -> None:
+        """Start on a task of a plan that is still being written."""
+        if task.id not in self._begun:
+            self._begun[task.id] = task
+            self.start([task])
+
+    async def carry_out(self, plan: Plan) -> None:
+        """Start the plan's other tasks. One that was begun and is not in it after all is dropped."""
+        self._plan, planned = plan, {task.id: task for task in plan.tasks}
+        for id_, task in self._begun.items():
+            if id_ in planned and planned[id_].question == task.question:
+                self.tasks[id_] = planned[id_].model_copy(update={"status": self.tasks[id_].status})
+            else:
+                await abandon([self._running.pop(id_)])
+                for held in (self.tasks, self.results, self.errors):
+                    held.pop(id_, None)
+        self.start([task for task in plan.tasks if task.id not in self._running])
 
     def start(self, tasks: Iterable[Task]) -> None:
         for task in tasks:
@@ -67,7 +92,7 @@ class Investigation:
         await abandon(self._running.values())
 
     def _set(self, task: Task, status: TaskStatus) -> None:
-        self.tasks[task.id] = task = task.model_copy(update={"status": status})
+        self.tasks[task.id] = task = self.tasks.get(task.id, task).model_copy(update={"status": status})
         lane = self._crew.lane("Orchestrator", f"task-{task.id}")
         lane.emit("task", task.question, key=status, **task.model_dump(mode="json"))
 
@@ -78,7 +103,7 @@ class Investigation:
         )
         result = await self._investigate(task, [finding for findings in waited for finding in findings])
         # Numbered from its parent, so that a resumed run gives each lead the same id.
-        lead_id = max(planned.id for planned in self._plan.tasks) + task.id
+        lead_id = max((planned.id for planned in self._plan.tasks), default=0) + task.id
         if not (self._deep and result.lead and task in self._plan.tasks and lead_id <= MOST_TASKS):
             return list(result.findings)
         lead = Task(id=lead_id, question=result.lead, section=task.section, needs=(task.id,))
@@ -88,10 +113,11 @@ class Investigation:
         self._set(task, "running")
         # A follow-up that the evidence in hand should answer goes to the web only if it does not.
         reuse = self._plan.route == "answer" and task in self._plan.tasks
+        step = f"research-{task.id}-{content_id(task.question)}"
         try:
-            result = await self._research(task, known, f"research-{task.id}", web=not reuse)
+            result = await self._research(task, known, step, web=not reuse)
             if reuse and not result.findings and self._crew.library.web:
-                result = await self._research(task, known, f"research-{task.id}-web", web=True)
+                result = await self._research(task, known, f"{step}-web", web=True)
         except ModelFailed as error:
             self.errors[task.id] = error
             self._set(task, "failed")
@@ -116,13 +142,13 @@ class Investigation:
         keywords = " ".join([task.search or task.question, *_new_names(task, known)])
         searching = asyncio.ensure_future(library.search_web(keywords, task.question) if web else _nothing())
         try:
-            opening = await asyncio.shield(self._opening)
+            opening = await asyncio.shield(self.opening)
             held = await library.search_held(f"{task.question} {keywords}" if task.search else keywords)
             online = await searching
         finally:
             await abandon([searching])
         computed = [excerpt for excerpt in opening if excerpt.source.kind in ("computed", "data")]
-        general = opening[: 4 if self.tasks.keys() - {1} else None] if task.id == 1 else []
+        general = opening[: 4 if len(self._plan.tasks) != 1 else None] if task.id == 1 else []
         found = interleave(held, online.excerpts, general) or opening
         return Found(interleave([*computed, *found]), online.unread)
 

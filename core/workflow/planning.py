@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import starmap
 
 from core.agents.crew import Crew
-from core.agents.orchestrator import SUB_QUESTIONS, Routing
+from core.agents.orchestrator import SUB_QUESTIONS, Routing, SubQuestion
 from core.agents.statements import filled, plain
 from core.evidence.terms import terms
 from core.schemas.query import Depth, Plan, Query, Route, Task
@@ -19,19 +20,28 @@ REQUESTS: dict[Depth, int] = {"quick": 12, "standard": 24, "deep": 80}
 FIXED_REQUESTS = 6
 """The plan, the check, the repairs, the summary, the check of those two, and the critique."""
 MOST_LOOKUPS = 3
+EARLY_TASKS = 3
 SHORT_ROUTES = ("lookup", "answer")
 DEFAULT_HEADING = "Findings"
 
 
-async def make_plan(job: Job, crew: Crew, staff: Staff) -> Plan:
+async def make_plan(job: Job, crew: Crew, staff: Staff, begin: Callable[[Task], None]) -> Plan:
+    """While the plan is written, its searches start, and `begin` is given its first tasks."""
     query = job.query
     if job.plan:
         return _in_sections(job.plan, query.depth)
     searches: dict[str, asyncio.Future[None]] = {}
 
-    def look_ahead(keywords: str) -> None:
-        if keywords not in searches and not query.review_plan:
-            searches[keywords] = asyncio.ensure_future(crew.library.prefetch(keywords))
+    # Elsewhere the plan may yet be changed, reword the question, or leave no request for a tool.
+    settled = not (job.earlier or job.unanswered or query.focus or query.clarification)
+    early = EARLY_TASKS if settled and query.depth == "standard" and not crew.library.spreadsheets else 0
+
+    def look_ahead(planned: Sequence[SubQuestion]) -> None:
+        for number, proposed in enumerate(() if query.review_plan else planned, 1):
+            if not proposed.needs and proposed.search not in searches:
+                searches[proposed.search] = asyncio.ensure_future(crew.library.prefetch(proposed.search))
+                if number <= early and proposed.question:
+                    begin(_task(number, proposed))
 
     try:
         routing = await staff.route(crew, query, job.earlier, job.unanswered, look_ahead)
@@ -105,19 +115,20 @@ def _lookups(routing: Routing, question: str) -> tuple[Task, ...]:
     )
 
 
+def _task(number: int, proposed: SubQuestion) -> Task:
+    return Task(
+        id=number,
+        question=plain(proposed.question),
+        search=proposed.search,
+        section=plain(proposed.section),
+        # Only earlier tasks, so that no plan can wait on itself.
+        needs=tuple(needed for needed in proposed.needs if 0 < needed < number),
+    )
+
+
 def _tasks(routing: Routing, query: Query, question: str) -> tuple[Task, ...]:
     fewest, most = SUB_QUESTIONS[query.depth]
-    tasks = [
-        Task(
-            id=number,
-            question=plain(proposed.question),
-            search=proposed.search,
-            section=plain(proposed.section),
-            # Only earlier tasks, so that no plan can wait on itself.
-            needs=tuple(needed for needed in proposed.needs if 0 < needed < number),
-        )
-        for number, proposed in enumerate(routing.sub_questions[:most], 1)
-    ]
+    tasks = [*starmap(_task, enumerate(routing.sub_questions[:most], 1))]
     if len(tasks) < fewest and routing.route != "extend" and all(task.question != question for task in tasks):
         tasks.append(Task(id=len(tasks) + 1, question=question))
     missed = [focus for focus in query.focus if not _covered(focus, tasks)]

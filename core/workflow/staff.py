@@ -15,7 +15,7 @@ from core.agents import (
 )
 from core.agents.crew import Crew, Desk
 from core.agents.critic import Critique
-from core.agents.orchestrator import Routing
+from core.agents.orchestrator import Routing, SubQuestion
 from core.agents.researcher import Research
 from core.agents.writer import Commission, Rewritten, Summary, Topic, Written
 from core.checking.references import Cited
@@ -42,7 +42,8 @@ async def _no_shortcut(crew: Crew, plan: Plan) -> Shortcut | None:
     return None
 
 
-Router = Callable[[Crew, Query, Sequence[Report], Sequence[str], Callable[[str], None]], Awaitable[Routing]]
+Listener = Callable[[Sequence[SubQuestion]], None]
+Router = Callable[[Crew, Query, Sequence[Report], Sequence[str], Listener], Awaitable[Routing]]
 Researcher = Callable[[Desk, str, Plan, Found, Sequence[Cited], bool], Awaitable[Research]]
 Querier = Callable[[Crew, str], Awaitable[tuple[list[Excerpt], list[str]]]]
 Analyst = Callable[[Crew, Plan, Sequence[Cited], Commission], Awaitable[Written]]

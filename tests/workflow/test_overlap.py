@@ -25,6 +25,17 @@ async def test_the_summary_is_written_while_the_sections_are_judged_and_is_then_
     assert report.summary and boast not in [claim.text for claim in report.claims]
 
 
+async def test_a_task_begun_from_a_plan_that_breaks_off_is_dropped_if_the_next_plan_lacks_it(model):
+    start = (
+        '{"route":"files","sub_questions":[{"question":"Steel?","search":"steel","section":"","needs":[]},'
+    )
+    model.latency = Latency(characters_a_chunk=len(start))
+    model.script["Routing"] = lambda _: None if model.asked("Routing")[1:] else Raw(start, finish="stall")
+    report = (await ask(depth="standard", settings={"stall_seconds": 3})).report
+    assert model.asked("Findings")[0].part("Your sub question") == "Steel?"
+    assert all(task.status == "done" and task.question != "Steel?" for task in report.plan.tasks)
+
+
 @pytest.mark.parametrize("review_plan", [False, True])
 async def test_searches_begin_while_the_plan_is_written_unless_it_needs_approval(
     model, monkeypatch, review_plan

@@ -1,7 +1,7 @@
 """The orchestrator, researcher, data analyst and critic, with as little asked of the model as will do."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -25,6 +25,7 @@ from core.sources import sql
 from core.workflow.routes.small.cells import result_rows
 from core.workflow.routes.small.follow_ups import plain_route, standing_alone
 from core.workflow.routes.small.sentence_choice import candidates, extracts, pointed_at
+from core.workflow.staff import Listener
 
 STANDARD_QUESTIONS = 5
 _SUMMARISE = re.compile(r"(?i)\W*(?:please )?(?:summari[sz]e|give me (?:an overview|a summary)|what is this)")
@@ -72,7 +73,7 @@ def _small_plan(count: int) -> type[BaseModel]:
 
 
 async def route(
-    crew: Crew, query: Query, earlier: Sequence[Report], unanswered: Sequence[str], _: Callable[[str], None]
+    crew: Crew, query: Query, earlier: Sequence[Report], unanswered: Sequence[str], _: Listener
 ) -> Routing:
     """A small model drifts from the question, so the question itself is always the first task."""
     desk = Desk.of(crew, "Orchestrator", "replan" if query.clarification else "plan")
