@@ -139,6 +139,41 @@ def spread(
 
 
 @app.command()
+def diff(
+    old: Path,
+    new: Path,
+    hide_rolled: Annotated[
+        bool, typer.Option("--hide-rolled", help="Leave out changes of dates and figures alone.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """List the sentences added, removed and changed between two files. Uses no model."""
+    from core.commands import diff
+
+    diff.diff(old, new, hide_rolled, as_json)
+
+
+@app.command()
+def grid(
+    more_files: MoreFiles = None,
+    files: Files = None,
+    question: Annotated[list[str] | None, typer.Option(help="A column. May be repeated.")] = None,
+    by_company: Annotated[bool, typer.Option("--by-company", help="A row for each company.")] = False,
+    xlsx: Annotated[Path | None, typer.Option(help="Also write an Excel workbook to this file.")] = None,
+    resume: Annotated[str | None, typer.Option(help="Fill the cells that this run left.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Ask the same questions of each file, and print a short checked answer for each."""
+    from core.commands import grid, research
+
+    files = _all_files(files, more_files)
+    if resume and (files or question):
+        raise typer.BadParameter("Give files and questions, or --resume, not both.")
+    run = research.resumed(resume) if resume else grid.ask(files, question or (), by_company, xlsx)
+    raise typer.Exit(grid.conclude(run, xlsx, as_json))
+
+
+@app.command()
 def read(file_or_url: str, as_json: Json = False) -> None:
     """Show a file or page as Footnote reads it."""
     from core.commands import reading

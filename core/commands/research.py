@@ -24,15 +24,24 @@ _PATIENCE_MINUTES = 5
 
 def ask(query: Query, uploads: Sequence[Upload], conversation_id: str | None, as_json: bool) -> int:
     """Returns the exit code."""
+    return _conclude(asked(query, uploads, conversation_id), as_json)
+
+
+def resume(run_id: str, as_json: bool) -> int:
+    return _conclude(resumed(run_id), as_json)
+
+
+def asked(query: Query, uploads: Sequence[Upload], conversation_id: str | None = None) -> Run:
+    """The new run, once it has ended."""
     check_request(query)
     with closing(Service(load_settings(), shares_queue=False)) as service:
         if needs_model(query):
             announce_models(service.settings)
         run = service.ask(OWNER, query, uploads, conversation_id)
-        return _conclude(_follow(service, run), as_json)
+        return _follow(service, run)
 
 
-def resume(run_id: str, as_json: bool) -> int:
+def resumed(run_id: str) -> Run:
     with closing(Service(load_settings(), shares_queue=False)) as service:
         service.start()
         # A run whose command was killed still counts as running, until this worker notices.
@@ -40,7 +49,7 @@ def resume(run_id: str, as_json: bool) -> int:
         if run.status != "completed":
             told = service.events(OWNER, run_id)
             run = _follow(service, service.retry(OWNER, run_id), told[-1].position if told else 0)
-        return _conclude(run, as_json)
+        return run
 
 
 def _follow(service: Service, run: Run, position: int = 0) -> Run:
@@ -90,7 +99,12 @@ def _conclude(run: Run, as_json: bool) -> int:
         show_json(run_json(run))
     elif run.report:
         show(report_markdown(run.report).decode().rstrip())
+    return signed_off(run, "ask")
+
+
+def signed_off(run: Run, command: str) -> int:
+    """Says how the run ended, and returns the exit code."""
     note(f"{run.status.replace('_', ' ').capitalize()} ({spent(run.usage)}). {run.message}".rstrip())
     if run.status in ("failed", "stopped", "partial") and run.fault != "team":
-        note(f"To go on from here: footnote ask --resume {run.id}")
+        note(f"To go on from here: footnote {command} --resume {run.id}")
     return {"completed": 0, "partial": 0, "stopped": INTERRUPTED}.get(run.status, 1)

@@ -114,6 +114,7 @@ def placed_claims(report: Report) -> list[tuple[str, Claim]]:
         ("Recommendations", report.recommendations),
         ("Conclusion", report.conclusion),
         ("Draft", report.check.parts if report.check else ()),
+        ("Grid", report.grid.claims if report.grid else ()),
         ("Removed", report.removed),
         ("Corrected", [as_first_written(correction) for correction in report.corrections]),
     ]

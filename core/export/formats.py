@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from core.export import spread_files
 from core.export.csv import check_csv, claims_csv, metrics_csv, sources_csv, table_csv, tables_csv
 from core.export.excel import report_excel
+from core.export.grid import grid_json, grid_workbook
 from core.export.json import report_json
 from core.export.markdown import report_markdown
 from core.export.pdf import report_pdf
+from core.export.redline import redline_csv, redline_json, redline_word
 from core.export.word import report_word
 from core.export.workbook import XLSX
 from core.schemas.report import Report
@@ -43,6 +45,15 @@ _OF_A_SPREAD = [
     Format("CSV", "-spread.csv", "text/csv", spread_files.csv),
     Format("JSON", "-spread.json", "application/json", spread_files.json),
 ]
+_OF_A_REDLINE = [
+    Format("Word", ".docx", WORD, redline_word),
+    Format("CSV", ".csv", "text/csv", redline_csv),
+    Format("JSON", ".json", "application/json", redline_json),
+]
+_OF_A_GRID = [
+    Format("Excel", "-grid.xlsx", XLSX, grid_workbook),
+    Format("JSON", "-grid.json", "application/json", grid_json),
+]
 _OF_A_CHECK = [Format("CSV", ".csv", "text/csv", check_csv), FORMATS["json"]]
 
 
@@ -52,4 +63,8 @@ def formats_for(report: Report) -> list[Format]:
         return _OF_A_CHECK
     if report.spread:
         return _OF_A_SPREAD
+    if report.redline:
+        return _OF_A_REDLINE
+    if report.grid:
+        return _OF_A_GRID
     return [*FORMATS.values(), *[_TABLES] * bool(report.tables), *[SITE_TABLE] * bool(report.rows)]

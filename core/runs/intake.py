@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from textwrap import shorten
 
 from core.evidence.passages import cut
 from core.guardrails import QueryRejected, check_query
@@ -27,6 +28,8 @@ from core.store.uploads import ReadUpload
 
 MOST_FOCUS_AREAS = 10
 MOST_SUB_QUESTIONS = 12
+MOST_GRID_QUESTIONS = 20
+MOST_GRID_CELLS = 400
 MOST_FILES = 100
 MOST_MEGABYTES = 200
 LONGEST_HOUSE_STYLE = 4000
@@ -44,6 +47,8 @@ def check_request(query: Query) -> None:
     # A title is made of file names, and a challenged claim may quote a source: neither was typed.
     if not (query.work or query.challenge):
         check_query(query.text)
+    for question in query.questions:
+        check_phrase("question", question)
     if len(query.focus) > MOST_FOCUS_AREAS:
         raise QueryRejected(f"Give at most {MOST_FOCUS_AREAS} focus areas.")
     for area in query.focus:
@@ -51,6 +56,19 @@ def check_request(query: Query) -> None:
     if query.clarification:
         check_phrase("answer", query.clarification)
     check_house_style(query.house_style)
+
+
+def grid_query(questions: Sequence[str], files: int, by_company: bool = False) -> Query:
+    """Blank and repeated questions are left out."""
+    asked = tuple(dict.fromkeys(filter(None, map(str.strip, questions))))
+    if not 0 < len(asked) <= MOST_GRID_QUESTIONS:
+        raise QueryRejected(f"A grid needs between 1 and {MOST_GRID_QUESTIONS} questions.")
+    if files * len(asked) > MOST_GRID_CELLS:
+        raise QueryRejected(f"A grid has at most {MOST_GRID_CELLS} cells. Give fewer files or questions.")
+    title = f"Grid: {shorten(asked[0], 100, placeholder='…')}" + f" and {len(asked) - 1} more" * (
+        len(asked) > 1
+    )
+    return Query(text=title, work="grid", web=False, questions=asked, by_company=by_company)
 
 
 def needs_model(query: Query) -> bool:

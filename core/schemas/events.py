@@ -16,6 +16,7 @@ EventKind = Literal[
     "passages",  # data: passages, a list of {source, page, text}
     "finding",  # text: a researcher's finding, not yet checked; data: source, page
     "section",  # data: a checked Section
+    "cells",  # data: cells, the GridCells that have just changed
     "correction",  # text: a claim as first written; data: reason, and now (its new text; empty if removed)
     "round",  # text: why a revision starts
     "wait",  # text: for what; data: seconds

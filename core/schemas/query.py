@@ -40,6 +40,9 @@ class Query(Record):
     """With this, `text` is only the run's title."""
     use_model: bool = True
     """False for work that code does alone."""
+    questions: tuple[str, ...] = ()
+    """A grid's columns. Its rows are its files or, with `by_company`, their companies."""
+    by_company: bool = False
 
 
 class Task(Record):

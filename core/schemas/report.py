@@ -7,8 +7,10 @@ from typing import Literal
 from core.schemas.claims import Claim, Conflict, Metric, Verdict
 from core.schemas.events import Usage
 from core.schemas.evidence import Excerpt, Failure, Passage, Source
+from core.schemas.grid import QuestionGrid
 from core.schemas.query import Plan
 from core.schemas.record import Record
+from core.schemas.redline import Redline
 from core.schemas.spread import Spread
 
 
@@ -156,6 +158,8 @@ class Report(Record):
     usage: Usage = Usage()
     spread: Spread | None = None
     check: DraftCheck | None = None
+    redline: Redline | None = None
+    grid: QuestionGrid | None = None
 
     @property
     def claims(self) -> list[Claim]:
@@ -169,6 +173,7 @@ class Report(Record):
             self.insights,
             self.conclusion,
             self.check.parts if self.check else (),
+            self.grid.claims if self.grid else (),
         ]
         return [claim for part in parts for claim in part if claim.verdict]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from core.schemas.events import Event, Usage
+from core.schemas.grid import GridCell
 from core.schemas.query import Task
 from core.schemas.report import Section
 from core.service import get_service
@@ -43,6 +44,7 @@ class Activity:
     passages: list[dict[str, object]] = field(default_factory=list)
     findings: list[Event] = field(default_factory=list)
     sections: dict[str, Section] = field(default_factory=dict)
+    cells: dict[tuple[str, str], GridCell] = field(default_factory=dict)
     retries: list[float] = field(default_factory=list)
     """When each attempt after the first began."""
     latest: Event | None = None
@@ -109,6 +111,9 @@ class Activity:
                 self.passages += event.data["passages"]
             case "finding":
                 self.findings.append(event)
+            case "cells":
+                cells = map(GridCell.model_validate, event.data["cells"])
+                self.cells |= {(cell.source, cell.question): cell for cell in cells}
             case "section":
                 section = Section.model_validate(event.data)
                 self.sections[section.heading] = section
@@ -126,7 +131,7 @@ class Activity:
         elif event.kind == "progress" and self.entries and self.entries[-1].event.kind == "progress":
             self.entries[-1].event = event
         else:
-            return event.kind == "task"
+            return event.kind in ("task", "cells")
         return True
 
     def _list(self, event: Event) -> None:

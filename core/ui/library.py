@@ -21,6 +21,7 @@ from core.ui.wording import count, dotted
 USES = (
     ("Ask", "search", RESEARCH, FIRST),
     ("Spread", "table_chart", "pages/spread.py", "spread-files"),
+    ("Grid", "grid_on", "pages/grid.py", "grid-files"),
     ("Check a draft", "fact_check", CHECK, "draft-sources"),
 )
 _ROWS_SHOWN = 12

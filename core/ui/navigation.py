@@ -33,6 +33,8 @@ MENU = {
     "Documents": [
         ("pages/library.py", "Library", "library_books"),
         ("pages/spread.py", "Spread", "table_chart"),
+        ("pages/compare.py", "Compare", "difference"),
+        ("pages/grid.py", "Grid", "grid_on"),
         (CHECK, "Check a draft", "fact_check"),
     ],
     "Set up": [

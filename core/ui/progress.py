@@ -3,12 +3,14 @@
 import streamlit as st
 from markupsafe import Markup
 
+from core.schemas.grid import QuestionGrid
 from core.schemas.runs import Run
 from core.service import get_service
 from core.ui import markup
 from core.ui.activity import Activity, follow
 from core.ui.appendix import task_list
 from core.ui.gate import Visitor
+from core.ui.grid import grid_table
 from core.ui.markup import plain, tag
 from core.ui.navigation import TRACE
 from core.ui.prose import headed, paragraphs
@@ -82,6 +84,8 @@ def _show_delay(activity: Activity) -> None:
 
 def _found(activity: Activity) -> list[Markup]:
     """The most finished form of the work so far."""
+    if activity.cells:
+        return [grid_table(QuestionGrid(cells=tuple(activity.cells.values())))]
     sections = [
         block for s in activity.sections.values() for block in headed(s.heading, paragraphs(s.claims))
     ]

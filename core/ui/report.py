@@ -20,9 +20,11 @@ from core.ui.charts import show_charts
 from core.ui.checked import check_tally, offer_marked_draft, show_check
 from core.ui.downloads import download_button
 from core.ui.evidence import Evidence
+from core.ui.grid import grid_blocks
 from core.ui.markup import plain, tag
 from core.ui.original import Originals
 from core.ui.prose import bullets, headed, paragraphs, stretch
+from core.ui.redline import redline_tally, show_redline
 from core.ui.spread import show_spread
 from core.ui.wording import RULINGS, VERDICTS, Label, dotted, moment, verified
 
@@ -53,6 +55,9 @@ def show_answer(report: Report, evidence: Evidence) -> None:
     if report.check:
         markup.show(check_tally(report, report.check), key=f"{evidence.key}-byline")
         return
+    if report.redline:
+        markup.show(redline_tally(report, report.redline), key=f"{evidence.key}-byline")
+        return
     claims = len(report.claims)
     tally = verified(report.quality.verified, claims) if claims else Label("Not checked", "orange")
     if report.spread:
@@ -81,6 +86,12 @@ def show_body(report: Report, evidence: Evidence) -> None:
         return
     if report.spread:
         show_spread(report.spread, evidence)
+        return
+    if report.redline:
+        show_redline(report, report.redline, evidence)
+        return
+    if report.grid:
+        evidence.show([*grid_blocks(report.grid), *headed("Gaps", _list(report.gaps))], "grid")
         return
     debates = headed("Debate", (_debate(debate, report) for debate in report.debates))
     asked_for_debate = report.plan.route == "debate"

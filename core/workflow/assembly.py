@@ -22,6 +22,7 @@ READING_ORDER = (
     "tables",
     "sections",
     "rows",
+    "grid",
     "metrics",
     "conflicts",
     "debates",

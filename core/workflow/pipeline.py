@@ -19,12 +19,14 @@ from core.sources.web import Web
 from core.workflow.concurrency import abandon
 from core.workflow.inquiry import Inquiry
 from core.workflow.job import Job, Outcome, Stopped
-from core.workflow.routes import check, spread
+from core.workflow.routes import check, diff, grid, spread
 
 STOPPED = "The run was stopped before it finished."
 WORK: dict[Work, Callable[[Job, Crew], Awaitable[Report]]] = {
     "check": check.run,
     "spread": spread.run,
+    "diff": diff.run,
+    "grid": grid.run,
 }
 """The routes that answer no question."""
 

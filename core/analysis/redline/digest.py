@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from core.analysis.redline.likeness import SentenceFinder, word_weights
-from core.analysis.redline.pairing import Pair, pairs_of
+from core.analysis.redline.pairing import SentencePair, pairs_of
 from core.analysis.redline.sentences import Sentence, sentences_of
 from core.evidence.outline import section_of
 from core.schemas.errors import SourceFailed
@@ -76,7 +76,7 @@ def digest_of(old: Document, new: Document, section: str = "") -> list[Excerpt]:
         raise SourceFailed("Neither file has such a section. Look at the outline.")
     wanted = {sentence for paragraph in added.paragraphs for sentence in paragraph}
     reworded = [pair for pair in pairs if pair.old and pair.new in wanted]
-    reworded += [Pair(was, now) for now, was in added.resembling.items()]
+    reworded += [SentencePair(was, now) for now, was in added.resembling.items()]
     titles = [pair for pair in reworded if pair.sentence.paragraph in added.titles]
     parts = {
         "new headings": _titles(added),
@@ -163,7 +163,7 @@ def _paragraphs(side: _Side, whole: bool) -> Iterator[Excerpt]:
         yield side.quoting(what, side.paragraphs[n])
 
 
-def _rewordings(side: _Side, pairs: Sequence[Pair]) -> Iterator[Excerpt]:
+def _rewordings(side: _Side, pairs: Sequence[SentencePair]) -> Iterator[Excerpt]:
     """Those that gained most words first."""
     reworded = [(pair.old, pair.new) for pair in pairs if pair.old and pair.new]
     for was, now in sorted(reworded, key=lambda both: -len({*both[1].words} - {*both[0].words})):

@@ -16,7 +16,7 @@ Loose = Mapping[int, Sentence]
 
 
 @dataclass(frozen=True)
-class Pair:
+class SentencePair:
     old: Sentence | None
     new: Sentence | None
 
@@ -33,7 +33,7 @@ class Pair:
         return len(wordings) == 1
 
 
-def pairs_of(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Pair]:
+def pairs_of(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[SentencePair]:
     """What differs, in the new document's order. A sentence that is anywhere in both does not."""
     gone, come = _loose(old, new), _loose(new, old)
     removed, added = gone.keys() - _recut(gone, come), come.keys() - _recut(come, gone)
@@ -59,9 +59,9 @@ def pairs_of(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Pair]:
     for (_, n), place in links.items():
         in_new[place] = n
     placed = [
-        *(((n, 1, place), Pair(old[place], new[n])) for (_, n), place in links.items()),
-        *(((n, 1, 0), Pair(None, new[n])) for n in added),
-        *(((n, 0, place), Pair(old[place], None)) for place, n in _after_kept(removed, in_new)),
+        *(((n, 1, place), SentencePair(old[place], new[n])) for (_, n), place in links.items()),
+        *(((n, 1, 0), SentencePair(None, new[n])) for n in added),
+        *(((n, 0, place), SentencePair(old[place], None)) for place, n in _after_kept(removed, in_new)),
     ]
     return [pair for _, pair in sorted(placed, key=lambda entry: entry[0])]
 
