@@ -10,9 +10,9 @@ import numpy as np
 
 from core.checking.lookup.scorer import Array, Scorer
 
-HIDDEN = 12
-DECAY = 3e-4
-STEPS = 700
+HIDDEN = 24
+DECAY = 2.5e-3
+STEPS = 600
 BATCH = 192
 
 

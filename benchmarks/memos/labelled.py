@@ -2,14 +2,14 @@
 
 import json
 import random
-import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.memos.scripted import scripted
-from core.checking.agreement import agreement, unsigned, worked_out, written_like
+from benchmarks.memos.slips import slipped
+from core.checking.agreement import agreement, unsigned
 from core.checking.lookup.candidates import Candidate
 from core.checking.lookup.comparison import Result, digits_of
 from core.checking.lookup.index import FactIndex
@@ -24,7 +24,7 @@ from core.sources.files.markdown import markdown_blocks
 NONE_WILL_DO = 0.02
 """The credit for "could not tell", beside 1 for the right answer."""
 MUTATIONS = 2
-SCRIPTED = 50
+SCRIPTED = 36
 """Sentences for each filing."""
 
 
@@ -37,6 +37,8 @@ class Label:
     right: str | None = None
     page: Sequence[int] = ()
     filing: str = ""
+    is_made: bool = False
+    """Its slip was put in by script."""
 
 
 @dataclass(frozen=True)
@@ -109,41 +111,19 @@ def _mutated(
 ) -> Iterator[Case]:
     place = chance.randrange(len(lookups))
     lookup = lookups[place]
-    figure, text, results = lookup.mention.figure, lookup.mention.text, lookup.search.results
-    right = [c for c, result in results.items() if result == "agrees" and _on_page(c, label)]
-    if not right or figure.upper is not None or not figure.digits[-1].isdigit():
+    right = [c for c, result in lookup.search.results.items() if result == "agrees" and _on_page(c, label)]
+    if not right:
         return
     meant = max(right, key=lambda candidate: lookup.search.naming.rough(candidate.entry.row))
-    value = abs(chance.choice(_slips(meant, list(results), figure.value, chance)))
-    if (
-        figure.hedge
-        or agreement(unsigned(figure), worked_out(value)) != "differs"
-        or value < abs(figure.value) / 30
-    ):
-        return
-    digits = re.sub(r"^\D+|\D+$", "", written_like(figure, value))
-    altered = text[: figure.start] + figure.text.replace(figure.digits, digits) + text[figure.end :]
-    claims = [altered if part.claim == text else part.claim for part in parts]
-    found = _flat(copy(reader).read(claims, parts[0].context))
-    if len(found) == len(lookups):
-        slip = replace(label, sentence=altered, true=False, kind="mutated", wrong=digits, right=figure.text)
-        yield Case(slip, [found[place]], found[place])
-
-
-def _slips(meant: Candidate, found: Sequence[Candidate], value: float, chance: random.Random) -> list[float]:
-    """Values of one kind of slip: another period, another row of the table, a namesake, or a bad sum."""
-    row, alike = (
-        meant.entry.row,
-        [c for c in found if c.kind == meant.kind and c.entry.row.kind == meant.entry.row.kind],
-    )
-    now = [c for c in alike if c.entry.period == meant.entry.period and c.entry.row is not row]
-    kinds = [
-        [c.quantity.value for c in alike if c.entry.row is row and c.entry is not meant.entry],
-        [c.quantity.value for c in now if c.entry.row.fact.passage_id == row.fact.passage_id],
-        [c.quantity.value for c in now if c.entry.row.name >= row.name],
-        [value * chance.uniform(1.05, 1.4) ** chance.choice((1, -1))],
-    ]
-    return chance.choice([values for values in kinds if values])
+    kind, altered = slipped(lookup, meant, chance)
+    if altered != lookup.mention.text:
+        claims = [altered if part.claim == lookup.mention.text else part.claim for part in parts]
+        found = _flat(copy(reader).read(claims, parts[0].context))
+        if len(found) == len(lookups):
+            slip = replace(
+                label, sentence=altered, true=False, kind=kind, right=lookup.mention.figure.text, is_made=True
+            )
+            yield Case(slip, [found[place]], found[place])
 
 
 def pair_case(claim: str, evidence: Excerpt, label: Label) -> Case:

@@ -94,7 +94,9 @@ def _about_a_row(row: Row, index: FactIndex, chance: random.Random) -> tuple[tup
         name = f"{chance.choice(('group', 'company-wide', 'consolidated'))} {name}"
     when, lengths = "", {other.months for other in row.entries}
     if abs((entry.time or 0) - (index.latest(row.fact) or 0)) > 0.15 or chance.random() < 0.2:
-        when = f" in {entry.period}"
+        when, headings = chance.choice(
+            [(f" in {entry.period}", headings)] * 2 + [("", [str(entry.period), *headings])]
+        )
     elif len(lengths) > 1 and entry.months in LENGTHS:
         phrase, heading = LENGTHS[entry.months]
         when, headings = chance.choice([(f" in {phrase}", headings), ("", [*headings, heading])])

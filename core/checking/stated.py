@@ -19,7 +19,7 @@ _DOWN = (
     r"|tumbled|slumped|sank|slowed|gave up"
 )
 # These say that something moved, but which way depends on what it is.
-_EITHER = r"improv\w+|widen\w+|worsened|chang(?:ed?|ing)|moved"
+_EITHER = r"improv(?:e[ds]?|ing|ement(?= of))|widen\w+|worsened|chang(?:ed?|ing)|moved"
 MOVEMENT = re.compile(rf"(?i)\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b")
 _MOVE_BEFORE = re.compile(
     rf"{MOVEMENT.pattern}(?:(?: \w+ly| just| only| another| a further| an?)?(?: by| of)?(?: just| only)?"

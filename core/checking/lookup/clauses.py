@@ -18,7 +18,9 @@ _PAUSE = re.compile(
     rf"{_NEW_CLAUSE.pattern}|[:(—]|,(?!\s?\d{{4}})|\s[-–]\s"
     r"|\b(?:with|versus|vs|against|compared|from(?! op| cont)|to|as(?! of| at| a))\b"
 )
-_ENDS_A_TAIL = re.compile(rf"{_PAUSE.pattern}|\b(?:and|or|on(?! an? [\w-]+ basis| hand))\b")
+_ENDS_A_TAIL = re.compile(
+    rf"{_PAUSE.pattern}|\)|\b(?:and|or|plus|less|minus|on(?! an? [\w-]+ basis| hand))\b"
+)
 _COMPARISON = re.compile(
     r"(?i)\b(?:from|vs\.?|versus|against|compared (?:with|to)|than|previously|(?<=\()was)"
     r"(?P<after>(?: [\w'’]+){0,4}?) ?$"
@@ -29,7 +31,7 @@ _EARLIER = re.compile(
 )
 _BASE = re.compile(
     r"(?i)\b(?:from|vs\.?|versus|against|compared \w+|than|since|between|above|below|ahead of|over|on)"
-    r"(?: \w+){0,2} $"
+    r"(?: [a-z]+){0,2} $"
 )
 _QUALIFIES = re.compile(r"(?i)\W*(?:per|an?|at|on|under|for|during|excluding|before|in the)\b")
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|it|its|they|these|those|the same)\b")
@@ -73,7 +75,9 @@ def _clause(
     figure = stated.quantity
     start = before.end if before else 0
     start = before.stated.quantity.end if before and start == figure.start else start
-    stop = _ENDS_A_TAIL.search(sentence, figure.end, limit)
+    # With nothing before it, a figure is named by all that follows: "$54m went on acquisitions".
+    opens = sentence[start : figure.start].strip() in ("", ";")
+    stop = (_PAUSE if opens else _ENDS_A_TAIL).search(sentence, figure.end, limit)
     end = stop.start() if stop else limit
     head, tail = sentence[start : figure.start][-400:], sentence[figure.end : end][:200]
     nearest, clause = (_last_named(breaks.split(head)) for breaks in (_PAUSE, _NEW_CLAUSE))

@@ -1,6 +1,7 @@
 """What the scorer is told about each candidate for a figure."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
@@ -12,7 +13,6 @@ from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.naming import Features
 from core.checking.lookup.search import Anchors, Search
-from core.checking.lookup.words import words_of
 from core.evidence import units
 from core.evidence.terms import terms
 
@@ -27,38 +27,42 @@ _KINSHIPS: dict[str, Callable[[Entry], Hashable]] = {
     "length": lambda entry: entry.months,
 }
 _CUES = {
-    "share": words_of("margin share portion mix account represent"),
-    "ratio": words_of("cover times ratio leverage turns per"),
-    "sum": words_of("plus together combined both including"),
-    "difference": words_of("net less minus excluding left leaving"),
+    "share": re.compile(
+        r"(?i)\b(?:margin|share of|portion|mix|account\w+ for|represent|ma[kd]es? up|contribut)"
+    ),
+    "ratio": re.compile(r"(?i)\b(?:cover|times|ratio|leverage|turns|per)"),
+    "sum": re.compile(r"(?i)\b(?:plus|together|combined|between them|both|in all|add up)\b| \+ "),
+    "difference": re.compile(r"(?i)\b(?:net (?:of|cash)|less|minus|exceeds?|le(?:ft|aves?|aving))\b"),
 }
 
 
 def features(
-    search: Search, peers: Sequence[Anchors], recent: Sequence[Anchors], index: FactIndex
+    search: Search, peers: Sequence[Search], recent: Sequence[Anchors], index: FactIndex
 ) -> list[Features]:
     """A set for each candidate in turn, and a last one for "none of them"."""
     mention, digits = search.mention, digits_of(search.mention.figure) / 3
-    support = {"peers": _support(peers), "earlier": _support(recent)}
+    support = {"peers": _support([peer.anchors for peer in peers]), "earlier": _support(recent)}
     copies = Counter(_value(candidate) for candidate in search.results if candidate.kind == "level")
     agreeing = [c for c, result in search.results.items() if result == "agrees" and c.second is None]
-
-    rough = search.naming.rough
+    taken = {
+        (c.kind, _value(c)) for peer in peers for c, result in peer.results.items() if result == "agrees"
+    }
+    cues = {kind for kind, words in _CUES.items() if words.search(mention.text, 0, mention.clause.end)}
+    rough, size = search.naming.rough, math.log(len(index.rows) + 1) / 8
     best = max((rough(candidate.entry.row) for candidate in search.results), default=0)
 
     @cache
     def of_entry(entry: Entry) -> Features:
-        alike = {
-            f"{whose} on its {kin}": weights[kin].get(key(entry), 0)
-            for whose, weights in support.items()
-            for kin, key in _KINSHIPS.items()
-        }
-        alike |= {"rough naming": rough(entry.row) / 3, "worse named": min(best - rough(entry.row), 2) / 2}
+        found = {"rough naming": rough(entry.row) / 3, "worse named": min(best - rough(entry.row), 2) / 2}
+        for whose, weights in support.items():
+            found |= {
+                f"{whose} on its {kin}": weights[kin].get(key(entry), 0) for kin, key in _KINSHIPS.items()
+            }
         return (
-            search.naming.features(entry.row)
+            found
+            | search.naming.features(entry.row)
             | _period(mention, entry, index)
             | _place(mention, entry)
-            | alike
         )
 
     found = [
@@ -66,13 +70,23 @@ def features(
         | _role(mention, candidate)
         | _second_row(search, candidate, support)
         | _value_features(mention, candidate, result, digits, agreeing)
-        | {"copies": math.log(copies[_value(candidate)] or 1) / 2}
+        | {
+            "copies": math.log(copies[_value(candidate)] or 1) / 2,
+            "another figure's": result != "agrees" and (candidate.kind, _value(candidate)) in taken,
+            "calculation named": bool(candidate.name) or candidate.kind in cues,
+            "fact for a sum": candidate.kind == "level" and bool(cues & {"sum", "difference"}),
+            "few rows": 1 - size,
+        }
         for candidate, result in search.results.items()
     ]
-    size = math.log(len(index.rows) + 1) / 8
     return [
         *found,
-        {"none": 1, "none, digits": digits, "none, rows": size, "none, percent": mention.figure.unit == "%"},
+        {
+            "none": 1,
+            "none, digits": digits,
+            "none, best named": best / 3,
+            "none, percent": mention.figure.unit == "%",
+        },
     ]
 
 
@@ -160,7 +174,6 @@ def _role(mention: Mention, candidate: Candidate) -> Features:
         "share for share": is_a_share and candidate.kind in ("share", "margin change"),
         "base named": base is not None and any(map(base.is_in, named)),
         "base not a year before": base is not None and abs((entry.time or 1) - (base.time or 0) - 1) > 0.1,
-        "calculation named": bool(candidate.name or _CUES.get(candidate.kind, frozenset()) & mention.wider),
         "unit unknown": units.kind(figure.unit) != units.kind(candidate.quantity.unit),
         "per cent for points": (figure.unit, candidate.quantity.unit) == ("%", "pp"),
         "points for per cent": (figure.unit, candidate.quantity.unit) == ("pp", "%"),
@@ -176,6 +189,7 @@ def _second_row(search: Search, candidate: Candidate, support: dict[str, Support
     its, key = search.naming.features(second), (second.name, second.fact.scope)
     return search.naming.explained_by(row, second) | {
         "two rows": 1,
+        "named in turn": search.naming.place_of(row) < search.naming.place_of(second),
         "second named": its["name in clause"],
         "second in context": its["name in context"],
         "second is revenue": "=revenue" in second.items and len(second.name) == 1,

@@ -51,6 +51,12 @@ class Naming:
             names.setdefault(row.name, []).append(row)
         return [alike[n] for n in range(3) for alike in list(names.values())[:4] if n < len(alike)]
 
+    def place_of(self, row: Row) -> int:
+        """How far into the sentence the row is named. One from the sentence before comes first."""
+        words = [word for phrase in phrases_of(self._mention.text) for word in phrase]
+        places = [n for n, word in enumerate(words) if word & row.name]
+        return max(places, key=lambda n: self._mass(words[n] & row.name), default=-1)
+
     def _features(self, row: Row) -> Features:
         return self.explained_by(row) | self._words(row) | self._scope(row.fact.scope) | self._basis(row)
 

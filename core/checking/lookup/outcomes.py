@@ -1,6 +1,5 @@
 """Decides what became of a figure, from its candidates' probabilities, and says why."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,7 +16,10 @@ from core.schemas.claims import Outcome, Tie
 # How sure the scorer must be. Calling a right figure wrong costs more than leaving a wrong one in doubt.
 SURE_OF_A_TIE = 0.7
 SURE_OF_A_FAULT = 0.7
+ROOM_FOR_DOUBT = 0.2
+"""The most that may be left on the figure being right, if it is to be called wrong."""
 WORTH_SHOWING = 0.02
+RIVALS = 40
 
 _LABELS = {
     "change": "the change in {}",
@@ -53,15 +55,23 @@ def decide(options: Sequence[Option]) -> tuple[Outcome, Option | None]:
     agreeing = [option for option in options if option.result == "agrees"]
     if _chance(agreeing) >= SURE_OF_A_TIE:
         return "tied", agreeing[0]
-    rivals: dict[str, list[Option]] = defaultdict(list)
-    for option in options:
-        if option.result not in ("agrees", "unclear"):
-            rivals[f"{abs(option.candidate.quantity.value):.2g}"].append(option)
-    rival = max(rivals.values(), key=_chance, default=[])
-    if _chance(rival) >= SURE_OF_A_FAULT:
+    differing = [option for option in options[:RIVALS] if option.result not in ("agrees", "unclear")]
+    rival = max((_alike(option, differing) for option in differing[:3]), key=_chance, default=[])
+    if _chance(rival) >= SURE_OF_A_FAULT and _chance(agreeing) <= ROOM_FOR_DOUBT:
         return "wrong", rival[0]
     best = next(filter(_is_worth_showing, options), None)
     return ("doubtful", best) if best else ("not_found", None)
+
+
+def _alike(first: Option, options: Sequence[Option]) -> list[Option]:
+    """The options that give its value, to the precision that either is printed to."""
+
+    def is_alike(other: Quantity) -> bool:
+        mine = first.candidate.quantity
+        step = max(one.step * (one.scale or 1) for one in (mine, other))
+        return abs(abs(mine.value) - abs(other.value)) <= max(step / 2, abs(mine.value) / 100)
+
+    return [option for option in options if is_alike(option.candidate.quantity)]
 
 
 def _chance(options: Sequence[Option]) -> float:

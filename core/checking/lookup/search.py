@@ -50,15 +50,17 @@ def searches(mentions: Sequence[Mention], index: FactIndex, recent: Sequence[Anc
     """For figures that are read together. `recent` is from the figures just before them."""
     found = [_alone(mention, index) for mention in mentions]
     for n, search in enumerate(found):
-        _with_neighbours(search, _likeliest(neighbours(found, n)), _likeliest(recent), index)
+        _with_neighbours(
+            search, _likeliest([peer.anchors for peer in neighbours(found, n)]), _likeliest(recent), index
+        )
     for search in found:
         _with_equal_values(search, index)
     return found
 
 
-def neighbours(found: Sequence[Search], n: int) -> list[Anchors]:
+def neighbours(found: Sequence[Search], n: int) -> list[Search]:
     near = found[max(0, n - NEIGHBOURS) : n + NEIGHBOURS + 1]
-    return [other.anchors for other in near if other is not found[n]]
+    return [other for other in near if other is not found[n]]
 
 
 def _alone(mention: Mention, index: FactIndex) -> Search:

@@ -64,7 +64,7 @@ _FRAMING = frozenset(
         lower m million mm mn month more nearly now only over percent percentage period point previous prior
         q quarter reach respectively rise rose roughly second since six slightly still stood third thousand
         three total twelve unaudited under up versus vs week y year yoy ly qoq against change company
-        pcp following table present follows gaap reported basis between yet further also off out
+        whole wide across pcp following table present follows gaap reported basis between yet further also off out
     """)
 )
 _ASIDE = re.compile(r"(?i)\((?:loss(?:es)?|deficit|benefit|expense|income|gains?|used \w+|\w)\)")

@@ -1,0 +1,64 @@
+"""Whole claims against whole passages. The cases are in cases.toml."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.checking.lookup import ties_by_value
+from core.checking.stated import figures_in
+from core.checking.verdicts import figure_status
+from core.evidence.passages import text_excerpt
+from core.schemas.evidence import Excerpt
+
+PASSAGES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
+ACCEPTED = {"match": {"match"}, "mismatch": {"mismatch"}, "not_match": {"mismatch", "unconfirmed"}}
+
+
+def excerpt(name):
+    its = PASSAGES[name]
+    plain = text_excerpt(its["text"])
+    about = {"entity": its.get("entity"), "fiscal_year_end": its.get("year_end")}
+    return Excerpt(passage=plain.passage, source=plain.source.model_copy(update=about))
+
+
+@pytest.mark.parametrize("name", PASSAGES)
+def test_each_claim_about_a_passage_gets_its_status(name):
+    claims = [(claim, status) for status in ACCEPTED for claim in PASSAGES[name].get(status, ())]
+    got = {claim: figure_status(tuple(ties_by_value(claim, [excerpt(name)]))) for claim, _ in claims}
+    assert {claim: got[claim] for claim, status in claims if got[claim] not in ACCEPTED[status]} == {}
+
+
+@pytest.mark.parametrize(
+    ("claim", "right", "slip"),
+    [
+        ("Gross profit was $1,500 million in 2024.", "$1,850 million", "the figure for 2023"),
+        ("Gross profit was $1,580 million in 2024.", "$1,850 million", "digits may be swapped"),
+        ("Gross profit was $1.85 million in 2024.", "$1,850.0 million", "the scale differs"),
+        ("Gross profit fell 23.3% in 2024.", "up 23.3%", "it went up"),
+    ],
+)
+def test_a_wrong_figure_gets_the_right_value_and_the_likely_slip(claim, right, slip):
+    (tie,) = ties_by_value(claim, [excerpt("income_statement")])
+    assert (tie.outcome, tie.right) == ("wrong", right)
+    assert slip in tie.reason
+
+
+def test_a_hidden_fact_confirms_nothing():
+    shown = text_excerpt("Revenue was $412.6 million in 2025.")
+    hidden = Excerpt(passage=shown.passage.model_copy(update={"hidden": True}), source=shown.source)
+    assert [ties_by_value(shown.passage.text, [e])[0].outcome for e in (shown, hidden)] == ["tied", "not_found"]
+
+
+WORDS = ["sales", "margin", "rose", "from", "to", "of", "in 2024", "Q2", ",", "(", ")", "vs", "doubled", "per"]
+FIGURES = ["$4.6bn", "0", "-12%", "150 bps", "2.3x", "$0", "4-5%", "over 1,850", "7 km", "€2 million"]
+
+
+@given(st.lists(st.sampled_from(WORDS + FIGURES), max_size=10), st.sampled_from(sorted(PASSAGES)))
+def test_every_figure_gets_one_tie_with_a_reason(words, name):
+    text = " ".join(words)
+    ties = ties_by_value(text, [excerpt(name)])
+    assert [tie.figure for tie in ties] == [stated.quantity.text for stated in figures_in(text)]
+    assert all(tie.reason.endswith(".") and (tie.facts or tie.outcome == "not_found") for tie in ties)
