@@ -21,6 +21,7 @@ _FAR_RIGHT = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _FAR_DOWN = re.compile(rb' r="[A-Z]+(\d{5,9})"[^>/]*>')
 # A formula whose result is an empty text has t="str".
 _NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_FORMULA = re.compile(rb' r="([A-Z]{1,3}\d{1,9})"[^>/]*><(?:\w+:)?f[ >/]')
 _LAST_COLUMN = 16_384
 
 
@@ -49,6 +50,17 @@ def xlsx_appearances(content: bytes) -> dict[str, Appearance]:
             _respell(chunk, shared)
         styles = _styles(archive)
         return {name: _appearance(archive, path, styles, shared) for name, path in _sheet_paths(archive)}
+
+
+def formula_cells(content: bytes) -> set[tuple[str, str]]:
+    """The sheet and address of each cell that holds a formula."""
+    with ZipFile(BytesIO(content)) as archive:
+        return {
+            (name, address.decode())
+            for name, path in _sheet_paths(archive)
+            for chunk in _chunks(archive, path)
+            for address in _FORMULA.findall(chunk)
+        }
 
 
 def _column_number(letters: bytes) -> int:
