@@ -82,9 +82,13 @@ def rates(cases: Sequence[Case], scorers: dict[str, Scorer]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="has memos/, filings/, encyclopedia/ and figures.jsonl")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="has memos/, filings/, encyclopedia/ and figures.jsonl"
+    )
     parser.add_argument("--more", type=Path, action="append", default=[], help="more memos on those filings")
-    parser.add_argument("--folds", type=int, default=12, help="12 leaves out one of the twelve memos at a time")
+    parser.add_argument(
+        "--folds", type=int, default=12, help="12 leaves out one of the twelve memos at a time"
+    )
     parser.add_argument("--save", action="store_true")
     options = parser.parse_args()
     sets = gathered(options.data, options.more)
@@ -93,7 +97,9 @@ def main() -> None:
     found = list(examples(sets, names))
     sources = dict.fromkeys(case.label.filing for cases in sets.values() for case in cases)
     folds = {source: n % options.folds for n, source in enumerate(sources)}
-    fitted = [fit([one for source, one in found if folds[source] != fold], names) for fold in range(options.folds)]
+    fitted = [
+        fit([one for source, one in found if folds[source] != fold], names) for fold in range(options.folds)
+    ]
     for name, cases in sets.items():
         print(f"{name}: {rates(cases, {source: fitted[fold] for source, fold in folds.items()})}")
     if options.save:

@@ -45,7 +45,7 @@ def fit(examples: Sequence[Example], names: Sequence[str], seed: int = 0) -> Sco
 
 
 def _slopes(batch: Sequence[Example], weights: Array, biases: Array, outputs: Array) -> list[Array]:
-    table, credit = np.concatenate([e.table for e in batch]), np.concatenate([e.credit for e in batch])
+    table, credit = np.concatenate([e.table for e in batch]), np.concatenate([e.credit for e in batch]) + 1e-7
     sizes = [len(example.credit) for example in batch]
     starts = np.cumsum([0, *sizes[:-1]])
     sums = table @ weights
@@ -67,5 +67,6 @@ def save(scorer: Scorer) -> None:
     rows = ",\n".join(
         f"  {json.dumps(name)}: {listed(row)}" for name, row in zip(scorer.names, scorer.weights, strict=True)
     )
-    text = f'{{"biases": {listed(scorer.biases)},\n"outputs": {listed(scorer.outputs)},\n"weights": {{\n{rows}\n}}}}\n'
+    layer = f'"biases": {listed(scorer.biases)},\n"outputs": {listed(scorer.outputs)}'
+    text = f'{{{layer},\n"weights": {{\n{rows}\n}}}}\n'
     Path(str(files("core.checking.lookup") / "weights.json")).write_text(text, encoding="utf-8")

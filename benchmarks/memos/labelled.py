@@ -2,17 +2,20 @@
 
 import json
 import random
+import tomllib
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmarks.memos.scripted import scripted
+from benchmarks.memos.scripted import misnamed, scripted
 from benchmarks.memos.slips import slipped
 from core.checking.agreement import agreement, unsigned
 from core.checking.lookup.candidates import Candidate
 from core.checking.lookup.comparison import Result, digits_of
+from core.checking.lookup.entries import Entry
 from core.checking.lookup.index import FactIndex
+from core.checking.lookup.outcomes import Option
 from core.checking.lookup.reader import Lookup, Reader
 from core.checking.memo import Part, paragraphs, read_together
 from core.checking.stated import figures_in
@@ -79,7 +82,26 @@ def scripted_cases(name: str, filing: Document, index: FactIndex, chance: random
             lookups = _flat(copy(reader).read([sentence], headings))
             if lookups and all("agrees" in lookup.search.results.values() for lookup in lookups):
                 yield Case(label, lookups)
+                if reader.index is alone or chance.random() < 0.15:
+                    yield from _about_something_else(label, headings, entry, reader, index, chance)
                 yield from _mutated(label, [Part(sentence, sentence, headings)], lookups, reader, chance)
+
+
+def _about_something_else(
+    label: Label,
+    headings: tuple[str, ...],
+    entry: Entry,
+    reader: Reader,
+    index: FactIndex,
+    chance: random.Random,
+) -> Iterator[Case]:
+    sentence = misnamed(label.sentence, entry, index, chance)
+    if sentence != label.sentence and (lookups := _flat(copy(reader).read([sentence], headings))):
+        yield Case(
+            replace(label, sentence=sentence, true=False, kind="misnamed", is_made=True),
+            lookups[:1],
+            lookups[0],
+        )
 
 
 def _flat(lookups: Sequence[Sequence[Lookup]]) -> list[Lookup]:
@@ -139,6 +161,17 @@ def published_pairs(path: Path) -> Iterator[Case]:
         yield pair_case(pair["claim"], evidence, label)
 
 
+def cases_in(path: Path) -> Iterator[Case]:
+    """The claims of the lookup's own tests."""
+    for name, its in tomllib.loads(path.read_text(encoding="utf-8")).items():
+        plain = text_excerpt(its["text"])
+        about = {"entity": its.get("entity"), "fiscal_year_end": its.get("year_end")}
+        evidence = Excerpt(passage=plain.passage, source=plain.source.model_copy(update=about))
+        for status in ("match", "mismatch", "not_match"):
+            for claim in its.get(status, ()):
+                yield pair_case(claim, evidence, Label(claim, status == "match", status, "\0", filing=name))
+
+
 def prose_pairs(folder: Path, chance: random.Random) -> Iterator[Case]:
     """An encyclopedia's sentences against their paragraphs, as they are and with one number changed."""
     for path in sorted(folder.glob("*.md")):
@@ -175,16 +208,20 @@ def _when_true(candidate: Candidate, result: Result, lookup: Lookup, label: Labe
 def _when_false(candidate: Candidate, result: Result, lookup: Lookup, label: Label) -> float:
     if result in ("agrees", "unclear"):
         return 0
+    if label.kind in ("misnamed", "not_match"):
+        return NONE_WILL_DO / 20
     if label.right is None:
         return 1 if result != "differs" else lookup.search.naming.rough(candidate.entry.row) ** 4 / 60
-    if is_right(label, candidate) or (result == "direction" and label.kind == "direction"):
+    if gives_right(label, Option(candidate, result, 1)):
         return 1 if _on_page(candidate, label) else 0.3
     return 0.001
 
 
-def is_right(label: Label, candidate: Candidate) -> bool:
-    """Whether the candidate has the value that the label gives as right."""
-    given = replace(unsigned(candidate.quantity), unit="")
+def gives_right(label: Label, option: Option) -> bool:
+    """Whether it has the value, or the direction, that the label gives as right."""
+    if option.result == label.kind == "direction":
+        return True
+    given = replace(unsigned(option.candidate.quantity), unit="")
     for stated in figures_in(f"It was {label.right or ''}")[:1]:
         right = replace(unsigned(stated.quantity), unit="")
         return "agrees" in (

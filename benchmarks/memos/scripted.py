@@ -34,6 +34,8 @@ ASIDES = (
     " on {words}",
     ", which bears on {words}",
 )
+STRANGERS = ("Boeing", "Summit Foods", "Nestle", "Acme")
+QUALIFIERS = ("deferred", "European", "advertising", "adjusted", "accrued", "online", "industry", "foreign")
 LENGTHS = {3: ("the quarter", "Quarter"), 6: ("the first half", "First half"), 12: ("the year", "Full year")}
 _OTHER_NAMES = {name: group for group in SYNONYMS for name in group}
 
@@ -54,8 +56,8 @@ def scripted(
             f"{sentence[0].upper()}{sentence[1:]}{chance.choice(ASIDES).format(words=noise)}.",
             entry,
         )
-    for row in chance.sample(prose, min(len(prose), count // 4)):
-        yield (), _reworded(row, chance), row.entries[0]
+    for row in chance.sample(prose, min(len(prose), count // 2)):
+        yield (), _reworded(row, index, chance), row.entries[0]
 
 
 def _unambiguous(index: FactIndex) -> list[Row]:
@@ -138,11 +140,34 @@ def _amount(value: float, entry: Entry, digits: int) -> str:
     return f"{sign}${number:,.{places}f}{word}"
 
 
-def _reworded(row: Row, chance: random.Random) -> str:
+def _reworded(row: Row, index: FactIndex, chance: random.Random) -> str:
     """Some of the words around a number in prose, in the source's order."""
     entry = row.entries[0]
     words: Sequence[str] = re.findall(r"[A-Za-z&-]{3,}", row.subject)
     kept = " ".join(word for word in words if chance.random() < 0.7)
     verb = ("rose" if entry.direction >= 0 else "fell") if row.is_change else "came to"
-    when = f" in {entry.period}" if entry.period and str(entry.period) else ""
+    period = str(entry.period or "") or chance.choice(("", index.sources[row.fact.source_id].fiscal_year))
+    when = f" in {period}" if period else ""
     return f"{row.fact.scope or ''} {kept} {verb} {entry.quantity.text}{when}.".strip()
+
+
+def misnamed(sentence: str, entry: Entry, index: FactIndex, chance: random.Random) -> str:
+    """The same figures said of something else: a narrower line, another line, or another company."""
+    name, other = (
+        entry.row.subject.lower(),
+        chance.choice([row for row in index.rows if row.in_statement] or index.rows),
+    )
+    start = sentence.lower().find(name)
+    if start < 0 or other.name & entry.row.name or len(other.subject) > 45:
+        return sentence
+    qualifier = chance.choice([word for word in QUALIFIERS if word not in name])
+    narrower = chance.choice((f"{qualifier} {name}", f"{other.subject.split()[-1]} {name}"))
+    swapped = " ".join([*name.split()[:-1], other.subject.split()[-1].lower()])
+    names = (
+        narrower,
+        narrower,
+        f"{name} from {qualifier} customers",
+        swapped,
+        f"{chance.choice(STRANGERS)}'s {name}",
+    )
+    return sentence[:start] + chance.choice(names) + sentence[start + len(name) :]

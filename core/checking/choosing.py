@@ -9,9 +9,9 @@ from core.checking.lookup.candidates import Candidate, level
 from core.checking.lookup.comparison import compare
 from core.checking.lookup.entries import Entry, Row, rows_of
 from core.checking.lookup.mentions import Mention
-from core.checking.lookup.outcomes import Option, label_of, settled_tie
+from core.checking.lookup.outcomes import Asked, Option, label_of, settled_tie
 from core.checking.references import passages_of
-from core.checking.tying import Asked, MemoClaim
+from core.checking.tying import MemoClaim
 from core.checking.wording import Opinion
 from core.evidence import units
 from core.evidence.facts import facts_of

@@ -21,6 +21,7 @@ from core.schemas.evidence import Document, Excerpt, Reading
 from core.schemas.record import content_id
 from core.schemas.report import DraftBlock, DraftCheck
 from core.sources.files.formats import binary_format, decoded
+from core.sources.sheets.xlsx import formula_cells
 from core.threads import in_thread
 
 MAX_CLAIMS = 1000
@@ -85,7 +86,7 @@ async def check_draft(
     if not documents:
         raise FootnoteError("Add the source files that the draft should be checked against.")
     title = draft.source.title
-    memo = paragraphs(draft.blocks, "" if binary_format(title, content) else decoded(content))
+    memo = _memo(draft, content)
     parts = [part for paragraph in memo for part in paragraph.parts]
     if (count := sum(bool(part.claim) for part in parts)) > MAX_CLAIMS:
         raise FootnoteError(
@@ -100,6 +101,16 @@ async def check_draft(
         blocks=tuple(_blocks(memo)),
         excerpts=tuple(sources.excerpts[id_] for id_ in cited),
         model=reviewer.model if reviewer else None,
+    )
+
+
+def _memo(draft: Reading, content: bytes) -> list[Paragraph]:
+    kind = binary_format(draft.source.title, content)
+    is_xlsx = content.startswith(b"PK") and any(
+        block.grid and block.grid.sheet_rows for block in draft.blocks
+    )
+    return paragraphs(
+        draft.blocks, "" if kind else decoded(content), formula_cells(content) if is_xlsx else ()
     )
 
 

@@ -1,7 +1,7 @@
 """Splits an analyst's memo into claims: sentences, list items and the cells of its tables."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,6 +15,9 @@ from core.evidence.periods import periods_in
 from core.evidence.sentences import sentences
 from core.evidence.terms import STOP_WORDS
 from core.schemas.evidence import Block, Grid
+
+Address = tuple[str, str]
+"""A sheet's name, and a cell such as "B7"."""
 
 _INLINE = MarkdownIt("zero").enable(["emphasis", "link", "backticks", "escape", "entity"])
 _MARKER = re.compile(r"^(?:>\s*)*(?P<item>[-*+]\s+|[•●▪◦·]\s*|\d{1,2}[.)]\s+)?")
@@ -58,20 +61,29 @@ class Paragraph:
     marker: str = ""
 
 
-def paragraphs(blocks: Sequence[Block], typed: str = "") -> list[Paragraph]:
-    """The whole memo in order. Parts have a `line` if the memo's text is given as it was typed."""
-    found = [paragraph for paragraph in _paragraphs(blocks) if any(part.text for part in paragraph.parts)]
+def paragraphs(
+    blocks: Sequence[Block], typed: str = "", formulas: Collection[Address] = ()
+) -> list[Paragraph]:
+    """The whole memo in order. Parts have a `line` if the memo's text is given as it was typed.
+
+    A workbook's cells that hold `formulas` assert nothing.
+    """
+    found = [
+        paragraph for paragraph in _paragraphs(blocks, formulas) if any(part.text for part in paragraph.parts)
+    ]
     return list(_with_lines(found, typed)) if typed else found
 
 
-def _paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
+def _paragraphs(blocks: Sequence[Block], formulas: Collection[Address]) -> Iterator[Paragraph]:
     lead_in: tuple[str, ...] = ()
     title: tuple[str, ...] = ()
     for n, (block, headings) in enumerate(zip(blocks, headings_over(blocks), strict=True)):
         title = () if block.kind == "heading" else (_plain(block.text),) if _is_title(block) else title
         context = (*map(_plain, headings), *title)
         if grid := block.grid or (block.table and markdown_grid(block.table)):
-            yield from _rows(grid, (*context, *map(_plain, (*caption_above(blocks, n)[0], *grid.caption))))
+            yield from _rows(
+                grid, (*context, *map(_plain, (*caption_above(blocks, n)[0], *grid.caption))), formulas
+            )
             continue
         for item in _items(without_latex(block.text)):
             marker = _MARKER.match(item.strip())
@@ -146,15 +158,23 @@ def _sentence(text: str, context: tuple[str, ...]) -> Part:
     return Part(text, claim, context)
 
 
-def _rows(grid: Grid, context: tuple[str, ...]) -> Iterator[Paragraph]:
-    header, *rows = (list(map(_plain, row)) for row in (grid.columns, *grid.rows) if row)
+def _rows(grid: Grid, context: tuple[str, ...], formulas: Collection[Address]) -> Iterator[Paragraph]:
+    header = list(map(_plain, grid.columns))
     yield Paragraph("header", tuple(map(Part, header)))
     section: tuple[str, ...] = ()
-    for label, *cells in rows:
+    for r, row in enumerate(grid.rows):
+        label, *cells = map(_plain, row or [""])
         section = section if any(cells) else (label,)
-        above = (*context, header[0], *section)
-        parts = (_cell(label, column, cell, above) for column, cell in zip(header[1:], cells, strict=False))
+        above = (*context, *header[:1], *section)
+        parts = (
+            Part(cell) if formulas and _address(grid, r, c) in formulas else _cell(label, column, cell, above)
+            for c, (column, cell) in enumerate(zip(header[1:], cells, strict=False), 1)
+        )
         yield Paragraph("row", (Part(label), *parts))
+
+
+def _address(grid: Grid, r: int, c: int) -> Address | None:
+    return (grid.caption[0], f"{grid.sheet_columns[c]}{grid.sheet_rows[r]}") if grid.sheet_rows else None
 
 
 def _cell(row: str, column: str, cell: str, context: tuple[str, ...]) -> Part:

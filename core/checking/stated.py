@@ -1,7 +1,7 @@
 """The figures that a claim asserts, each with the words that lead up to it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from core.evidence.periods import period_spans
@@ -35,6 +35,8 @@ _OPERATOR = re.compile(r"(?:(?<=[\d)%])|(?<=[\d)%] )|(?<=illion ))[-−–/×x*]
 _ENDPOINT = re.compile(r"(?i)\b(to|from) $")
 _RESTATED = re.compile(r"[ ,]*(?:or |\()")
 _A_TERM = re.compile(r"-(?:years?|yr|months?|weeks?|wk|days?)\b")
+_A_SPAN = re.compile(r"(?i)\b(?:over|within|the|next|past|last) \w+ (?:months|quarters|weeks)$")
+_POINTS = re.compile(r" points?(?= (?:higher|lower|more|less|above|below)\b)")
 _DENIED = re.compile(r"(?i)(?:, not|\b(?:and|but) not|\brather than|\binstead of)(?: the)? $")
 
 
@@ -59,12 +61,21 @@ def figures_in(text: str) -> list[Stated]:
     found: list[Stated] = []
     end = 0
     for quantity in quantities(masked, uses_decimal_comma(text)):
+        if not quantity.unit and (points := _POINTS.match(text, quantity.end)):
+            quantity = replace(quantity, unit="pp", end=points.end(), text=quantity.text + points[0])
         lead, end = text[end : quantity.start], quantity.end
-        if not (_DENIED.search(lead) or _A_TERM.match(text, end)):
+        if not (_DENIED.search(lead) or _is_a_term(text, quantity)):
             found.append(
                 Stated(quantity, lead, *_movement(quantity, lead, text[end:], found[-1] if found else None))
             )
     return found
+
+
+def _is_a_term(text: str, quantity: Quantity) -> bool:
+    """A length of time that says when or for how long: "a five-year loan", "over six months"."""
+    word = re.match(r" \w+", text[quantity.end : quantity.end + 12])
+    phrase = text[max(0, quantity.start - 8) : quantity.end + (word.end() if word else 0)]
+    return bool(_A_TERM.match(text, quantity.end) or _A_SPAN.search(phrase))
 
 
 def _movement(quantity: Quantity, lead: str, after: str, before: Stated | None) -> tuple[Role, int]:
@@ -76,6 +87,8 @@ def _movement(quantity: Quantity, lead: str, after: str, before: Stated | None) 
         return "change", _signed(quantity) or _direction(move)
     if quantity.text.startswith("+") and quantity.unit in ("%", "pp"):
         return "change", 1
+    if before and before.direction and lead.endswith(" by "):  # "Sales rose 5%, and profit by 9%"
+        return "change", before.direction
     if before and before.role == "change" and _RESTATED.fullmatch(lead):
         return "change", before.direction
     return "level", 0

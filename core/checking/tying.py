@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Mention
-from core.checking.lookup.outcomes import Option, tie_for
+from core.checking.lookup.outcomes import Asked, Option, tie_for, unread
 from core.checking.lookup.reader import Reader
 from core.checking.lookup.shown_working import Known, with_working
 from core.checking.memo import Paragraph, Part, read_together
@@ -15,24 +15,13 @@ from core.schemas.claims import Tie
 OPTIONS_KEPT = 40
 
 _FORECASTS = re.compile(
-    r"(?i)\b(?:we|i)(?: \w+)? (?:estimate|model|forecast|expect|project|assume|value|target|pencil|look for)\b"
+    r"(?i)\b(?:we|i)(?: \w+)? (?:estimate|model|forecast|expect|project|assume|value|target|look for)\b"
     r"|\b(?:we|i)(?: would|['’]d)\b|\b(?:on our|my guess|in our model)\b"
 )
 _ESTIMATE = re.compile(
     r"(?i)\b(?:our|my)\b(?: \S+){0,3} (?:est(?:imates?)?|forecasts?|model|target|case|valuation|numbers)\b"
-    r"|\b(?:consensus|cons\.|(?-i:Street|PT|TP)\b|price target|target price|fair value of \S+ (?:a|per) share)"
-    r"|(?-i:\d\dE\b)"
+    r"|\b(?:consensus|cons\.|(?-i:Street|PT|TP)\b|price target|target price)|(?-i:\d\dE\b)"
 )
-
-
-@dataclass(frozen=True)
-class Asked:
-    """A figure of a memo, with what it may stand for, the likeliest first."""
-
-    mention: Mention
-    options: Sequence[Option]
-    is_estimate: bool
-    """The words mark it as the author's or the market's, not the source's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +39,7 @@ def looked_up(paragraphs: Sequence[Paragraph], index: FactIndex) -> Iterator[Mem
     for parts in read_together(paragraphs):
         lookups = reader.read([part.claim for part in parts], parts[0].context)
         for part, some in zip(parts, lookups, strict=True):
-            yield MemoClaim(
-                part,
-                [Asked(one.mention, _kept(one.options()), _is_estimate(one.mention, part)) for one in some],
-            )
+            yield MemoClaim(part, [Asked(one.mention, _kept(one.options())) for one in some])
 
 
 def _kept(options: Sequence[Option]) -> list[Option]:
@@ -61,6 +47,7 @@ def _kept(options: Sequence[Option]) -> list[Option]:
 
 
 def _is_estimate(mention: Mention, part: Part) -> bool:
+    """Whether the words mark it as the author's or the market's, not the source's."""
     text, clause = mention.text, mention.clause
     own = (text[clause.start : clause.end], *part.context[-2:])
     return bool(_FORECASTS.search(text, 0, mention.figure.start)) or any(map(_ESTIMATE.search, own))
@@ -70,14 +57,16 @@ def tied(claims: Sequence[MemoClaim], chosen: Chosen) -> Iterator[tuple[list[Tie
     """For each claim, its figures' ties, and the figures that are left alone as estimates."""
     known: Known = {}
     for claim in claims:
-        scored = [tie_for(asked.mention, asked.options) for asked in claim.figures]
-        ties = [chosen.get((claim, n)) or tie for n, tie in enumerate(scored)]
-        ties = with_working(claim.part.claim, [asked.mention.figure for asked in claim.figures], ties, known)
+        if not claim.figures:
+            yield unread(claim.part.claim), []
+            continue
+        ties = [chosen.get((claim, n)) or tie_for(*asked) for n, asked in enumerate(claim.figures)]
+        ties = with_working(claim.part.claim, claim.figures, ties, known)
         alone = [
             chosen[claim, n] is None
             if (claim, n) in chosen
-            else asked.is_estimate and ties[n].outcome != "tied"
-            for n, asked in enumerate(claim.figures)
+            else tie.outcome != "tied" and _is_estimate(asked.mention, claim.part)
+            for n, (asked, tie) in enumerate(zip(claim.figures, ties, strict=True))
         ]
         pairs = list(zip(ties, alone, strict=True))
         yield (

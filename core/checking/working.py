@@ -26,9 +26,13 @@ _LATEX = (
 )
 _IS_LATEX = re.compile(r"\\(?:[dt]?frac|text|times|approx|div|cdot|boxed)|\\[\[(][^\n]*=|\$\$[^$]*=")
 _OPERAND = r"[ (]*-?f\d+[ )]*"
+_SIGNS = "-−–+*/×÷^x"
 _STEP = re.compile(
-    rf"(?P<sum>{_OPERAND}(?:[-−–+*/×÷^x]{_OPERAND})+)(?=(?:[=≈][-−–+*/×÷^x ()f\d]*?)??[=≈] *f(?P<result>\d+)(?!\d| *[-−–+*/×÷^] *[(f]))"
+    rf"(?P<sum>{_OPERAND}(?:[{_SIGNS}]{_OPERAND})+)"
+    rf"(?=(?:[=≈][{_SIGNS} ()f\d]*?)??[=≈] *f(?P<result>\d+)(?!\d| *[{_SIGNS}] *[(f]))"
 )
+# In "sales of 100 + other income of 20 + 5 = 125", the bare end of the sum is not all of it.
+_BEGUN = re.compile(r"f\d[^=≈:;]*(?:[+*/×÷]| [-−–] |\b(?:plus|less|minus)\b)[^=≈:;]*$")
 CONSTANTS = frozenset((1, 2, 3, 4, 12, 100, 360, 365, 1000))
 
 
@@ -60,9 +64,9 @@ def steps_in(text: str, figures: Sequence[Quantity]) -> list[Step]:
     for n, figure in enumerate(figures):
         skeleton += f"{text[end : figure.start]}{'≈' * figure.text.startswith('≈')}f{n}"
         end = figure.end
-    steps = (
-        _step(found["sum"], int(found["result"]), figures) for found in _STEP.finditer(skeleton + text[end:])
-    )
+    skeleton += text[end:]
+    whole = (found for found in _STEP.finditer(skeleton) if not _BEGUN.search(skeleton, 0, found.start()))
+    steps = (_step(found["sum"], int(found["result"]), figures) for found in whole)
     return [step for step in steps if step]
 
 

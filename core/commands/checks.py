@@ -50,7 +50,8 @@ def check_draft(
             c.model_dump(include={"quote", "page"}) | {"source": titles[c.source_id]} for c in claim.citations
         ]
         if as_json:
-            show_json(_fields(text, claim) | {"line": claim.line, "citations": citations})
+            ties = [tie.model_dump(include=TIE_FIELDS) for tie in claim.ties]
+            show_json(_fields(text, claim) | {"citations": citations, "line": claim.line, "ties": ties})
         else:
             places = dict.fromkeys(place(titles[c.source_id], c.page) for c in claim.citations)
             show(_lines(text, claim, "; ".join(places)))
@@ -150,12 +151,7 @@ def _announce_model() -> Settings:
 
 
 def _fields(text: str, claim: Claim) -> dict[str, object]:
-    ties = [tie.model_dump(include=TIE_FIELDS) for tie in claim.ties]
-    return {
-        "claim": text,
-        **claim.model_dump(include={"verdict", "confidence", "reason", "figures"}),
-        "ties": ties,
-    }
+    return {"claim": text, **claim.model_dump(include={"verdict", "confidence", "reason", "figures"})}
 
 
 def _lines(text: str, claim: Claim, *more: str) -> str:

@@ -20,7 +20,9 @@ def checked(memo, filing):
 
 def cell(request, row, column=1):
     """The address at which the model was shown a row of the statements."""
-    for label, body in re.findall(r'<passage id="(P\d+)"[^>]*Consolidated[^>]*>(.*?)</passage>', request.prompt, re.S):
+    for label, body in re.findall(
+        r'<passage id="(P\d+)"[^>]*Consolidated[^>]*>(.*?)</passage>', request.prompt, re.S
+    ):
         if found := re.search(rf"^(r\d+) \| {row}", body, re.M):
             return f"{label}.{found[1]}c{column}"
     raise AssertionError(f"{row} was not shown")

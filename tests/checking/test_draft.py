@@ -1,13 +1,15 @@
 import asyncio
+import io
 
 import pytest
+import xlsxwriter
 
 from core.checking import draft
 from core.runs.drafts import check_with_model
 from core.schemas.errors import FootnoteError
 from core.settings import load_settings
 from core.sources.files import read_file
-from tests.documents import add_table, annual_report, document, word
+from tests.documents import add_table, annual_report, word
 
 
 @pytest.fixture(scope="module")
@@ -48,14 +50,45 @@ def test_a_segments_figure_does_not_pass_for_the_companys(filings):
     assert "1,452.4" in part.reason
 
 
-def test_a_figure_is_not_confirmed_by_one_passage_when_a_closer_one_differs():
-    notes = document(
-        "# Backlog\n\nBacklog was $710 million in 2024.\n\n"
-        "# Paper\n\nThe mills ran all year, with few stoppages. Backlog was $95 million in 2024."
+def test_a_sentence_takes_its_segment_from_its_heading(filings):
+    claim = "Net sales rose to $611.8 million."
+    assert figures(f"# Alder\n\n## Timber\n\n{claim}", filings) == ["match"]
+    assert figures(f"# Alder\n\n## Results\n\n{claim}", filings) == ["mismatch"]
+
+
+def test_the_authors_estimates_are_left_alone(filings):
+    memo = "# Alder\n\nWe forecast net sales of $1.6bn. Net income of $140.6m beat consensus of $131m."
+    _, forecast, beat = check(memo, filings).parts
+    assert (forecast.verdict, forecast.ties) == (None, ())
+    assert ([tie.figure for tie in beat.ties], beat.figures) == (["$140.6m"], "match")
+    assert "$1.6bn" in forecast.reason
+    assert "$131m" in beat.reason
+
+
+def test_parts_keep_their_lines_and_ties_their_places(filings):
+    memo = (
+        "# Alder\n\nIt makes beams.\nNet income was **$140.6m**.\n\n| $m | 2024 |\n|--|--|\n| Capex | 87.1 |"
     )
-    (part,) = check("Backlog was $95 million in 2024.", [notes]).parts
-    assert (part.verdict, part.figures, len(part.citations)) == ("needs_context", "unconfirmed", 2)
-    assert "710" in part.reason
+    result = check(memo, filings)
+    assert [block.kind for block in result.blocks] == ["heading", "text", "header", "row"]
+    tied = [(part.line, part.text[tie.start : tie.end]) for part in result.parts for tie in part.ties]
+    assert tied == [(4, "$140.6m"), (8, "87.1")]
+    assert result.parts[-1].reads == "Capex was $87.1 million in 2024."
+
+
+def test_a_workbooks_typed_numbers_are_checked_and_its_formulas_left_alone(filings):
+    saved = io.BytesIO()
+    with xlsxwriter.Workbook(saved) as book:
+        sheet = book.add_worksheet("Alder")
+        for r, row in enumerate(
+            [["$m", "2024", "2023"], ["Net sales", 1452.4, 1164.2], ["Net income", 140.6]]
+        ):
+            sheet.write_row(r, 0, row)
+        sheet.write_formula("C3", "=B3/2", None, 70.3)
+    content = saved.getvalue()
+    result = asyncio.run(draft.check_draft(read_file("model.xlsx", content), content, filings))
+    checked = {part.text: part.figures for part in result.parts if part.verdict}
+    assert checked == {"1452.4": "match", "1164.2": "mismatch", "140.6": "match"}
 
 
 @pytest.mark.parametrize("opening", ["# {}\n\n", "{} makes paper. ", "{} in brief:\n\n- "])
@@ -83,11 +116,8 @@ def test_the_whole_draft_comes_back_in_order_with_its_paragraphs(filings):
         "# Memo\n\nPenguins cannot swim backwards. Is that so?\n\nAlder's net income was $9m.", filings
     )
     assert [part.verdict is not None for part in result.parts] == [False, True, False, True]
-    assert [block.parts[0] for block in result.blocks] == [0, 1, 3]
-    assert (result.parts[1].verdict, result.parts[1].reason) == (
-        "unverified",
-        "Nothing in the sources bears on it.",
-    )
+    assert [block.parts for block in result.blocks] == [(0,), (1, 2), (3,)]
+    assert (result.parts[1].verdict, result.parts[1].citations) == ("needs_context", ())
 
 
 def test_a_model_judges_wording_but_cannot_overrule_a_figure(model, filings):

@@ -48,3 +48,7 @@ def test_right_arithmetic_on_an_invented_input_is_not_confirmed():
 def test_any_line_of_symbols_gets_a_tie_for_each_figure(pieces):
     text = without_latex(" ".join(pieces))
     assert all(text[tie.start : tie.end] == tie.figure for tie in ties_by_value(text, [TABLE]))
+
+
+def test_the_end_of_a_sum_is_not_taken_for_the_whole():
+    assert outcomes("Sales of 8,189 + rent of 20 + 5 = 8,214")[-1] != "wrong"

@@ -40,7 +40,7 @@ def level(entry: Entry) -> Candidate:
 
 
 def fits(figure: Quantity, row: Row) -> bool:
-    """Whether the row's unit allows it to be what the figure states. A number with no unit may be anything."""
+    """Whether the row's unit suits the figure's. A number with no unit may be anything."""
     claimed = units.kind(figure.unit)
     if not row.kind and claimed in ("percent", "x"):
         return row.form == "cell" and not row.fact.scale
@@ -125,7 +125,7 @@ def on_two_rows(rows: Sequence[Row], bases: Sequence[Row], mention: Mention) -> 
 
 def _quotients(pairs: Sequence[tuple[Entry, Entry]], mention: Mention) -> Iterator[Candidate]:
     unit = mention.figure.unit
-    quotients = {a: (b, a.quantity.value / abs(b.quantity.value)) for a, b in pairs}
+    quotients = {a: (b, _size(a) / abs(b.quantity.value)) for a, b in pairs}
     for a, (b, quotient) in quotients.items():
         if unit not in ("%", "pp"):
             yield Candidate("ratio", a, Quantity(quotient, 0, None, unit), (b,))
@@ -136,6 +136,11 @@ def _quotients(pairs: Sequence[tuple[Entry, Entry]], mention: Mention) -> Iterat
             if base and (unit == "pp" or mention.role == "change"):
                 moved = Quantity(100 * (abs(quotient) - abs(quotients[base][1])), 0, None, "pp")
                 yield Candidate("margin change", a, moved, (b, base, quotients[base][0]))
+
+
+def _size(entry: Entry) -> float:
+    """A payment is a positive share of something, though it is printed in brackets."""
+    return entry.quantity.value if entry.row.is_signed else abs(entry.quantity.value)
 
 
 def _paired(first: Row, second: Row, mention: Mention) -> list[tuple[Entry, Entry]]:
@@ -173,7 +178,7 @@ def working_of(candidate: Candidate) -> Worked:
             case "growth", _:
                 return combine(combine(a, "-", rest[0]), "/", _unsigned(rest[0]))
             case (("share" | "ratio" | "multiple"), _):
-                return combine(a, "/", _unsigned(rest[0]))
+                return combine(a if candidate.entry.row.is_signed else _unsigned(a), "/", _unsigned(rest[0]))
             case "margin change", _:
                 return combine(combine(a, "/", rest[0]), "-", combine(rest[1], "/", rest[2]))
             case "span", "CAGR":

@@ -11,8 +11,11 @@ from core.evidence.periods import period_spans
 
 Span = tuple[int, int]
 
+LONGEST_SENTENCE = 2000
+
 _NEW_CLAUSE = re.compile(
-    r"(?i)[;=]|, (?:and|with|as|so)\b|\b(?:while|but|yet|whereas|although|though|despite|because|after)\b"
+    r"(?i)[;=]|(?<=\w\w|\d%)\. (?-i:(?=[A-Z][a-z]))|, (?:and|with|as|so)\b"
+    r"|\b(?:while|but|yet|whereas|although|though|despite|because|after)\b"
 )
 _PAUSE = re.compile(
     rf"{_NEW_CLAUSE.pattern}|[:(—]|,(?!\s?\d{{4}})|\s[-–]\s"
@@ -59,8 +62,8 @@ class Clause:
 
 @lru_cache(maxsize=8192)
 def clauses_of(sentence: str) -> tuple[Clause, ...]:
-    """One for each of `figures_in(sentence)`."""
-    figures = figures_in(sentence)
+    """One for each of `figures_in(sentence)`, or none if it is longer than `LONGEST_SENTENCE`."""
+    figures = figures_in(sentence) if len(sentence) <= LONGEST_SENTENCE else []
     dates = period_spans(sentence) if figures else []
     limits = [stated.quantity.start for stated in figures[1:]] + [len(sentence)]
     found: list[Clause] = []

@@ -6,17 +6,13 @@ from typing import Literal
 
 from core.checking.agreement import agreement
 from core.checking.lookup.candidates import MOVEMENTS, Candidate
-from core.checking.lookup.entries import Row
+from core.checking.lookup.entries import SIGNED
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.words import words_of
 from core.evidence import units
 from core.evidence.quantities import Quantity
 
 Result = Literal["agrees", "unclear", "direction", "sign", "points", "scale", "digits", "unit", "differs"]
-
-# Brackets round a cost or a payment are presentation. Round these lines they change the meaning.
-_SIGNED = words_of("income margin equity ebitda ebit return flow working")
-_UNSIGNED = words_of("expense tax paid noncontrolling interest")
 
 
 def compare(mention: Mention, candidate: Candidate) -> Result:
@@ -52,12 +48,14 @@ def _by_size(quantity: Quantity) -> Quantity:
 
 
 def in_terms_of(figure: Quantity, candidate: Candidate) -> Quantity:
-    """The candidate's value as the figure would state it: one end of a range, or a number without its scale."""
+    """The candidate's value as the figure would state it: one end of a range, or without its scale."""
     given = candidate.quantity
     if given.upper is not None and figure.upper is None:
-        ends = (given.number, given.upper, (given.number + given.upper) / 2)
-        nearest = min(ends, key=lambda end: abs(end * (given.scale or 1) - figure.value))
-        given = replace(given, number=nearest, upper=None)
+        ends = (replace(given, number=end, upper=None) for end in (given.number, given.upper))
+        given = next(
+            (end for end in ends if agreement(_by_size(figure), replace(_by_size(end), unit="")) == "agrees"),
+            given,
+        )
     if figure.unit in ("%", "pp") and given.unit != figure.unit:
         return replace(given, unit=figure.unit)  # Sources write a change of two points as "2%".
     if not (figure.scale or figure.unit) and given.scale and abs(figure.value) < abs(given.value) / 30:
@@ -89,7 +87,7 @@ def direction_of(candidate: Candidate) -> int:
     """Which way the source has it going: 1 up, -1 down, 0 if it does not say."""
     entry = candidate.entry
     value = candidate.quantity.value - (candidate.kind == "multiple")
-    is_a_loss = entry.quantity.value < 0 and _is_signed(entry.row)
+    is_a_loss = entry.quantity.value < 0 and entry.row.is_signed
     if candidate.kind in MOVEMENTS:
         # "Losses rose" and "income fell" are the same news.
         return 0 if is_a_loss and candidate.others[0].quantity.value < 0 else _sign(value)
@@ -120,18 +118,14 @@ def _has_the_other_sign(mention: Mention, candidate: Candidate) -> bool:
     ):
         return False
     if mention.figure.number < 0 or "loss" in mention.clause.own.lower():
-        is_a_profit = bool(words_of(row.title.lower().replace("loss", "")) & _SIGNED) and _is_signed(row)
+        is_a_profit = bool(words_of(row.title.lower().replace("loss", "")) & SIGNED) and row.is_signed
         return (
             value > 0
             and row.form != "prose"
             and (is_a_profit or (row.kind == "percent" and mention.figure.number < 0))
         )
     is_a_rate = row.kind == "percent" and candidate.kind == "level"
-    return value < 0 and not mention.says_loss and (_is_signed(row) or is_a_rate)
-
-
-def _is_signed(row: Row) -> bool:
-    return bool(row.name & _SIGNED) and not row.name & _UNSIGNED
+    return value < 0 and not mention.says_loss and (row.is_signed or is_a_rate)
 
 
 def _sign(value: float) -> int:

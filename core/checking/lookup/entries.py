@@ -19,6 +19,8 @@ from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact, Period
 from core.sources.reading.statements import statement_of
 
+SIGNED = words_of("income margin equity ebitda ebit return flow working")
+_UNSIGNED = words_of("expense tax paid noncontrolling interest")
 _A_CHANGE = re.compile(
     r"(?i)change|growth|\binc(?:rease|/)|decrease|\bvs\b|variance|\by/y|\byoy|better|impact"
 )
@@ -48,6 +50,11 @@ class Row:
     is_change: bool = False
     in_statement: bool = False
     entries: list["Entry"] = field(default_factory=list)
+
+    @property
+    def is_signed(self) -> bool:
+        """Brackets round a cost or a payment are presentation. Round a profit they make it a loss."""
+        return bool(self.name & SIGNED) and not self.name & _UNSIGNED
 
 
 @dataclass(frozen=True, eq=False)

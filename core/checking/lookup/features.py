@@ -19,6 +19,8 @@ from core.evidence.terms import terms
 Support = dict[str, dict[Hashable, float]]
 """For each way of being alike, how sure some other figure is to stand for such an entry."""
 
+AT_ODDS = ("other period named", "part for the whole", "reported for adjusted", "adjusted for reported")
+
 _KINSHIPS: dict[str, Callable[[Entry], Hashable]] = {
     "row": lambda entry: entry.row,
     "name": lambda entry: (entry.row.name, entry.row.fact.scope),
@@ -51,19 +53,23 @@ def features(
     rough, size = search.naming.rough, math.log(len(index.rows) + 1) / 8
     best = max((rough(candidate.entry.row) for candidate in search.results), default=0)
 
+    wholes = {
+        c.entry.row.name
+        for c in search.results
+        if c.entry.row.fact.scope == "" and c.entry.row.form == "cell"
+    }
+
     @cache
     def of_entry(entry: Entry) -> Features:
         found = {"rough naming": rough(entry.row) / 3, "worse named": min(best - rough(entry.row), 2) / 2}
+        named = search.naming.features(entry.row)
+        is_a_part = named["scope unnamed"] or named["scope for the whole named"]
+        found["part for the whole"] = is_a_part and entry.row.name in wholes
         for whose, weights in support.items():
             found |= {
                 f"{whose} on its {kin}": weights[kin].get(key(entry), 0) for kin, key in _KINSHIPS.items()
             }
-        return (
-            found
-            | search.naming.features(entry.row)
-            | _period(mention, entry, index)
-            | _place(mention, entry)
-        )
+        return found | named | _period(mention, entry, index) | _place(mention, entry)
 
     found = [
         of_entry(candidate.entry)

@@ -1,5 +1,6 @@
 """How well a figure's words name a row: the part of the evidence that its value has no say in."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -10,6 +11,7 @@ from core.checking.lookup.words import Words, phrases_of, words_of
 
 Features = dict[str, float]
 
+_PROPER = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|[A-Z]\w+(?=['’]s?\s| [A-Z][a-z]| [a-z]+ed [a-z])")
 _ADJUSTED = words_of("adjusted organic constant")
 
 
@@ -19,6 +21,7 @@ class Naming:
         self._wanted = mention.subject & index.known or mention.wider & index.known
         self._own, self._labels = mention.own & index.known, self._wanted & index.in_labels
         self._phrases = phrases_of(mention.clause.subject)
+        self._proper = index.names.words(" ".join(_PROPER.findall(mention.clause.wider))) - index.known
         self.rough, self.features = cache(self._rough), cache(self._features)
         self._scope = cache(self._scope_features)
 
@@ -45,7 +48,7 @@ class Naming:
         """The rows that the sentence gives most of the name of: the best for each name, then the next."""
         names: dict[Words, list[Row]] = {}
         shares = {
-            row: share for row in rows if (share := self._share(row.name, self._mention.sentence)) > 0.5
+            row: share for row in rows if (share := self._share(row.name, self._mention.sentence)) > 0.4
         }
         for row in sorted(shares, key=lambda row: -self.rough(row) - 2 * shares[row]):
             names.setdefault(row.name, []).append(row)
@@ -75,6 +78,7 @@ class Naming:
             "label words left over": self._weight(self._labels - around),
             "own words left over": self._weight(self._own - around),
             "modifiers left over": self._weight(self._modifiers(name) - around - self._names.of_companies),
+            "names left over": bool(self._proper - around),
             "unknown words": min(len(mention.subject - self._wanted - around), 3) / 3,
             "weight of shared words": min(self._mass(mention.wider & beside), 3) / 2,
             "no shared word": not mention.wider & beside,

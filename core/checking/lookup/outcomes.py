@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 from core.checking.agreement import shown, worked_out, written_like
 from core.checking.lookup.candidates import Candidate, working_of
+from core.checking.lookup.clauses import LONGEST_SENTENCE
 from core.checking.lookup.comparison import Result, direction_of, in_terms_of, is_movement
 from core.checking.lookup.entries import Row
 from core.checking.lookup.mentions import Mention
+from core.checking.stated import figures_in
 from core.evidence.periods import period_spans
 from core.evidence.quantities import Quantity
 from core.schemas.claims import Outcome, Tie
 
 # How sure the scorer must be. Calling a right figure wrong costs more than leaving a wrong one in doubt.
-SURE_OF_A_TIE = 0.7
-SURE_OF_A_FAULT = 0.7
-ROOM_FOR_DOUBT = 0.2
-"""The most that may be left on the figure being right, if it is to be called wrong."""
+SURE_OF_A_TIE = 0.65
+SURE_OF_A_FAULT = 0.45
+ODDS_AGAINST = 8
+"""A figure is wrong only if one other value is this many times as likely as its being right."""
 WORTH_SHOWING = 0.02
 RIVALS = 40
 
@@ -40,7 +42,6 @@ _SLIPS = {
     "sign": "the sign differs",
     "unit": "the unit differs",
 }
-DOUBT = ", but that may not be what is meant"
 _WAYS = {1: "up", -1: "down", 0: "the other way"}
 
 
@@ -48,16 +49,27 @@ class Option(NamedTuple):
     candidate: Candidate
     result: Result
     probability: float
+    is_at_odds: bool = False
+    """Its period, segment or basis is not the one that the claim gives, so it can confirm nothing."""
+
+
+class Asked(NamedTuple):
+    """A figure, with what it may stand for, the likeliest first."""
+
+    mention: Mention
+    options: Sequence[Option]
 
 
 def decide(options: Sequence[Option]) -> tuple[Outcome, Option | None]:
     """The outcome, and the option that it rests on. `options` are in falling order of probability."""
     agreeing = [option for option in options if option.result == "agrees"]
-    if _chance(agreeing) >= SURE_OF_A_TIE:
-        return "tied", agreeing[0]
+    fitting = [option for option in agreeing if not option.is_at_odds]
+    if _chance(fitting) >= SURE_OF_A_TIE:
+        return "tied", fitting[0]
     differing = [option for option in options[:RIVALS] if option.result not in ("agrees", "unclear")]
     rival = max((_alike(option, differing) for option in differing[:3]), key=_chance, default=[])
-    if _chance(rival) >= SURE_OF_A_FAULT and _chance(agreeing) <= ROOM_FOR_DOUBT:
+    near = [option for option in options if option.result in ("agrees", "unclear")]
+    if _chance(rival) >= max(SURE_OF_A_FAULT, ODDS_AGAINST * _chance(near)):
         return "wrong", rival[0]
     best = next(filter(_is_worth_showing, options), None)
     return ("doubtful", best) if best else ("not_found", None)
@@ -84,6 +96,13 @@ def _is_worth_showing(option: Option) -> bool:
     return (option.result == "agrees" and is_printed) or (
         option.result in ("agrees", "unclear") and is_likely
     )
+
+
+def unread(text: str) -> list[Tie]:
+    """Ties for the figures of a claim that is too long to look up."""
+    reason = f"The claim is longer than {LONGEST_SENTENCE:,} characters. Split it."
+    figures = (stated.quantity for stated in figures_in(text))
+    return [Tie(figure=q.text, start=q.start, end=q.end, outcome="not_found", reason=reason) for q in figures]
 
 
 def tie_for(mention: Mention, options: Sequence[Option]) -> Tie:
@@ -156,7 +175,11 @@ def _remark(mention: Mention, outcome: Outcome, option: Option, options: Sequenc
     if outcome == "tied":
         return ""
     if outcome == "doubtful":
-        return f", which is only roughly {figure}" if option.result == "unclear" else DOUBT
+        return (
+            f", which is only roughly {figure}"
+            if option.result == "unclear"
+            else ", but that may not be what is meant"
+        )
     if option.result == "direction":
         return f", so it went {_WAYS[direction_of(option.candidate)]}, contrary to the claim"
     if slip := _SLIPS.get(option.result):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from core.checking.lookup.features import features
+from core.checking.lookup.features import AT_ODDS, features
 from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Context, Mention, mentions_in
 from core.checking.lookup.naming import Features
@@ -15,7 +15,7 @@ _CLAIMS_REMEMBERED = 6
 _FIGURES_REMEMBERED = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lookup:
     """One figure's candidates, ready to be scored."""
 
@@ -30,8 +30,10 @@ class Lookup:
         """The likeliest first."""
         scorer = scorer or fitted()
         chances = scorer.probabilities(as_table(self.features, scorer.names)).tolist()
+        results = self.search.results.items()
         found = (
-            Option(*pair, chance) for pair, chance in zip(self.search.results.items(), chances, strict=False)
+            Option(candidate, result, chance, any(map(its.get, AT_ODDS)))
+            for (candidate, result), chance, its in zip(results, chances, self.features, strict=False)
         )
         return sorted(found, key=lambda option: -option.probability)
 

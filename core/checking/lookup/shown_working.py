@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 from core.checking.agreement import written_like
 from core.checking.lookup.comparison import digits_of
-from core.checking.lookup.outcomes import DOUBT
+from core.checking.lookup.outcomes import Asked, settled_tie
 from core.checking.working import CONSTANTS, Step, steps_in
 from core.evidence.quantities import Quantity
-from core.schemas.claims import Tie
+from core.schemas.claims import Outcome, Tie
 
 Known = dict[float, Tie]
 """The figures tied so far, by their numbers as typed."""
+_WORKING = "the working shown"
 
 
-def with_working(text: str, figures: Sequence[Quantity], ties: Sequence[Tie], known: Known) -> list[Tie]:
+def with_working(text: str, figures: Sequence[Asked], ties: Sequence[Tie], known: Known) -> list[Tie]:
     """The ties, with results settled by arithmetic. Adds those that hold to `known`."""
-    found = [
-        _restated(figure, tie, known, only_results=True) for figure, tie in zip(figures, ties, strict=True)
-    ]
-    for step in steps_in(text, figures):
+    quantities = [asked.mention.figure for asked in figures]
+    found = [_restated(*pair, known, only_results=True) for pair in zip(quantities, ties, strict=True)]
+    for step in steps_in(text, quantities):
         for n in step.inputs:
-            found[n] = _input(figures[n], _restated(figures[n], found[n], known, only_results=False))
-        found[step.result] = _result(step, figures[step.result], found)
-        known |= _holding(figures, found)
-    known |= _holding(figures, found)
+            found[n] = _input(figures[n], _restated(quantities[n], found[n], known, only_results=False))
+        found[step.result] = _result(step, quantities[step.result], found)
+        known |= _holding(quantities, found)
+    known |= _holding(quantities, found)
     return found
 
 
@@ -49,28 +49,17 @@ def _restated(figure: Quantity, tie: Tie, known: Known, *, only_results: bool) -
     return tie
 
 
-_WORKING = "the working shown"
-
-
-def _input(figure: Quantity, tie: Tie) -> Tie:
+def _input(asked: Asked, tie: Tie) -> Tie:
     """An input has no words of its own, so its digits must serve, and it is never accused."""
-    place = {"figure": tie.figure, "start": tie.start, "end": tie.end}
+    figure = asked.mention.figure
     if figure.number in CONSTANTS and not figure.scale:
+        place = {"figure": tie.figure, "start": tie.start, "end": tie.end}
         return Tie.model_validate(place | {"outcome": "tied", "reason": "It is a constant of the formula."})
-    if tie.outcome == "wrong":
-        return tie.model_copy(update={"outcome": "doubtful", "right": ""})
-    if (
-        tie.outcome == "doubtful"
-        and not tie.formula
-        and digits_of(figure) >= 2
-        and abs(figure.number) in _printed(tie)
-    ):
-        return tie.model_copy(update={"outcome": "tied", "reason": tie.reason.replace(DOUBT, "")})
-    return tie
-
-
-def _printed(tie: Tie) -> list[float]:
-    return [round(abs(fact.value) / (fact.scale or 1), 6) for fact in tie.facts]
+    if tie.outcome == "tied":
+        return tie
+    equal = next((o for o in asked.options if o.result == "agrees" and o.candidate.second is None), None)
+    outcome: Outcome = "not_found" if equal is None else "tied" if digits_of(figure) >= 2 else "doubtful"
+    return settled_tie(asked.mention, outcome, equal, asked.options)
 
 
 def _result(step: Step, figure: Quantity, ties: Sequence[Tie]) -> Tie:

@@ -28,8 +28,10 @@ _SHORTHAND = Phrases(
         "adjusted": "adj;non gaap;non ifrs",
         "dividends per share": "dps",
         "share": "sh",
-        "comparable sales": "comps",
-        "compensation": "comp",
+        "comparable sales": "comps;comp",
+        "stock compensation": "stock comp",
+        "repurchased stock": "bought back;buying back;buy back",
+        "backlog": "order book",
         "constant currency": "cc;fx neutral;constant exchange rates;ex fx",
         "currency": "fx;foreign exchange",
         "north america": "na",
@@ -50,6 +52,12 @@ _AKIN = {
         "repurchase buyback",
         "stock share",
         "paid payment",
+        "revenue sold",
+        "salaries wages",
+        "repayment repaid",
+        "issuance issued",
+        "acquisition acquired",
+        "employees employs people",
         "amortization amortisation",
         "adjusted core underlying",
     )
@@ -64,10 +72,13 @@ _FRAMING = frozenset(
         lower m million mm mn month more nearly now only over percent percentage period point previous prior
         q quarter reach respectively rise rose roughly second since six slightly still stood third thousand
         three total twelve unaudited under up versus vs week y year yoy ly qoq against change company
-        whole wide across pcp following table present follows gaap reported basis between yet further also off out
+        whole wide across pcp following table present follows gaap reported basis
+        between yet further also off out
     """)
 )
-_ASIDE = re.compile(r"(?i)\((?:loss(?:es)?|deficit|benefit|expense|income|gains?|used \w+|\w)\)")
+_ASIDE = re.compile(
+    r"(?i)\((?:loss(?:es)?|deficit|benefit|expense|income|gains?|used \w+|\w)\)|\breceive[ds]\b"
+)
 
 
 @lru_cache(maxsize=32_768)

@@ -49,10 +49,28 @@ def test_a_wrong_figure_gets_the_right_value_and_the_likely_slip(claim, right, s
 def test_a_hidden_fact_confirms_nothing():
     shown = text_excerpt("Revenue was $412.6 million in 2025.")
     hidden = Excerpt(passage=shown.passage.model_copy(update={"hidden": True}), source=shown.source)
-    assert [ties_by_value(shown.passage.text, [e])[0].outcome for e in (shown, hidden)] == ["tied", "not_found"]
+    assert [ties_by_value(shown.passage.text, [e])[0].outcome for e in (shown, hidden)] == [
+        "tied",
+        "not_found",
+    ]
 
 
-WORDS = ["sales", "margin", "rose", "from", "to", "of", "in 2024", "Q2", ",", "(", ")", "vs", "doubled", "per"]
+WORDS = [
+    "sales",
+    "margin",
+    "rose",
+    "from",
+    "to",
+    "of",
+    "in 2024",
+    "Q2",
+    ",",
+    "(",
+    ")",
+    "vs",
+    "doubled",
+    "per",
+]
 FIGURES = ["$4.6bn", "0", "-12%", "150 bps", "2.3x", "$0", "4-5%", "over 1,850", "7 km", "€2 million"]
 
 
