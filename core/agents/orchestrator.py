@@ -28,8 +28,9 @@ sub-question for each separate thing asked, at most 3.
 first. One sub-question, whose `search` is the site's name.
 - answer: a follow-up that a few sentences answer, from the files or the earlier evidence. Planned like a \
 lookup.
-- extend: it asks to add to the last report, which is kept. Plan only the new sections; `question` and \
-`title` cover the old report and the new.
+- extend: it asks to add to the last report, which is kept. Plan only what it lacks, and list only new \
+`measures`. If one of its sections touches the subject, use that very heading, and the section is written \
+again with the new findings. `question` and `title` cover the old report and the new.
 - revise: it asks to reword, shorten or restructure the last report. No sub-questions.
 Use as few sub-questions as cover every part of the request and every focus area, without overlap. Each \
 is researched alone, so it names its company and periods. `search` is a few keywords, as the source would \
@@ -111,11 +112,22 @@ def conversation(earlier: Sequence[Report], room: int) -> str:
     """The latest turns that fit: the last one with its findings, the others in a line or two."""
     turns: list[str] = []
     for report in reversed(earlier):
-        claims = (
-            report.summary if turns else [*report.summary, *(c for s in report.sections for c in s.claims)]
+        answer = " ".join(claim.text for claim in report.summary)
+        turn = "\n".join(
+            [f"Q: {report.plan.question[:400]}", f"A: {answer}", *([] if turns else _body(report))]
         )
-        turn = f"Q: {report.plan.question[:400]}\nA: {' '.join(claim.text for claim in claims)}"[: room // 2]
+        turn = turn[: room // 2]
         if sum(map(len, turns)) + len(turn) > room:
             break
         turns.append(turn)
     return "\n".join(reversed(turns))
+
+
+def _body(report: Report) -> list[str]:
+    tables = (
+        f"Table “{table.title}”: {'; '.join(row[0] for row in table.rows[:12])}" for table in report.tables
+    )
+    return [
+        *tables,
+        *(f"Section “{s.heading}”: {' '.join(c.text for c in s.claims)}" for s in report.sections),
+    ]

@@ -133,7 +133,7 @@ async def write_section(crew: Crew, topic: Topic, commission: Commission) -> Wri
             findings=listed(topic.findings, desk.handout, room // 4),
             standard_measures=definitions(" ".join([commission.question, *topic.tabulated])),
             question=commission.question,
-            already_in_a_table_above_the_sections=", ".join(topic.tabulated),
+            already_in_other_tables=", ".join(topic.tabulated),
             other_sections=topic.others,
             your_heading=topic.heading,
             house_style=commission.house_style,

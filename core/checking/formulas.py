@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.checking.calculator import calculate
-from core.checking.references import ADDRESS, address_of
+from core.checking.references import ADDRESS, address_of, digits_of
 from core.evidence.units import CURRENCIES
 from core.schemas.errors import FootnoteError
 from core.schemas.facts import Fact
@@ -16,7 +16,6 @@ CONSTANTS = {*range(13), 0.5, 52, 90, 91, 92, 360, 365, 366}
 # Facts are in whole units and percentages count as fractions, so these factors have nothing left to do.
 _FACTORS = {100, 1e3, 1e4, 1e6, 1e9}
 _TERM = re.compile(rf"{ADDRESS.pattern}|(?P<number>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d*\.?\d+(?:e\d+)?)")
-_DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
 _RATE = re.compile(r"\b([A-Z]{3}) per ([A-Z]{3})\b")
 # A line with one of these words may be a profit or a loss, so its sign is never a convention of printing.
 _TWO_WAY = re.compile(r"(?i)\b(?:income|profit|earnings|eps|margin|gain|loss|cash flow|activities|growth)")
@@ -118,17 +117,12 @@ def _fact_at(term: re.Match[str], facts: Sequence[Fact]) -> Fact:
         found = [fact for fact in held if fact.at == at]
         missing = f"Its passage has no number at r{term['row']}c{term['column']}."
     else:
-        wanted = _digits(term["printed"] or term["number"] or "")
-        found = [fact for fact in held if wanted and _digits(fact.printed) == wanted]
+        wanted = digits_of(term["printed"] or term["number"] or "")
+        found = [fact for fact in held if wanted and digits_of(fact.printed) == wanted]
         missing = f"The formula uses {wanted or 'a whole passage'}, which is no number of its passages."
     if not found:
         raise FootnoteError(missing)
     return found[0]
-
-
-def _digits(printed: str) -> str:
-    found = _DIGITS.search(printed)
-    return found[0].replace(",", "") if found else ""
 
 
 def _when(fact: Fact) -> tuple[int, int]:

@@ -113,14 +113,32 @@ def _subject(row: str, column: str, entity: str, is_result: bool) -> tuple[str, 
 
 
 def _named_in(claim: Claim) -> Iterator[Metric]:
-    leads = {stated.quantity.start: stated for stated in figures_in(claim.text)}
-    name = ""
-    for tie in claim.ties:
-        if (stated := leads.get(tie.start)) and stated.role != "change" and tie.facts:
-            entity = tie.facts[0].entity or ""
-            name = _name(re.split(r"[,;:]", stated.lead)[-1], entity) or name
-            if name and len(name.split()) <= LONGEST_NAME and tie.period:
-                yield _metric(claim, tie, entity, name)
+    """A cell is named by its source, and a standard measure by its definition."""
+    for tie in (tie for tie in claim.ties if tie.facts and tie.period):
+        fact = tie.facts[0]
+        name = tie.label if tie.formula else cell_name(fact) if fact.at else _plainly_named(claim, tie)
+        if name:
+            yield _metric(claim, tie, fact.entity or "", name)
+
+
+def cell_name(fact: Fact) -> str:
+    """Its scope, its row and its column, but for whichever only dates it."""
+    # In a table of segments, the heading above the rows says what they measure.
+    above = fact.headings[-1:] if fact.scope and fact.scope in fact.label else ()
+    labels = [
+        label for label in (fact.label, fact.column) if label and not (fact.period and periods_in(label))
+    ]
+    name = ", ".join(part.rstrip(":") for part in (*above, *labels)) or fact.label
+    return f"{fact.scope}, {name}" if fact.scope and fact.scope not in name else name
+
+
+def _plainly_named(claim: Claim, tie: Tie) -> str:
+    """Only from a claim of the form "X was 5 in 2024". In any other, words elsewhere may qualify it."""
+    lead, rest = claim.text[: tie.start], claim.text[tie.end :]
+    entity = tie.facts[0].entity or ""
+    name = _name(lead, entity)
+    plain = len(claim.ties) == 1 and lead.endswith((" was ", " were ")) and not _name(rest, entity)
+    return name if plain and len(name.split()) <= LONGEST_NAME else ""
 
 
 def _name(words: str, entity: str) -> str:

@@ -67,7 +67,13 @@ def reference_of(tie: Tie) -> str:
 def address_of(fact: Fact) -> str:
     if fact.at:
         return f"@{fact.passage_id}.r{fact.at[0] + 1}c{fact.at[1]}"
-    return f"@{fact.passage_id}({re.sub('[()]', '', fact.printed)})"
+    return f"@{fact.passage_id}({digits_of(fact.printed)})"
+
+
+def digits_of(printed: str) -> str:
+    """What names a number of a passage's prose: "1438" for "$1,438 million"."""
+    found = re.search(r"\d[\d,]*(?:\.\d+)?|\.\d+", printed)
+    return found[0].replace(",", "") if found else re.sub("[()]", "", printed)
 
 
 def tie_to(fact: Fact, figure: str, start: int = 0) -> Tie:

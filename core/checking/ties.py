@@ -122,9 +122,22 @@ class _Evidence:
         place = {"figure": quantity.text, "start": quantity.start, "end": quantity.end}
         for tie in self._by_value:
             if tie.start < quantity.end and quantity.start < tie.end:
-                return tie.model_copy(update=place)
+                return (self._settled(stated, tie) if tie.outcome == "doubtful" else tie).model_copy(
+                    update=place
+                )
         reason = f"No cited passage gives {quantity.text}."
         return Tie.model_validate(place | {"outcome": "not_found", "reason": reason})
+
+    def _settled(self, stated: Stated, tie: Tie) -> Tie:
+        """A draft may leave a figure open. In a report it stands only if the number is there."""
+        if tie.formula or not tie.facts:
+            given = worked_out(abs(tie.value or 0), stated.quantity.unit)
+            there = agreement(unsigned(stated.quantity), given) != "differs"
+        else:
+            figure, _ = self._compared(stated, Formula("f0", tie.facts[:1]))
+            if there := _agreement(figure) != "differs":
+                return objection(figure, self._facts, self.statements) or tie
+        return tie if there else tie.model_copy(update={"outcome": "not_found"})
 
 
 def _with_ends(fact: Fact, claimed: Quantity) -> list[Fact]:

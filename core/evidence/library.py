@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from core.evidence.file_choice import is_named
 from core.evidence.passages import cut
 from core.evidence.ranking import Index
+from core.evidence.terms import terms
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Document, Excerpt, Failure, Hit, Passage, Reading
 from core.sources.copies import Fingerprint, near_copies
@@ -88,7 +90,9 @@ class Library:
 
         def from_each() -> list[Excerpt]:
             """Ranking favours one file, though a question about a few needs passages from each."""
-            each = [] if within or not 1 < len(self.files) <= FEW_FILES else self.files
+            reports = [file for file in self.files if file.source.entity and not within]
+            named = [file for file in reports if is_named(file.source, frozenset(terms(query)))] or reports
+            each = named if 1 < len(named) <= FEW_FILES else []
             return interleave(
                 [*search(within, PASSAGES_A_SEARCH), *chain(*(search(f, PASSAGES_A_FILE) for f in each))]
             )

@@ -82,7 +82,10 @@ class _Finishing:
         if manuscript.summary:
             return manuscript.summary
         cells = {cell.claim.id: cited for table in base.tables for cell, cited in cells_of(table)}
-        kept = [cells.get(claim.id) or as_cited(claim) for claim in filter(may_summarise, base.claims)]
+        views = (claim for section in base.sections for claim in section.claims if claim.verdict is None)
+        kept = [
+            cells.get(claim.id) or as_cited(claim) for claim in filter(may_summarise, (*base.claims, *views))
+        ]
         new = [*manuscript.notes, *manuscript.prose, *(cited for _, cited in manuscript.rows)]
         if not (material := [*kept, *self.checker.material(new)]):
             return Summary()

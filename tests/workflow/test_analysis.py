@@ -96,6 +96,27 @@ async def test_a_follow_up_extends_the_report_and_checks_only_what_is_new(tabula
     assert len(tabulating.asked("SectionText")) == 1 and "12.9%" in tabulating.asked("SummaryText")[0].prompt
 
 
+async def test_an_extension_under_an_old_heading_writes_that_section_again_with_its_claims(model):
+    first = (await ask(depth="standard")).report
+    heading, old = first.sections[0].heading, first.sections[0].claims[0].text
+    more = cast.sub_question("What does Brindle Tools depend on in Spain?", heading)
+    model.script["Routing"] = lambda r: cast.routing("extend", more)
+    second = (await ask("Now add Spain", earlier=[first], depth="standard")).report
+    assert [s.heading for s in second.sections] == [s.heading for s in first.sections]
+    assert [claim.text for claim in second.sections[0].claims].count(old) == 1
+
+
+async def test_a_metric_takes_its_name_from_the_source_and_not_from_the_words_beside_it(model):
+    def researcher(request):
+        table = label_of(request, "| Operating profit")
+        text = f"It had $80.0 million{{{table}.r3c1}} in stock and $53.2 million{{{table}.r2c1}} of profit."
+        return {"findings": [cast.said(text)], "leads": []}
+
+    model.script |= {"Routing": lambda r: cast.routing("lookup"), "Findings": researcher}
+    metrics = (await ask(PROFIT)).report.metrics
+    assert {metric.name: metric.value for metric in metrics} == {"Inventories": 80, "Operating profit": 53.2}
+
+
 async def test_a_section_holds_paragraphs_a_list_and_a_judgement(model):
     def writer(request):
         first, *others = request.statements("Findings")

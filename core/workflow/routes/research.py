@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.agents.crew import Crew
 from core.agents.tables import TableDraft, copied
 from core.agents.writer import Topic, Written
-from core.checking.references import Cited
+from core.checking.references import Cited, as_cited
 from core.evidence.library import whole
 from core.schemas.claims import Metric
 from core.schemas.errors import FootnoteError, ModelFailed, NoEvidence
@@ -89,21 +89,36 @@ class ResearchRoute:
             f"{library.searched} {advice}"
         )
 
+    @property
+    def _extended(self) -> Report | None:
+        return last_report(self._job.earlier) if self._investigation.plan.route == "extend" else None
+
     def _base(self) -> Report:
-        plan, last = self._investigation.plan, last_report(self._job.earlier)
-        if plan.route != "extend" or last is None:
+        """An extended report keeps all but the sections that have been written again."""
+        plan, last = self._investigation.plan, self._extended
+        if last is None:
             return blank(plan, metrics=self._metrics)
-        return blank(
-            plan, version=last.version + 1, sections=last.sections, tables=last.tables, rows=last.rows
-        )
+        sections = [
+            s.model_copy(update={"claims": ()}) if s.heading in self._written else s for s in last.sections
+        ]
+        return blank(plan, version=last.version + 1, sections=sections, tables=last.tables, rows=last.rows)
 
     async def _section(self, heading: str, corrections: Corrections) -> None:
         investigation, plan = self._investigation, self._investigation.plan
         if not (findings := await investigation.findings(heading)):
             return
-        headings = [*(section.heading for section in self._base().sections), *investigation.headings]
-        others = [other for other in headings if other != heading]
-        topic = Topic(investigation.headings.index(heading) + 1, heading, findings, others, plan.measures)
+        sections, tables = (last.sections, last.tables) if (last := self._extended) else ((), ())
+        said = [
+            as_cited(claim) for section in sections if section.heading == heading for claim in section.claims
+        ]
+        headings = dict.fromkeys([*(section.heading for section in sections), *investigation.headings])
+        topic = Topic(
+            investigation.headings.index(heading) + 1,
+            heading,
+            [*said, *findings],
+            [other for other in headings if other != heading],
+            [*plan.measures, *(row[0] for table in tables for row in table.rows[:12])],
+        )
         try:
             written = await self._staff.write(
                 self._crew, topic, commission(plan.question, self._job.query, corrections, heading)
@@ -111,7 +126,9 @@ class ResearchRoute:
         except ModelFailed as error:
             self._setbacks.append(f"“{heading}” shows the researchers' own notes. {error}")
         else:
-            self._written[heading] = written if written.statements or written.tables else Written(findings)
+            self._written[heading] = (
+                written if written.statements or written.tables else Written(topic.findings)
+            )
 
     async def _analysis(self, corrections: Corrections) -> None:
         crew, plan = self._crew, self._investigation.plan

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from core.checking.agreement import as_quantity, shown
+from core.checking.metrics import cell_name
 from core.checking.references import Cited, Reference, tie_to
 from core.evidence.facts import facts_of
 from core.evidence.glossary import canonical
-from core.evidence.periods import periods_in
 from core.schemas.evidence import Excerpt
 from core.schemas.facts import Fact
 
@@ -28,22 +28,16 @@ def table_sentences(excerpt: Excerpt, question: str) -> list[Cited]:
     """The figures that the question names, those of its years first."""
     asked = set(canonical(question))
     facts = [fact for fact in facts_of(excerpt) if fact.at and not fact.hidden]
-    named = [(len(asked & name) / len(name), fact) for fact in facts if (name := set(canonical(_name(fact))))]
+    named = [
+        (len(asked & name) / len(name), fact) for fact in facts if (name := set(canonical(cell_name(fact))))
+    ]
     named.sort(key=lambda entry: (-entry[0], str(entry[1].period and entry[1].period.year) not in asked))
     return [_sentence(fact) for share, fact in named[:FIGURES_A_TABLE] if share >= 0.5]
 
 
-def _name(fact: Fact) -> str:
-    """Its row and its column, but for whichever only dates it."""
-    labels = [
-        label for label in (fact.label, fact.column) if label and not (fact.period and periods_in(label))
-    ]
-    return ", ".join(labels) or fact.label
-
-
 def _sentence(fact: Fact) -> Cited:
-    amount, name = shown(as_quantity(fact)), _name(fact)
-    whose = ", ".join(part for part in (fact.entity, fact.scope) if part and part not in name)
+    amount, name = shown(as_quantity(fact)), cell_name(fact)
+    whose = fact.entity if fact.entity and fact.entity not in name else ""
     basis = fact.basis if fact.basis not in name.lower() else ""
     subject = " ".join(filter(None, (whose and f"For {whose},", basis, name, "was ")))
     tie = tie_to(fact, amount, len(subject))
