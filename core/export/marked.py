@@ -16,7 +16,7 @@ from docx.text.run import Run
 
 from core.export.references import place
 from core.export.wording import one_line
-from core.export.workings import typeset
+from core.export.workings import in_numbers
 from core.schemas.claims import Claim, Tie
 from core.schemas.evidence import Source
 from core.schemas.report import DraftCheck
@@ -54,7 +54,7 @@ def remark(tie: Tie, sources: Mapping[str, Source]) -> str:
         "Doubtful." if tie.outcome == "doubtful" else f"Should be {tie.right}." if tie.right else "Wrong."
     )
     places = dict.fromkeys(place(f, sources[f.source_id]) for f in tie.facts if f.source_id in sources)
-    working = f"Worked out as {typeset(tie.formula)}." if tie.formula not in tie.reason else ""
+    working = f"Worked out as {in_numbers(tie)}." if tie.formula not in tie.reason else ""
     where = f"Source: {'; '.join(places)}." if places else ""
     return " ".join(filter(None, (opening, tie.reason, working, where)))
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from core.export.contents import placed_claims
 from core.export.layout import Line, Paragraph, Part, Span
 from core.export.lines import bullets, flag, labelled, notes, plain
 from core.export.wording import MOST_MARKS, cited_once
-from core.export.workings import typeset
-from core.schemas.claims import Claim
+from core.export.workings import in_numbers, in_words, readable
+from core.schemas.claims import Claim, Tie
 from core.schemas.report import Correction, Report, Round
+
+_FAILED = {"removed": (), "corrections": ()}
 
 
 def checking(report: Report) -> list[tuple[str, Iterable[Part]]]:
     """Headings, each with what stands under it."""
     return [
-        ("Workings", bullets(dict.fromkeys(line for claim in report.claims for line in _workings(claim)))),
+        ("Workings", bullets(_workings(report))),
         ("Further citations", bullets(_further(report))),
         ("Claims to treat with care", _doubts([c for c in report.claims if c.verdict != "verified"])),
         ("Corrected claims", bullets(map(_correction, report.corrections))),
@@ -21,13 +24,34 @@ def checking(report: Report) -> list[tuple[str, Iterable[Part]]]:
     ]
 
 
-def _workings(claim: Claim) -> Iterator[Line]:
-    for tie in claim.ties:
-        if tie.formula:
-            passages = {fact.passage_id for fact in tie.facts}
-            name = ", ".join(filter(None, (tie.label, tie.period))) or tie.figure
-            marks = notes(citation for citation in claim.citations if citation.passage_id in passages)
-            yield *labelled(name, f"{typeset(tie.formula)} = {tie.figure}"), *marks
+def _workings(report: Report) -> Iterator[Line]:
+    """A line for each row of a table, worked for one of its cells, and for each other derived figure."""
+    cells = [(table, cell) for table in report.tables for cell in table.cells]
+    rows = {
+        (table.title, cell.at[0], len(tie.facts)): (table, cell, tie)
+        for table, cell in cells
+        for tie in _derived(cell.claim)
+    }
+    for table, cell, tie in rows.values():
+        yield _working(table.rows[cell.at[0]][0], f"{table.columns[cell.at[1]]}: ", tie, cell.claim)
+    shown = {in_numbers(tie) for _, cell in cells for tie in cell.claim.ties}
+    for claim in (claim for _, claim in placed_claims(report.model_copy(update=_FAILED))):
+        for tie in _derived(claim):
+            if in_numbers(tie) not in shown:
+                shown.add(in_numbers(tie))
+                yield _working(tie.label[:1].upper() + tie.label[1:] or tie.figure, "", tie, claim)
+
+
+def _derived(claim: Claim) -> list[Tie]:
+    """A formula that only drops a sign is no working."""
+    return [tie for tie in claim.ties if tie.formula and len(readable(tie)) > 1]
+
+
+def _working(name: str, column: str, tie: Tie, claim: Claim) -> Line:
+    passages = {fact.passage_id for fact in tie.facts}
+    marks = notes(citation for citation in claim.citations if citation.passage_id in passages)
+    words = in_words(tie) and f"{in_words(tie)}. "
+    return *labelled(name, f"{words}{column}{in_numbers(tie)} = {tie.figure}"), *marks
 
 
 def _further(report: Report) -> Iterator[Line]:

@@ -171,8 +171,8 @@ def _recommendations(report: Report) -> list[Part]:
     claims = {claim.id: claim for claim in report.claims}
 
     def line(advice: Claim) -> Line:
-        grounds = [claim_line(claims[id]) for id in advice.rests_on if id in claims]
-        because = (Span(" "), Span("Rests on:", "aside"), Span(" "), *joined(grounds)) if grounds else ()
-        return *claim_line(advice), *flag(advice), *because
+        """One that cites nothing takes the notes of the claims that it rests on."""
+        grounds = tuple(c for id_ in advice.rests_on if id_ in claims for c in claims[id_].citations)
+        return claim_line(advice.model_copy(update={"citations": advice.citations or grounds}))
 
     return bullets(map(line, report.recommendations))

@@ -32,6 +32,7 @@ _SMALL_ITEM = ParagraphStyle("small item", _ITEM, fontName="Sans", fontSize=9, l
 _WARNING = ParagraphStyle(
     "warning", SMALL, backColor=HexColor("#fdf0d5"), borderPadding=5, spaceBefore=8, spaceAfter=10
 )
+_ASIDE = ParagraphStyle("aside", SMALL, spaceAfter=10)
 _NUMBER = ParagraphStyle("number", SMALL, alignment=TA_RIGHT)
 _UNDRAWN = f"{MISSING} stands for a character that this PDF's fonts lack. The Word download has them all."
 # ReportLab's fonts are shared by all documents, and keep state while one is written.
@@ -71,7 +72,7 @@ def _flowables(part: Part) -> Iterator[Flowable]:
             yield CondPageBreak(90)
             yield paragraph([Span(text)], _HEADING)
         case Paragraph(line, warning, small):
-            yield paragraph(line, _WARNING if warning else SMALL if small else BODY)
+            yield paragraph(line, _WARNING if warning else _ASIDE if small else BODY)
         case Bullets(lines, small):
             yield from (paragraph(line, _SMALL_ITEM if small else _ITEM, bullet="•") for line in lines)
         case Tabulation():

@@ -4,7 +4,7 @@ from core.evidence.facts import grid_of
 from core.export.contents import all_citations, placed_claims
 from core.export.layout import Line, Span
 from core.export.wording import one_line, web_address
-from core.schemas.claims import Citation
+from core.schemas.claims import Citation, Claim
 from core.schemas.evidence import Passage, Source, page_name
 from core.schemas.facts import Fact
 from core.schemas.report import Report
@@ -44,18 +44,33 @@ def _table_context(passage: Passage | None) -> list[str]:
     return [*grid.caption, f"Columns: {'; '.join(names)}" if len(names) > 1 else ""]
 
 
+def _rows(claim: Claim, passage: Passage | None) -> list[str]:
+    """The rows of a passage's table that hold the claim's facts. They say more than the nearest text does."""
+    if not passage or not (grid := grid_of(passage)):
+        return []
+    cells = (fact.at for tie in claim.ties for fact in tie.facts if fact.passage_id == passage.id)
+    return [" ".join(filter(None, grid.rows[at[0]])) for at in cells if at]
+
+
 def footnotes(report: Report) -> tuple[tuple[int, Line], ...]:
     """One note for each passage, with every quotation that was taken from it."""
     sources = {source.id: source for source in report.sources}
     passages = {passage.id: passage for passage in report.passages}
-    facts = [fact for _, claim in placed_claims(report) for tie in claim.ties for fact in tie.facts]
+    claims = [claim for _, claim in placed_claims(report)]
+    facts = [fact for claim in claims for tie in claim.ties for fact in tie.facts]
+    rows = {
+        c: said
+        for claim in claims
+        for c in claim.citations
+        if (said := _rows(claim, passages.get(c.passage_id)))
+    }
     cited: dict[int, list[Citation]] = {}
     for citation in all_citations(report):
         if citation.number:
             cited.setdefault(citation.number, []).append(citation)
 
     def note(citations: list[Citation]) -> Line:
-        quotes = dict.fromkeys(one_line(citation.quote) for citation in citations)
+        quotes = dict.fromkeys(one_line(words) for c in citations for words in rows.get(c, [c.quote]))
         longest = [quote for quote in quotes if not any(quote in other for other in quotes if other != quote)]
         said = Span("".join(f"“{quote}” " for quote in longest if quote))
         first = citations[0]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from core.evidence.units import scale_name
-from core.export.workings import terms, typeset
+from core.export.workings import in_numbers, readable
 from core.schemas.claims import Claim, Tie
 from core.schemas.evidence import Excerpt, page_name
 from core.schemas.facts import Fact
@@ -33,7 +33,7 @@ def finding(claim: Claim, opened: int | None = None) -> list[Markup]:
 def figure_list(claim: Claim) -> list[Markup]:
     def line(index: int, tie: Tie) -> Markup:
         figure = tag("button.turn", tag("strong", tie.figure), data_open=Focus(claim=claim.id, figure=index))
-        said = tie.reason or dotted(tie.label, tie.period, typeset(tie.formula))
+        said = tie.reason or dotted(tie.label, tie.period, in_numbers(tie))
         return tag("div.item", OUTCOMES[tie.outcome].chip, tag("div", figure, " ", tag("span.note", said)))
 
     return [line(index, tie) for index, tie in enumerate(claim.ties)]
@@ -48,8 +48,8 @@ def figure_card(tie: Tie, focus: Focus, excerpts: Mapping[str, Excerpt]) -> Mark
     ]
     if tie.formula:
         shown = (
-            typeset(term) if isinstance(term, str) else _input(tie.facts[term].printed, "fig", term, focus)
-            for term in terms(tie)
+            term if isinstance(term, str) else _input(term.size, "fig", term.number, focus)
+            for term in readable(tie)
         )
         name = tag("span.note", f"{named} = ") if (named := dotted(tie.label, tie.period)) else ""
         lines.append(tag("p.formula", name, *shown))

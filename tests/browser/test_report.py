@@ -44,7 +44,7 @@ def read(app, page, identity):
 def test_a_figure_opens_its_formula_each_inputs_cell_and_the_printed_page(page, read):
     drawer = read(tied_report())
     page.locator(".exhibit .fig", has_text="−8.7%").click()
-    expect(drawer.locator(".formula")).to_contain_text("(30.5) / 351.0")
+    expect(drawer.locator(".formula")).to_contain_text("−30.5 / 351.0")
     expect(drawer.locator("td mark")).to_have_text(["(30.5)"])
     drawer.locator(".input", has_text="Revenue").click()
     expect(drawer.locator("td mark")).to_have_text(["351.0"])

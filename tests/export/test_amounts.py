@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.checking.calculator import calculate
 from core.export.amounts import amount, period
 from core.export.untied import metric_claim, with_ties
-from core.export.workings import terms
+from core.export.workings import in_numbers, terms
 from tests.reports import REVENUE, cell, claim, margin, metric, sample_report, tie
 
 
@@ -57,3 +58,26 @@ def test_each_input_of_a_formula_is_found_in_order_and_no_constant_is_taken_for_
     found = terms(tie("1", *facts, formula=" - ".join(printed) + " * 365 / 0.55"))
     assert [term for term in found if isinstance(term, int)] == list(range(len(printed)))
     assert found[-1] == " * 365 / 0.55"
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([" + ", " - ", " * ", " / "]), st.sampled_from(["{}", "-{}", "abs({})"])),
+        min_size=3,
+        max_size=3,
+    ),
+    st.permutations([(0, 1), (1, 2), (1, 3)]),
+)
+def test_a_formula_keeps_its_value_when_its_signs_are_tidied(steps, places):
+    facts = [cell(*at) for at in places]
+    shape = "7" + "".join(operator + form for operator, form in steps)
+    written = in_numbers(tie("1", *facts, formula=shape.format(*(fact.printed for fact in facts))))
+    assert "(" not in written
+    assert calculate(written, {}) == pytest.approx(
+        calculate(shape.format(*(f"({f.value / 1e6})" for f in facts)), {})
+    )
+
+
+def test_an_outflow_is_shown_subtracted():
+    for formula in ("412.6 + (30.5)", "412.6 - -(30.5)", "412.6 - abs((30.5))"):
+        assert in_numbers(tie("1", cell(0, 1), cell(1, 2), formula=formula)) == "412.6 − 30.5"

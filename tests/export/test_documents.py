@@ -158,7 +158,9 @@ def test_a_sections_table_follows_its_opening_and_list_and_outlives_a_lost_secti
 def test_doubts_workings_and_corrections_are_written_out():
     text = markdown(tied_report())
     assert r"It reached \$7M **(doubtful)** in 2024." in text
-    assert "**Operating margin, 2024:** 41.7 / 412.6 = 10.1%[^1]" in text
+    assert "**Operating margin:** Operating income / Revenue. 2022: −44.0 / 298.4 = −14.7%[^1]" in text
+    assert text.count("**Operating margin:**") == 1
+    assert "“Revenue 412.6 351.0 298.4”" in text
     assert r"\$351.0 million in 2024.”[^1] That is 2023. *Corrected to:*" in text
 
 
