@@ -56,7 +56,7 @@ class PrivateDownloads(BaseHTTPMiddleware):
         if not path.startswith(media):
             return await call_next(request)
         file = runtime.get_instance().media_file_mgr.read_file(path.removeprefix(media))
-        if not (file and await asyncio.to_thread(may_fetch, request.cookies.get(COOKIE), file.content)):
+        if file is None or not await asyncio.to_thread(may_fetch, request.cookies.get(COOKIE), file.content):
             return PlainTextResponse("This download is not yours, or has ended. Start it from its page.", 403)
         response = await call_next(request)
         response.headers["Cache-Control"] = "no-store"
