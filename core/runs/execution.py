@@ -31,6 +31,7 @@ Answer = Callable[[Job], Coroutine[Any, Any, Outcome]]
 GRACE_SECONDS = 20.0
 """How long the pipeline may take to wind up after a stop, or past its time limit."""
 _RETRY_SECONDS = 0.5
+_WIND_UP_SECONDS = 2.0
 
 logger = logging.getLogger(__name__)
 
@@ -105,6 +106,8 @@ class Execution:
         finally:
             for task in tasks:
                 task.cancel()
+            # Or a closing worker would stop the loop under requests that are still winding up.
+            await asyncio.wait(tasks, timeout=_WIND_UP_SECONDS)
 
     def _load(self, assignment: Assignment) -> tuple[Job, StoredJournal]:
         conversation_id, turn = assignment.conversation_id, assignment.turn
