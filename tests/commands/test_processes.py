@@ -20,7 +20,8 @@ def assert_finished_once(service, owner, run, model):
     run = settled(service, owner, run)
     assert run.status == "completed"
     sent = Counter((request.agent, request.prompt) for request in model.requests)
-    assert [agent for (agent, _), times in sent.items() if times > 1] == ["SummaryText"]
+    # The sections are judged while the summary is written, so that may be cut short too.
+    assert {agent for (agent, _), times in sent.items() if times > 1} - {"Judgements"} == {"SummaryText"}
     kinds = Counter(event.kind for event in service.events(owner, run.id))
     assert kinds["agent_started"] == kinds["agent_finished"] == run.usage.requests == len(sent)
 
