@@ -85,9 +85,20 @@ def test_a_change_of_dates_and_figures_alone_is_rolled(new, rolled):
     assert (change.kind, change.rolled) == ("changed", rolled)
 
 
-def test_a_sentence_that_loses_its_end_is_changed_though_its_words_are_all_in_the_old():
-    short = "We depend on one distributor in Spain."
-    assert told(f"{STEEL} {SPAIN}", f"{STEEL} {short}") == [("changed", SPAIN, short)]
+@pytest.mark.parametrize(
+    ("long", "short"),
+    [
+        (SPAIN, "We depend on one distributor in Spain."),
+        ("Prices are fixed until winter.", "Prices are fixed."),
+    ],
+)
+def test_a_sentence_that_loses_or_gains_its_end_is_changed(long, short):
+    assert told(f"{STEEL} {long}", f"{STEEL} {short}") == [("changed", long, short)]
+    assert told(f"{STEEL} {short}", f"{STEEL} {long}") == [("changed", short, long)]
+
+
+def test_a_heading_that_one_file_runs_into_its_text_is_no_change():
+    assert not changes(f"## Dependence on others\n\n{SPAIN}", f"Dependence on others {SPAIN}")
 
 
 def test_word_files_are_compared_with_the_rows_of_their_tables():

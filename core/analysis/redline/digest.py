@@ -14,7 +14,7 @@ from core.schemas.record import content_id
 
 MOSTLY = 0.6
 """The share of a paragraph that must be new for it to be called so."""
-RESEMBLES = 0.42
+RESEMBLES = 0.45
 """Lower than a redline's own mark, since a report will state that there is nothing like the sentence."""
 LONGEST_QUOTE = 700
 MOST_UNDER_A_HEADING = 30
@@ -124,9 +124,9 @@ def _side(
     finder = SentenceFinder(enumerate(others), word_weights([*sentences, *others]))
     resembling = {}
     for sentence in filter(unpaired.__contains__, sentences):
-        likes = [like for like in finder.like(sentence, 0) if like.shared >= RESEMBLES or like.is_rewording]
+        likes = [like for like in finder.like(sentence, 0) if like.common >= RESEMBLES or like.is_rewording]
         if likes:
-            resembling[sentence] = others[max(likes, key=lambda like: like.shared).place]
+            resembling[sentence] = others[max(likes, key=lambda like: like.common).place]
     paragraphs = [list(group) for _, group in groupby(sentences, lambda sentence: sentence.paragraph)]
     alone = frozenset(unpaired.intersection(sentences) - resembling.keys())
     return _Side(source, other.source.title, verb, paragraphs, _title_numbers(paragraphs), alone, resembling)

@@ -25,6 +25,8 @@ class Likeness(NamedTuple):
     """The share of both sentences' weight that lies in words which they have in the same order."""
     within: float
     """The same share of the given sentence alone: near 1 if it was split off from the other."""
+    common: float
+    """Like `shared`, in any order."""
 
     @property
     def is_rewording(self) -> bool:
@@ -58,7 +60,7 @@ class SentenceFinder:
         best = sorted(votes, key=lambda place: (-votes[place], abs(place - near)))[:CANDIDATES]
         twins = self._nearest(words, near)
         others = (self._likeness(words, place) for place in best if place not in twins)
-        return [*(Likeness(place, 1, len(words) >= SHORTEST_PART) for place in twins), *others]
+        return [*(Likeness(place, 1, len(words) >= SHORTEST_PART, 1) for place in twins), *others]
 
     def _nearest(self, key: str | tuple[str, ...], near: int) -> list[int]:
         places = self._places.get(key, [])
@@ -68,11 +70,13 @@ class SentenceFinder:
     def _likeness(self, words: tuple[str, ...], place: int) -> Likeness:
         other = self._words[place]
         own, theirs = self._weight(words), self._weight(other)
-        if self._weight((Counter(words) & Counter(other)).elements()) < own / 4:
-            return Likeness(place, 0, 0)
+        common = self._weight((Counter(words) & Counter(other)).elements())
+        if common < own / 4:
+            return Likeness(place, 0, 0, 0)
         blocks = SequenceMatcher(None, words, other, autojunk=False).get_matching_blocks()
         shared = sum(self._weight(words[start : start + size]) for start, _, size in blocks)
-        return Likeness(place, 2 * shared / (own + theirs), shared / own * (len(words) >= SHORTEST_PART))
+        mean = (own + theirs) / 2
+        return Likeness(place, shared / mean, shared / own * (len(words) >= SHORTEST_PART), common / mean)
 
     def _weight(self, words: Iterable[str]) -> float:
         return sum(self._weights.get(word, 1) for word in words)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from core.analysis.redline.likeness import REWORDED, Likeness, SentenceFinder, word_weights
 from core.analysis.redline.sentences import Sentence
@@ -11,6 +10,7 @@ from core.analysis.redline.words import FIGURE, spelling, without_figures
 
 _OPENING = 12
 """The letters by which a sentence is looked up inside others."""
+_MOST_TRIED = 200
 
 Loose = Mapping[int, Sentence]
 
@@ -79,16 +79,24 @@ def _loose(own: Sequence[Sentence], other: Sequence[Sentence]) -> Loose:
 
 
 def _recut(own: Loose, other: Loose) -> set[int]:
-    """The places of sentences that the other document has word for word, but cut at other points."""
+    """The places of sentences that both documents have word for word, but cut at other points."""
+    returning = _hosts(other, own)
+    return {place for place, host in _hosts(own, other).items() if host in returning}
+
+
+def _hosts(own: Loose, other: Loose) -> dict[int, int]:
+    """For each sentence whose words are in the other document, the place of the one in which they start."""
     text = "".join(sentence.spelling for sentence in other.values())
-    lengths = (len(spelling((word,))) for sentence in other.values() for word in sentence.words)
-    starts = defaultdict(list)
-    for start in accumulate(lengths, initial=0):
-        starts[text[start : start + _OPENING]].append(start)
+    starts, at = defaultdict(list), 0
+    for place, sentence in other.items():
+        for word in sentence.words:
+            starts[text[at : at + _OPENING]].append((at, place))
+            at += len(spelling((word,)))
     return {
-        place
+        place: host
         for place, sentence in own.items()
-        if any(text.startswith(sentence.spelling, at) for at in starts[sentence.spelling[:_OPENING]][:200])
+        for at, host in starts[sentence.spelling[:_OPENING]][:_MOST_TRIED]
+        if text.startswith(sentence.spelling, at)
     }
 
 
