@@ -32,7 +32,7 @@ style_editor = Agent(name="style_editor", instructions=INSTRUCTIONS, deps_type=D
 
 def as_draft(parts: Mapping[str, Sequence[str]]) -> str:
     """Sentences by heading, as a reviewer reads them. Models miscount words, so code counts."""
-    texts = {heading: " ".join(part) for heading, part in parts.items() if part}
+    texts = {heading: " ".join(part).strip() for heading, part in parts.items() if part}
     return "\n\n".join(f"## {heading} ({len(text.split())} words)\n{text}" for heading, text in texts.items())
 
 

@@ -28,12 +28,12 @@ and does not recite them. Keep to your heading: others write the other sections 
 {TABLE_RULES}"""
 
 SUMMARY_INSTRUCTIONS = f"""\
-You write the opening of a research report, from its claims alone. The first statement answers the \
-question directly, as a judgement if it asks for one. The rest give the few facts that decide it, so that \
-every part of the question has its answer. Copy a figure's reference with it, and cite the ids that stand \
-after the claims you use. If the claims do not answer some part of the question, do not guess: name it in \
-`gaps`, and nothing else there. `recommendations` are at most two things for the reader to watch or do, \
-only if they add something. `next_questions` are what the analyst would ask next. {_STYLE}
+You write the opening of a research report, from its claims alone. Open with the direct answer, as a \
+judgement if the question asks for one; a question of several parts gets a statement for each. Then give \
+the few facts that decide it. Copy a figure's reference with it, and cite the ids that stand after the \
+claims you use. If the claims do not answer some part of the question, do not guess: name it in `gaps`, \
+and nothing else there. `recommendations` are at most two things for the reader to watch or do, only if \
+they add something. `next_questions` are what the analyst would ask next. {_STYLE}
 {GROUND_RULES}"""
 
 REWRITE_INSTRUCTIONS = f"""\

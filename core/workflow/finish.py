@@ -24,6 +24,8 @@ from core.workflow.staff import Staff
 
 Result = TypeVar("Result")
 
+_BREAKS = {"sentence": "", "paragraph": "\n\n", "item": "\n- "}
+
 
 async def finish(
     crew: Crew, staff: Staff, checker: Checker, query: Query, manuscript: Manuscript, corrections: Corrections
@@ -133,8 +135,14 @@ class _Finishing:
                 f"Table: {t.title}": [f"| {' | '.join(row)} |\n" for row in (t.columns, *t.rows)]
                 for t in tables
             },
-            **{section.heading: [claim.text for claim in section.claims] for section in base.sections},
-            **{heading: [*filter(None, map(wording, part))] for heading, part in manuscript.sections.items()},
+            **{
+                section.heading: [_BREAKS[c.layout] + c.text for c in section.claims]
+                for section in base.sections
+            },
+            **{
+                heading: [_BREAKS[c.layout] + wording(c) for c in part if wording(c)]
+                for heading, part in manuscript.sections.items()
+            },
             "Table: the site's items": [f"{cited.text}\n" for _, cited in manuscript.rows],
             RECOMMENDATIONS: [cited.text for cited in summary.recommendations],
             "Gaps": summary.gaps,
