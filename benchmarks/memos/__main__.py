@@ -21,6 +21,7 @@ from core.evidence.passages import cut
 from core.sources.files import read_file
 
 WEIGHTS = {"memos": 1, "more memos": 1, "scripted": 0.3, "pairs": 0.15, "prose": 0.15, "test cases": 0.7}
+WEIGHTS |= {"invented": 0.4}
 """How often a figure of each set is drawn in fitting."""
 MADE_SLIP = 0.5
 WITHOUT_ITS_FACT = 0.1
@@ -40,6 +41,7 @@ def gathered(data: Path, more: Sequence[Path]) -> Sets:
     sets["pairs"] += labelled.published_pairs(data / "figures.jsonl")
     sets["prose"] += labelled.prose_pairs(data / "encyclopedia", random.Random(1))
     sets["test cases"] += labelled.cases_in(Path("tests/checking/lookup/cases.toml"))
+    sets["invented"] += labelled.invented_cases(150, random.Random(1))
     return sets
 
 

@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from benchmarks.memos.invented import invented
 from benchmarks.memos.scripted import misnamed, scripted
 from benchmarks.memos.slips import slipped
 from core.checking.agreement import agreement, unsigned
@@ -159,6 +160,16 @@ def published_pairs(path: Path) -> Iterator[Case]:
         evidence = text_excerpt(pair["evidence"])
         label = Label(pair["claim"], pair["true"], pair["kind"], "\0", filing=evidence.source.id)
         yield pair_case(pair["claim"], evidence, label)
+
+
+def invented_cases(count: int, chance: random.Random) -> Iterator[Case]:
+    for number in range(count):
+        report, claims = invented(chance)
+        index = index_of(report)
+        for claim, right, true in claims:
+            label = Label(claim, true, "" if true or right else "misnamed", "", right or None, filing=f"invented {number}")
+            lookups = _flat(Reader(index).read([claim]))
+            yield Case(label, lookups, None if true else lookups[0])
 
 
 def cases_in(path: Path) -> Iterator[Case]:

@@ -1,5 +1,6 @@
 """Checks an analyst's own draft against its sources. docs/check-a-draft.md describes the method."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from core.threads import in_thread
 
 MAX_CLAIMS = 1000
 PASSAGES_BY_WORDS = 2
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,10 @@ def _in_cell(tie: Tie, cell: str, *, alone: bool) -> Tie:
     """A figure that took its unit from a header stands for the whole cell. One from a header has no place."""
     start = cell.find(tie.figure)
     span = (start, start + len(tie.figure)) if start >= 0 else (0, len(cell) * alone)
-    return tie.model_copy(update={"start": span[0], "end": span[1]})
+    right = tie.right
+    if start < 0 and _NUMBER.search(right) and _NUMBER.sub("", tie.figure) == _NUMBER.sub("", right):
+        right = _NUMBER.sub(_NUMBER.findall(right)[0], cell, count=1)
+    return tie.model_copy(update={"start": span[0], "end": span[1], "right": right})
 
 
 def _blocks(memo: Sequence[Paragraph]) -> Iterator[DraftBlock]:

@@ -15,7 +15,7 @@ from core.evidence import units
 from core.evidence.facts import facts_of
 from core.evidence.periods import same_period
 from core.evidence.quantities import Quantity
-from core.schemas.evidence import Excerpt
+from core.schemas.evidence import Excerpt, page_name
 from core.schemas.facts import Fact, Period
 from core.sources.reading.statements import statement_of
 
@@ -47,6 +47,8 @@ class Row:
     """The text that its name is from."""
     column: Words = frozenset()
     """What its column says besides its period, scope and name."""
+    place: str = ""
+    """Its page or slide, in words."""
     is_change: bool = False
     in_statement: bool = False
     entries: list["Entry"] = field(default_factory=list)
@@ -136,6 +138,7 @@ def rows_of(excerpt: Excerpt) -> tuple[Row, ...]:
         # A label that a table prints twice makes two rows.
         seen[key, fact.period] += not fact.span
         row = rows.setdefault((key, seen[key, fact.period]), row)
+        row.place = page_name(excerpt.source.title, fact.page) if fact.page else ""
         direction = clause.stated.direction if clause else _direction(fact) * row.is_change
         row.entries.append(Entry(row, printed(fact), as_quantity(fact), fact.period, direction, clause))
     return tuple(rows.values())

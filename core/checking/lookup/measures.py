@@ -77,7 +77,7 @@ def _row(measure: Measure, name: Words, lines: Lines) -> Row | None:
         first = worked.facts[0]
         unit = {"money": first.unit, "days": ""}.get(measure.unit, measure.unit)
         scale = first.scale if measure.unit == "money" else None
-        row = row or _empty_row(measure, name, unit, first, used[0][0].in_statement)
+        row = row or _empty_row(measure, name, unit, first, used[0][0])
         when = (
             first.period if all(fact.period and fact.period.months == 0 for fact in worked.facts) else period
         )
@@ -88,7 +88,7 @@ def _row(measure: Measure, name: Words, lines: Lines) -> Row | None:
     return row
 
 
-def _empty_row(measure: Measure, name: Words, unit: str, fact: Fact, in_statement: bool) -> Row:
+def _empty_row(measure: Measure, name: Words, unit: str, fact: Fact, first: Row) -> Row:
     return Row(
         title=measure.name,
         name=name,
@@ -98,7 +98,8 @@ def _empty_row(measure: Measure, name: Words, unit: str, fact: Fact, in_statemen
         kind=units.kind(unit),
         form="measure",
         fact=fact,
-        in_statement=in_statement,
+        place=first.place if first.fact.page == fact.page else "",
+        in_statement=first.in_statement,
     )
 
 

@@ -119,8 +119,7 @@ def settled_tie(mention: Mention, outcome: Outcome, option: Option | None, optio
         )
     candidate, worked = option.candidate, working_of(option.candidate)
     caveats = dict.fromkeys(fact.caveat for fact in worked.facts if fact.caveat)
-    page = candidate.entry.row.fact.page
-    gives = f"{f'Page {page}' if page else 'The source'} gives {described(candidate)}"
+    gives = f"{candidate.entry.row.place.capitalize() or 'The source'} gives {described(candidate)}"
     return tie.model_copy(
         update={
             "reason": " ".join([f"{gives}{_remark(mention, outcome, option, options)}.", *caveats]),
@@ -214,5 +213,7 @@ def _right(mention: Mention, option: Option) -> str:
     if option.result == "direction":
         way = _WAYS[direction_of(candidate)]
         return f"{way} {'' if is_movement(candidate) else 'to '}{written_like(figure, abs(value))}"
+    if figure.number < 0 and is_movement(candidate):
+        return written_like(figure, abs(value) * (direction_of(candidate) or -1))
     by_size = figure.number >= 0 and option.result != "sign"
     return written_like(figure, abs(value) if by_size else value)
