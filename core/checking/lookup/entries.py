@@ -138,7 +138,7 @@ def rows_of(excerpt: Excerpt) -> tuple[Row, ...]:
         # A label that a table prints twice makes two rows.
         seen[key, fact.period] += not fact.span
         row = rows.setdefault((key, seen[key, fact.period]), row)
-        row.place = page_name(excerpt.source.title, fact.page) if fact.page else ""
+        row.place = page_name(excerpt.source.title, fact.page)
         direction = clause.stated.direction if clause else _direction(fact) * row.is_change
         row.entries.append(Entry(row, printed(fact), as_quantity(fact), fact.period, direction, clause))
     return tuple(rows.values())
