@@ -67,7 +67,7 @@ def in_numbers(tie: Tie) -> str:
 
 
 def in_words(tie: Tie) -> str:
-    """With its rows' labels, and their periods if they differ. Empty if these do not tell the inputs apart."""
+    """With its rows' labels, dated if they repeat. Empty if these do not tell the inputs apart."""
     if not tie.facts or not all(fact.at and fact.label for fact in tie.facts):
         return ""
     dated = len({fact.label for fact in tie.facts}) < len(tie.facts)

@@ -44,14 +44,18 @@ def figure_card(tie: Tie, focus: Focus, excerpts: Mapping[str, Excerpt]) -> Mark
     right = tag("span.right", "should be ", tag("strong", tie.right)) if tie.right else ""
     lines = [
         tag("p.byline", tag("span.amount", tie.figure), OUTCOMES[tie.outcome].chip, right),
-        tag("p.note", tie.reason) if tie.reason else "",
+        tag("p.note", tie.reason) if tie.reason and not (tie.formula and tie.outcome == "tied") else "",
     ]
     if tie.formula:
         shown = (
             term if isinstance(term, str) else _input(term.size, "fig", term.number, focus)
             for term in readable(tie)
         )
-        name = tag("span.note", f"{named} = ") if (named := dotted(tie.label, tie.period)) else ""
+        name = (
+            tag("span.note", f"{named[:1].upper()}{named[1:]} = ")
+            if (named := dotted(tie.label, tie.period))
+            else ""
+        )
         lines.append(tag("p.formula", name, *shown))
     if tie.formula or len(tie.facts) > 1:
         several = len({fact.source_id for fact in tie.facts}) > 1
