@@ -90,7 +90,7 @@ def entry_box(visitor: Visitor, latest: Run | None = None) -> Query:
     with st.container(horizontal=bool(latest), wrap=not latest, vertical_alignment="center", gap="xsmall"):
         entry = st.chat_input(
             "Ask a follow-up" if latest else "Ask a question, with files if you like",
-            key=f"question-{scope}",
+            key=_box_key(scope),
             accept_file="multiple",
             disabled=bool(latest and (latest.active or latest.status in ("needs_review", "needs_answer"))),
         )
@@ -128,10 +128,16 @@ def _unsent_files(scope: str) -> list[Upload]:
     return files
 
 
+def _box_key(scope: str) -> str:
+    return f"question-{scope}-{st.session_state.get('put_back', 0)}"
+
+
 def _show_unsent(visitor: Visitor, scope: str) -> None:
     if unsent := st.session_state.pop("unsent", None):
         request, obstacle = unsent
-        st.session_state[f"question-{scope}"] = request.query.text
+        # The browser ignores a box that is given the same words as last time, so it gets a new box.
+        st.session_state.put_back = st.session_state.get("put_back", 0) + 1
+        st.session_state[_box_key(scope)] = request.query.text
         if isinstance(obstacle, Run):
             _offer(visitor, request, obstacle)
         else:
