@@ -95,11 +95,20 @@ class _Sieve:
         return claims
 
     def table(self, draft: TableDraft) -> ReportTable:
-        rows, cells = [list(row) for row in draft.rows], []
-        for (row, column), cited in draft.cells.items():
-            claims = self.standing([cited])
-            rows[row][column] = claims[0].text[cited.cell_at :] if claims else ""
-            cells += [TableCell(at=(row, column), claim=claim) for claim in claims]
+        rows: list[list[str]] = []
+        cells = []
+        for number, written in enumerate(draft.rows):
+            row = list(written)
+            said = {
+                column: draft.cells[at]
+                for column in range(len(row))
+                if (at := (number, column)) in draft.cells
+            }
+            for column, cited in said.items():
+                claims = self.standing([cited])
+                row[column] = claims[0].text[cited.cell_at :] if claims else ""
+                cells += [TableCell(at=(len(rows), column), claim=claim) for claim in claims]
+            rows += [row] if any(row[1:]) or not said else []  # An emptied row would read as a heading.
         return ReportTable(
             title=draft.title,
             columns=draft.columns,
