@@ -1,7 +1,5 @@
 """A lane for each agent, showing what ran at the same time."""
 
-from collections.abc import Iterable
-
 from markupsafe import Markup
 
 from core.ui.activity import Activity, Entry
