@@ -54,6 +54,7 @@ OUTPUTS = {
     "Grades": {"completeness"},
     "StyleReview": {"ok", "fixes"},
     "Advice": {"next_step"},
+    "Meanings": {"figures", "faults"},
     "Judgements": {"faults", "supported"},
     "Form": {"work_out"},
     "Queries": {"queries"},
