@@ -41,6 +41,7 @@ def fill(service, model):
     model.script["SummaryText"] = lambda _: model.closing.wait() and None
     service.ask(OWNER, query, [FILE])
     eventually(lambda: model.asked("SummaryText"))
+    service.library.collect(OWNER, [service.library.add(OWNER, FILE).id], "Tools")
     service.save_house_style(OWNER, STYLE)
     service.save_team(OWNER, PRESETS["market-brief"].replace("market-brief", TEAM))
     return first.conversation_id
@@ -48,6 +49,8 @@ def fill(service, model):
 
 def main():
     target = Path(__file__).with_name(f"{version('footnote')}.db")
+    if target.exists():
+        raise SystemExit(f"{target} was written by that release, and must stay as it is. Raise the version.")
     for name in [name for name in os.environ if name.startswith("FOOTNOTE_")]:
         del os.environ[name]
     with tempfile.TemporaryDirectory() as folder, Simulator() as model:
@@ -57,7 +60,6 @@ def main():
             conversation_id = fill(service, model)
         with closing(open_database(settings)) as database:
             StoredCache(database, Redactor(), conversation_id).put("a search", "[]", 3600)
-        target.unlink(missing_ok=True)
         with closing(sqlite3.connect(Path(folder) / "footnote.db")) as db:
             db.execute("PRAGMA page_size=1024")
             db.execute("VACUUM INTO ?", [str(target)])
