@@ -71,3 +71,12 @@ async def test_nothing_is_read_outside_the_folders_and_a_commands_error_is_passe
             result = await tools.call_tool("find", {"question": "steel", "files": [name]})
             assert result.is_error
             assert cause in result.content[0].text
+
+
+async def test_two_files_are_compared(report_file):
+    newer = report_file.with_name("newer.md")
+    newer.write_text(report_file.read_text().replace("the price of steel", "the price of timber"))
+    async with client(report_file.parent) as tools:
+        [change] = await rows(tools, "diff", old=report_file.name, new=newer.name)
+    assert change["change"] == "changed"
+    assert "timber" in change["new"]
