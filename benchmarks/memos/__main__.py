@@ -20,7 +20,7 @@ from core.checking.lookup.scorer import Scorer, as_table
 from core.evidence.passages import cut
 from core.sources.files import read_file
 
-WEIGHTS = {"memos": 1, "more memos": 1, "scripted": 0.3, "pairs": 0.15, "prose": 0.15, "test cases": 0.7}
+WEIGHTS = {"memos": 1, "more memos": 1, "scripted": 0.3, "pairs": 0.15, "prose": 0.3, "test cases": 0.7}
 WEIGHTS |= {"invented": 0.4}
 """How often a figure of each set is drawn in fitting."""
 MADE_SLIP = 0.5
@@ -97,6 +97,8 @@ def main() -> None:
     lookups = (lookup for cases in sets.values() for case in cases for lookup in case.lookups)
     names = sorted({name for lookup in lookups for features in lookup.features for name in features})
     found = list(examples(sets, names))
+    if options.save:
+        save(fit([one for _, one in found], names))
     sources = dict.fromkeys(case.label.filing for cases in sets.values() for case in cases)
     folds = {source: n % options.folds for n, source in enumerate(sources)}
     fitted = [
@@ -104,8 +106,6 @@ def main() -> None:
     ]
     for name, cases in sets.items():
         print(f"{name}: {rates(cases, {source: fitted[fold] for source, fold in folds.items()})}")
-    if options.save:
-        save(fit([one for _, one in found], names))
 
 
 if __name__ == "__main__":

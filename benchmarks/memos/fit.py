@@ -11,8 +11,8 @@ import numpy as np
 from core.checking.lookup.scorer import Array, Scorer
 
 HIDDEN = 24
-DECAY = 2.5e-3
-STEPS = 600
+DECAY = 1.5e-3
+STEPS = 900
 BATCH = 192
 
 

@@ -8,10 +8,7 @@ from core.evidence.passages import cut
 from core.schemas.evidence import Document
 from core.sources.files import read_file
 
-LINES = (
-    "revenue;net sales;operating income;net income;gross profit;capex;interest expense;backlog;total debt"
-    ";the monthly fee;rent;marketing spending;order intake;free cash flow;the grant;cost of sales;payroll"
-).split(";")
+LINES = ["revenue", "net sales", "operating income", "net income", "gross profit", "capex", "interest expense", "backlog", "total debt", "the monthly fee", "rent", "marketing spending", "order intake", "free cash flow", "the grant", "cost of sales", "payroll"]
 COMPANIES = ("Harlow Pumps", "Tessel", "Orrin Foods", "Vantor Rail")
 PROSE = (
     "{Line} was {now} in {year}.",
@@ -20,6 +17,7 @@ PROSE = (
     "As we told you on the call, {line} for {year} came to {now}.",
     "{company} reported {line} of {now} for {year}, compared with {then} in {before}.",
     "{Line} reached {now}, against {then} a year earlier.",
+    "The firm in Dover put {line} at {now} after a review.",
 )
 CLAIMS = (
     "{Line} was {now} in {year}.",
@@ -29,6 +27,7 @@ CLAIMS = (
     "{company} reported {line} of {now} in {year}.",
     "{company}'s {line} came to {now} in {year}.",
     "In {year}, {line} stood at {now}.",
+    "The firm put {line} at {now} after a dispute.",
 )
 
 
@@ -45,7 +44,7 @@ def invented(chance: random.Random) -> tuple[Document, list[Invented]]:
     values = {name: [round(chance.uniform(20, 900) * 1.1**n, 1) for n in range(3)] for name in names}
     in_a_table = chance.random() < 0.5
     body = _tables(values, year, chance) if in_a_table else _prose(values, company, year, chance)
-    text = f"# {company}\n\n{body}"
+    text = chance.choice((f"# {company}", f"{company} is a family firm.")) + f"\n\n{body}"
     reading = read_file("report.md", text.encode())
     source = reading.source.model_copy(update={"entity": chance.choice((company, None))})
     claims = list(_claims(values, absent, {"company": company, "year": year}, chance))

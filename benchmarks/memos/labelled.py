@@ -167,7 +167,14 @@ def invented_cases(count: int, chance: random.Random) -> Iterator[Case]:
         report, claims = invented(chance)
         index = index_of(report)
         for claim, right, true in claims:
-            label = Label(claim, true, "" if true or right else "misnamed", "", right or None, filing=f"invented {number}")
+            label = Label(
+                claim,
+                true,
+                "" if true or right else "misnamed",
+                "",
+                right or None,
+                filing=f"invented {number}",
+            )
             lookups = _flat(Reader(index).read([claim]))
             yield Case(label, lookups, None if true else lookups[0])
 
@@ -179,12 +186,12 @@ def cases_in(path: Path) -> Iterator[Case]:
         about = {"entity": its.get("entity"), "fiscal_year_end": its.get("year_end")}
         evidence = Excerpt(passage=plain.passage, source=plain.source.model_copy(update=about))
         for status in ("match", "mismatch", "not_match"):
-            for claim in its.get(status, ()):
+            for claim in (*its.get(status, ()), *its.get(f"hard_{status}", ())):
                 yield pair_case(claim, evidence, Label(claim, status == "match", status, "\0", filing=name))
 
 
 def prose_pairs(folder: Path, chance: random.Random) -> Iterator[Case]:
-    """An encyclopedia's sentences against their paragraphs, as they are and with one number changed."""
+    """An encyclopedia's sentences against their paragraphs: whole, retold, and with one number changed."""
     for path in sorted(folder.glob("*.md")):
         for paragraph in path.read_text(encoding="utf-8").split("\n\n"):
             for sentence in sentences(paragraph):
@@ -195,6 +202,20 @@ def prose_pairs(folder: Path, chance: random.Random) -> Iterator[Case]:
                     yield pair_case(sentence, evidence, Label(sentence, True, "prose", filing=path.stem))
                     label = Label(altered, False, "prose", wrong, figure.text, filing=path.stem)
                     yield pair_case(altered, evidence, label)
+                    retold = _retold(sentence, chance)
+                    yield pair_case(retold, evidence, Label(retold, True, "prose", filing=path.stem))
+
+
+def _retold(sentence: str, chance: random.Random) -> str:
+    """With some of its plain words left out or replaced."""
+    others = ("", "", "", "overall", "local", "recorded", "whole")
+    words = (
+        chance.choice(others)
+        if word.isalpha() and word.islower() and len(word) > 3 and chance.random() < 0.25
+        else word
+        for word in sentence.split()
+    )
+    return " ".join(filter(None, words))
 
 
 def credits(case: Case) -> Iterator[tuple[Lookup, list[float]]]:

@@ -79,7 +79,9 @@ def _clause(
     start = before.end if before else 0
     start = before.stated.quantity.end if before and start == figure.start else start
     # With nothing before it, a figure is named by all that follows: "$54m went on acquisitions".
-    opens = sentence[start : figure.start].strip() in ("", ";")
+    opens = sentence[start : figure.start].strip() in ("", ";") or sentence.endswith(
+        "spent ", 0, figure.start
+    )
     stop = (_PAUSE if opens else _ENDS_A_TAIL).search(sentence, figure.end, limit)
     end = stop.start() if stop else limit
     head, tail = sentence[start : figure.start][-400:], sentence[figure.end : end][:200]

@@ -23,12 +23,17 @@ class Names:
         self._issuers = [source for source in dict.fromkeys(e.source for e in excerpts) if source.entity]
         self.of_companies = frozenset().union(*(words_of(source.entity or "") for source in self._issuers))
         self.words = lru_cache(maxsize=4096)(self._words)
+        self.is_strange = lru_cache(maxsize=4096)(self._is_strange)
         self.scope = lru_cache(maxsize=4096)(self._scope)
 
     def companies(self, text: str) -> tuple[Source, ...]:
         """The sources whose issuers the text names."""
         words = frozenset(terms(_capitalised(text))) if self._issuers else frozenset()
         return tuple(source for source in self._issuers if is_named(source, words))
+
+    def _is_strange(self, name: str) -> bool:
+        """Whether no passage has this name."""
+        return not any(name in excerpt.passage.text for excerpt in self._excerpts)
 
     def _words(self, text: str) -> Words:
         """The text's words, with what its abbreviations stand for and without the company's name."""

@@ -21,7 +21,8 @@ class Naming:
         self._wanted = mention.subject & index.known or mention.wider & index.known
         self._own, self._labels = mention.own & index.known, self._wanted & index.in_labels
         self._phrases = phrases_of(mention.clause.subject)
-        self._proper = index.names.words(" ".join(_PROPER.findall(mention.clause.wider))) - index.known
+        strangers = filter(index.names.is_strange, _PROPER.findall(mention.clause.wider))
+        self._proper = index.names.words(" ".join(strangers)) - index.known
         self.rough, self.features = cache(self._rough), cache(self._features)
         self._scope = cache(self._scope_features)
 
@@ -140,7 +141,9 @@ class Naming:
     def _basis(self, row: Row) -> Features:
         said, ahead, basis = self._mention.basis, self._mention.looks_ahead, row.fact.basis
         is_guidance = basis == "guidance"
-        is_adjusted = bool(_ADJUSTED & (row.name | row.column)) if is_guidance else bool(basis)
+        is_adjusted = bool(
+            _ADJUSTED & (row.name | row.column) if is_guidance else basis or _ADJUSTED & row.column
+        )
         return {
             "basis named": bool(said) and is_adjusted,
             "reported for adjusted": bool(said) and not is_adjusted,

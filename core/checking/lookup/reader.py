@@ -32,7 +32,7 @@ class Lookup:
         chances = scorer.probabilities(as_table(self.features, scorer.names)).tolist()
         results = self.search.results.items()
         found = (
-            Option(candidate, result, chance, any(map(its.get, AT_ODDS)))
+            Option(candidate, result, chance, candidate.kind != "span" and any(map(its.get, AT_ODDS)))
             for (candidate, result), chance, its in zip(results, chances, self.features, strict=False)
         )
         return sorted(found, key=lambda option: -option.probability)
