@@ -8,7 +8,25 @@ from core.evidence.passages import cut
 from core.schemas.evidence import Document
 from core.sources.files import read_file
 
-LINES = ["revenue", "net sales", "operating income", "net income", "gross profit", "capex", "interest expense", "backlog", "total debt", "the monthly fee", "rent", "marketing spending", "order intake", "free cash flow", "the grant", "cost of sales", "payroll"]
+LINES = (
+    "revenue",
+    "net sales",
+    "operating income",
+    "net income",
+    "gross profit",
+    "capex",
+    "interest expense",
+    "backlog",
+    "total debt",
+    "the monthly fee",
+    "rent",
+    "marketing spending",
+    "order intake",
+    "free cash flow",
+    "the grant",
+    "cost of sales",
+    "payroll",
+)
 COMPANIES = ("Harlow Pumps", "Tessel", "Orrin Foods", "Vantor Rail")
 PROSE = (
     "{Line} was {now} in {year}.",

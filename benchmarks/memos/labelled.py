@@ -61,7 +61,7 @@ def index_of(filing: Document) -> FactIndex:
 def memo_cases(memo: Path, index: FactIndex, chance: random.Random) -> Iterator[Case]:
     """Each labelled sentence, and copies of the true ones with a slip made by script."""
     lines = (memo.parent / "labels.jsonl").read_text(encoding="utf-8").splitlines()
-    labels = [label for line in lines if (label := Label(**json.loads(line))).filing == memo.stem]
+    labels = [one for one in (Label(**json.loads(line)) for line in lines) if one.filing == memo.stem]
     typed, reader = memo.read_text(encoding="utf-8"), Reader(index)
     for parts in read_together(paragraphs(markdown_blocks(typed), typed)):
         before, claims = copy(reader), [part.claim for part in parts]

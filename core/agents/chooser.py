@@ -140,7 +140,8 @@ def _is_plain(question: Question) -> bool:
 
 
 def _memo(questions: Sequence[Question]) -> Iterator[str]:
-    figure, context = 0, ("",)
+    figure = 0
+    context: tuple[str, ...] | None = None
     for number, question in enumerate(questions, 1):
         part = question.claim.part
         if part.context != context:

@@ -103,12 +103,13 @@ def _paragraphs(blocks: Sequence[Block], formulas: Collection[Address]) -> Itera
 def _is_title(block: Block) -> bool:
     """A short line of its own, in bold or plain, that does a heading's work."""
     text = block.text.strip("*_ ")
-    is_short = block.kind == "text" and len(text.split()) <= 5 and not _MARKER.findall(block.text)[0]
-    return (
-        is_short
-        and bool(re.fullmatch(r"[^\W\d][^\n:=]*[\w)]", text))
+    is_short = (
+        len(text.split()) <= 5
+        and re.fullmatch(r"[^\W\d][^\n:=]*[\w)]", text)
         and not re.search(r"\d", _undated(text))
     )
+    is_bold = re.fullmatch(r"\*\*[^*\n]{1,80}(?<!\.)\*\*:?", block.text) and not _AMOUNT.search(text)
+    return block.kind == "text" and not _MARKER.findall(block.text)[0] and bool(is_short or is_bold)
 
 
 def _is_caption(block: Block, following: Sequence[Block]) -> bool:

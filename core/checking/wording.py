@@ -138,7 +138,8 @@ def by_overlap(draft: Draft) -> Opinion:
     doubt = found.objection or (found.substitution if matched else "")
     if matched and found.share >= CLOSE and not doubt:
         return Opinion("supported", f"No model judged the wording; {held}.", "medium")
-    if matched and draft.searched and not found.objection:
+    in_tables = all(fact.at for tie in draft.ties for fact in tie.facts)
+    if matched and draft.searched and (in_tables or not found.objection):
         # A memo's comment around its figures is its author's, and no source would share its words.
         return Opinion("supported", "No model judged the wording.", "low")
     return Opinion("partly", f"No model judged the wording; {doubt or held}.", "low")

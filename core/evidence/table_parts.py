@@ -23,13 +23,6 @@ class TablePart(NamedTuple):
     grid: Grid
 
 
-def split_caption(markdown: str) -> tuple[list[str], str]:
-    """The caption's lines, and the table under them."""
-    lines = markdown.split("\n")
-    first = next((n for n, line in enumerate(lines) if line.startswith("|")), 0)
-    return [line for line in lines[:first] if line], "\n".join(lines[first:])
-
-
 def table_parts(text: str, grid: Grid) -> Iterator[TablePart]:
     """The last lines of `text` are expected to be the rows. Where they are not, the table stays whole."""
     rows, lines = grid.rows, text.split("\n")

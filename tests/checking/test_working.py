@@ -23,6 +23,7 @@ def outcomes(text):
     "working",
     [
         "Operating margin = 1,238 / 8,189 = 15.1%",
+        "Operating margin = $1,238 / $8,189 = 0.151",
         "Operating margin = 1,238/8,189 ≈ 15.1%",
         "Margin: ($1,238 million / $8,189 million) x 100 = 15.12%",
         "Sales growth = (8,189 - 7,682) / 7,682 = 507 / 7,682 = 6.6%",

@@ -125,16 +125,8 @@ def rows_of(excerpt: Excerpt) -> tuple[Row, ...]:
     seen: Counter[object] = Counter()
     for fact, clause in _with_clauses([fact for fact in facts_of(excerpt) if not fact.hidden]):
         row = _prose_row(fact, clause) if fact.span else _cell_row(fact)
-        key = (
-            row.name,
-            row.column,
-            fact.scope,
-            row.kind,
-            row.is_change,
-            fact.basis,
-            fact.span and fact.label,
-        )
-        key += () if fact.span else (row.beside,)
+        within = fact.label if fact.span else row.beside
+        key = (row.name, row.column, fact.scope, row.kind, row.is_change, fact.basis, within)
         # A label that a table prints twice makes two rows.
         seen[key, fact.period] += not fact.span
         row = rows.setdefault((key, seen[key, fact.period]), row)

@@ -31,6 +31,7 @@ _AHEAD = re.compile(
 _LOSS = re.compile(r"(?i)\b(?:loss(?:es)?|lost|deficit|negative|outflow|burn\w*|used|drag|headwind)\b")
 _A_RATE_OF_CHANGE = re.compile(r"(?i)\b(?:growth|change|y/y|yoy|q/q|increase|cagr)\b")
 _ADJUSTED = re.compile(r"(?i)\b(?:core|underlying|excluding|ex|strip\w*|cc|constant)\b")
+_IN_MILLIONS = re.compile(r"(?i)\bin (?:\$ ?|USD )?(?:thousands|millions|billions)\b")
 _OF_A_DOLLAR = re.compile(r"(?: of [\w ]{1,25})? (?:of|on|in) (?:each|every|the) (?:\w+ )?dollar")
 
 
@@ -88,9 +89,8 @@ def mentions_in(text: str, context: Context, index: FactIndex) -> list[Mention]:
 
 def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> Mention:
     words, figure, so_far = index.names.words, clause.stated.quantity, text[: clause.end]
-    if figure.scale == 0.01 and _OF_A_DOLLAR.match(text, figure.end):
-        figure = replace(figure, scale=None, unit="%")
     before, headings = context.before[::-1], context.headings[::-1]
+    figure = _as_meant(figure, text, (*before[:2], *headings[:2]))
     last = clauses_of(before[0]) if before and clause.refers_back else ()
     subject = words(clause.subject)
     wider = subject.union(words(clause.wider), *(words(earlier.subject) for earlier in last[:1]))
@@ -123,6 +123,14 @@ def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> M
         looks_ahead=any(map(_AHEAD.search, (so_far, *headings[:3]))),
         says_loss=bool(_LOSS.search(text, max(clause.start, figure.start - 40), clause.end)),
     )
+
+
+def _as_meant(figure: Quantity, text: str, earlier: Sequence[str]) -> Quantity:
+    if figure.scale == 0.01 and _OF_A_DOLLAR.match(text, figure.end):
+        return replace(figure, scale=None, unit="%")
+    # In working, and after "in millions", "$1,438" is the number as its source prints it.
+    is_as_printed = "=" in text or any(map(_IN_MILLIONS.search, (text, *earlier)))
+    return replace(figure, unit="") if is_as_printed and figure.unit == "$" and not figure.scale else figure
 
 
 def _first(said: Iterable[Said | None]) -> Said | None:

@@ -160,7 +160,7 @@ def described(candidate: Candidate, room: int = 140) -> str:
     worked, value, label = working_of(candidate), _shown(candidate.quantity), label_of(candidate, room)
     period = str(candidate.entry.period or "")
     if candidate.entry.row.form == "prose" and candidate.kind == "level":
-        return f"{value}{period and f' for {period}'} in {label}"
+        return f"{value} in {label}"
     formula = f" ({worked.formula})" if len(worked.facts) > 1 else ""
     return f"{label}{period and f' for {period}'} as {value}{formula}"
 
