@@ -3,7 +3,7 @@
 from json import dumps
 
 from core.export.live import LiveTable
-from core.export.workbook import Book
+from core.export.workbook import Book, Style
 from core.schemas.evidence import page_name
 from core.schemas.grid import GridCell, QuestionGrid
 from core.schemas.report import Report, ReportTable, TableCell
@@ -49,7 +49,7 @@ def grid_workbook(report: Report) -> bytes:
     for row, (name, cells) in enumerate(grid.rows.items(), 1):
         sheet.text(row, 0, name, "strong")
         for column, cell in enumerate(cells, 1):
-            style = "wrapped" if cell.status == "answered" else "note"
+            style: Style = "wrapped" if cell.status == "answered" else "note"
             sheet.text(row, column, _flagged(cell), style, cell.failure or _places(cell, report))
     sources = {source.id: source for source in report.sources}
     if (figures := _figures(grid)).rows:

@@ -41,8 +41,8 @@ def counted(changes: Iterable[Change]) -> str:
     return f"{kinds['added']:,} added, {kinds['removed']:,} removed, {kinds['changed']:,} changed"
 
 
-def redline_rows(redline: Redline) -> list[dict[str, object]]:
-    def row(change: Change) -> tuple[object, ...]:
+def redline_rows(redline: Redline) -> list[dict[str, str | int | None]]:
+    def row(change: Change) -> tuple[str | int | None, ...]:
         old, new = change.old, change.new
         texts, pages = (old and old.text, new and new.text), (old and old.page, new and new.page)
         return change.section, change.kind, *texts, *pages, change.rolled

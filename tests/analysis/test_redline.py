@@ -139,11 +139,12 @@ def test_the_digest_of_a_section_tells_new_from_reworded_and_removed_and_leaves_
         f"## Other\n\n{CREDIT}"
     )
     files = document(old, "old.md"), document(new, "new.md")
-    tally, heading, added, removed, changed = (e.passage.text for e in digest_of(*files, "risks"))
-    assert "1 new headings" in tally
+    tally, heading, added, removed = (e.passage.text for e in digest_of(*files, "risks"))
+    (changed,) = (e.passage.text for e in digest_of(*files, "risks", rewordings=True))
+    assert "1 new headings" in tally and "1 reworded sentences" in tally
     assert heading.startswith("New heading: “Break-ins”") and "1 have no counterpart" in heading
-    assert added == f"New paragraph: “{HACKERS}”\nNo sentence like it is anywhere in old.md."
-    assert removed == f"Removed paragraph: “{TIMBER}”\nNo sentence like it is anywhere in new.md."
+    assert added == f"New paragraph: “{HACKERS}”\nNo sentence like it is anywhere in old.md. It stands under “Break-ins”"
+    assert removed == f"Removed paragraph: “{TIMBER}”\nNo sentence like it is anywhere in new.md. It stands under “Risks”"
     assert changed == f"Reworded, not new: “{reworded}”\nIn old.md it read: “{SPAIN}”"
     with pytest.raises(SourceFailed, match="such a section"):
         digest_of(*files, "pensions")
@@ -151,5 +152,11 @@ def test_the_digest_of_a_section_tells_new_from_reworded_and_removed_and_leaves_
 
 def test_the_digest_never_says_that_a_sentence_is_unlike_all_when_one_like_it_stayed():
     twin = SPAIN.replace("Spain", "Italy")
-    _, only = digest_of(document(f"{SPAIN} {STEEL}"), document(f"{SPAIN} {twin} {STEEL}"))
-    assert only.passage.text.startswith("Reworded")
+    files = document(f"{SPAIN} {STEEL}"), document(f"{SPAIN} {twin} {STEEL}")
+    assert len(digest_of(*files)) == 1 and twin in digest_of(*files, rewordings=True)[0].passage.text
+
+
+def test_new_words_on_an_old_subject_are_quoted_with_the_old_ones():
+    rewritten = "Handles could run short in Tarnow if ash is harvested too late in the year by its growers."
+    _, only = digest_of(document(f"{STEEL}\n\n{TIMBER}"), document(f"{STEEL}\n\n{rewritten}"))
+    assert only.passage.text.startswith("New wording, on a subject") and TIMBER in only.passage.text

@@ -1,12 +1,14 @@
 """A redline in brief, as passages that an agent can cite. Each says what is in one file and not the other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
+from typing import Literal, get_args
 
 from core.analysis.redline.likeness import SentenceFinder, word_weights
 from core.analysis.redline.pairing import SentencePair, pairs_of
 from core.analysis.redline.sentences import Sentence, sentences_of
+from core.analysis.redline.subjects import SubjectFinder
 from core.evidence.outline import section_of
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Credibility, Document, Excerpt, Passage, Source
@@ -16,12 +18,12 @@ MOSTLY = 0.6
 """The share of a paragraph that must be new for it to be called so."""
 RESEMBLES = 0.45
 """Lower than a redline's own mark, since a report will state that there is nothing like the sentence."""
-LONGEST_QUOTE = 700
 MOST_UNDER_A_HEADING = 30
 """Sentences, on average. With more, the reader has missed the headings that are whole sentences."""
 COMPARED = Credibility(score=0.7, reasons=("Computed by comparing two files supplied by you",))
 
 Paragraph = Sequence[Sentence]
+Extent = Literal["whole", "part", "rewritten"]
 
 
 @dataclass(frozen=True)
@@ -55,18 +57,14 @@ class _Side:
 
     def quoting(self, what: str, paragraph: Paragraph, remark: str = "") -> Excerpt:
         alone = [sentence for sentence in paragraph if sentence in self.alone]
-        words = alone[0].text
-        for sentence in alone[1:]:
-            if len(words) + len(sentence.text) > LONGEST_QUOTE:
-                words += " …"
-                break
-            words += f" {sentence.text}"
+        runs = (run for is_alone, run in groupby(paragraph, self.alone.__contains__) if is_alone)
+        words = " … ".join(" ".join(sentence.text for sentence in run) for run in runs)
         absent = f"No sentence like it is anywhere in {self.other}."
         return self.excerpt(f"{self.verb} {what}: “{words}”\n{absent}{remark}", alone[0])
 
 
-def digest_of(old: Document, new: Document, section: str = "") -> list[Excerpt]:
-    """The weightiest first: a tally, headings, whole paragraphs, and then sentences within paragraphs."""
+def digest_of(old: Document, new: Document, section: str = "", rewordings: bool = False) -> list[Excerpt]:
+    """A tally, then headings, paragraphs and sentences within them; or else the reworded sentences."""
     before, after = sentences_of(old), sentences_of(new)
     pairs = [pair for pair in pairs_of(before, after) if not pair.rolled]
     unpaired = {pair.sentence for pair in pairs if not (pair.old and pair.new)}
@@ -78,22 +76,26 @@ def digest_of(old: Document, new: Document, section: str = "") -> list[Excerpt]:
     reworded = [pair for pair in pairs if pair.old and pair.new in wanted]
     reworded += [SentencePair(was, now) for now, was in added.resembling.items()]
     titles = [pair for pair in reworded if pair.sentence.paragraph in added.titles]
-    parts = {
+    come, went = _paragraphs(added, gone), _paragraphs(gone, added)
+    found = {
         "new headings": _titles(added),
         "removed headings": _titles(gone),
-        "paragraphs that are wholly or mostly new": _paragraphs(added, whole=True),
-        "paragraphs wholly or mostly removed": _paragraphs(gone, whole=True),
+        "paragraphs that are wholly or mostly new": come["whole"],
+        "paragraphs wholly or mostly removed": went["whole"],
         "reworded headings": _rewordings(added, titles),
-        "old paragraphs with new sentences": _paragraphs(added, whole=False),
-        "paragraphs that lost sentences": _paragraphs(gone, whole=False),
-        "reworded sentences": _rewordings(added, [p for p in reworded if p not in titles]),
+        "old paragraphs with new sentences": come["part"],
+        "paragraphs with new wording on an old subject": come["rewritten"],
+        "paragraphs that lost sentences": went["part"],
     }
-    found = {name: list(excerpts) for name, excerpts in parts.items()}
+    sentences = _rewordings(added, [p for p in reworded if p.sentence.paragraph not in added.titles])
+    if rewordings:
+        return sentences
+    counts = [*(f"{len(excerpts)} {name}" for name, excerpts in found.items()), f"{len(sentences)} reworded sentences"]
     tally = (
         f"{gone.other} was compared with {added.other}, sentence by sentence, in "
         f"{f'the section “{section}”' if section else 'all sections'}. Tables, moved text and changes of "
         "dates or figures alone are left out. Wording is compared, not meaning: new words may restate an old "
-        f"subject. Found: {'; '.join(f'{len(excerpts)} {name}' for name, excerpts in found.items())}."
+        f"subject. Found: {'; '.join(counts)}."
     )
     return [added.excerpt(tally), *(excerpt for excerpts in found.values() for excerpt in excerpts)]
 
@@ -117,7 +119,7 @@ def _side(
             "title": f"{own.source.title}, compared with {other.source.title}",
             "kind": "computed",
             "credibility": COMPARED,
-            "caveats": (f"Pages are those of {own.source.title}.", *other.source.caveats),
+            "caveats": (),
         }
     )
     # A redline pairs only what changed, but an addition may also resemble a sentence that stayed.
@@ -139,8 +141,9 @@ def _title_numbers(paragraphs: Sequence[Paragraph]) -> frozenset[int]:
     return frozenset(titles)
 
 
-def _titles(side: _Side) -> Iterator[Excerpt]:
+def _titles(side: _Side) -> list[Excerpt]:
     """A new heading over old text is only a new arrangement, so each says how much under it is new."""
+    found = []
     for n, paragraph in enumerate(side.paragraphs):
         if paragraph[0].paragraph in side.titles and side.share(paragraph) >= MOSTLY:
             following = (side.paragraphs[place] for place in range(n + 1, len(side.paragraphs)))
@@ -151,20 +154,34 @@ def _titles(side: _Side) -> Iterator[Excerpt]:
                 f"{len(body) - alone} are there in the same or similar words."
             )
             what = "heading" if paragraph[0].form == "heading" else "heading or one-sentence paragraph"
-            yield side.quoting(what, paragraph, remark if body else "")
+            found.append(side.quoting(what, paragraph, remark if body else ""))
+    return found
 
 
-def _paragraphs(side: _Side, whole: bool) -> Iterator[Excerpt]:
-    """Those that are mostly new, or else those that are partly so. The one with most new text is first."""
-    shares = {n: side.share(p) for n, p in enumerate(side.paragraphs) if p[0].paragraph not in side.titles}
-    chosen = [n for n, share in shares.items() if share and (share >= MOSTLY) == whole]
-    for n in sorted(chosen, key=lambda n: -shares[n] * sum(len(s.text) for s in side.paragraphs[n])):
-        what = "paragraph" if shares[n] == 1 else "text, in a paragraph of which part is in both files"
-        yield side.quoting(what, side.paragraphs[n])
+def _paragraphs(side: _Side, other: _Side) -> dict[Extent, list[Excerpt]]:
+    """Those with sentences that the other file lacks. Of each kind, the one with most such text is first."""
+    subjects, under = SubjectFinder(other.paragraphs), ""
+    found: list[tuple[int, Extent, Excerpt]] = []
+    for paragraph in side.paragraphs:
+        if paragraph[0].paragraph in side.titles:
+            under = f" It stands under “{paragraph[0].text}”"
+        elif alone := [sentence for sentence in paragraph if sentence in side.alone]:
+            share = side.share(paragraph)
+            extent: Extent = "whole" if share >= MOSTLY else "part"
+            what = "paragraph" if share == 1 else "text, in a paragraph of which part is in both files"
+            remark = under
+            if close := subjects.closest(alone):
+                extent, what = "rewritten", "wording, on a subject that both files treat"
+                remark = f" But that file says: “{close.text}”{under}"
+            found.append((sum(len(s.text) for s in alone), extent, side.quoting(what, paragraph, remark)))
+    found.sort(key=lambda entry: -entry[0])
+    return {kind: [excerpt for _, extent, excerpt in found if extent == kind] for kind in get_args(Extent)}
 
 
-def _rewordings(side: _Side, pairs: Sequence[SentencePair]) -> Iterator[Excerpt]:
+def _rewordings(side: _Side, pairs: Sequence[SentencePair]) -> list[Excerpt]:
     """Those that gained most words first."""
     reworded = [(pair.old, pair.new) for pair in pairs if pair.old and pair.new]
-    for was, now in sorted(reworded, key=lambda both: -len({*both[1].words} - {*both[0].words})):
-        yield side.excerpt(f"Reworded, not new: “{now.text}”\nIn {side.other} it read: “{was.text}”", now)
+    return [
+        side.excerpt(f"Reworded, not new: “{now.text}”\nIn {side.other} it read: “{was.text}”", now)
+        for was, now in sorted(reworded, key=lambda both: -len({*both[1].words} - {*both[0].words}))
+    ]

@@ -46,7 +46,8 @@ class SentenceFinder:
         self._words = {place: without_figures(s.words)[:LONGEST_MARKED] for place, s in sentences}
         self._places: dict[str | tuple[str, ...], list[int]] = defaultdict(list)
         for place, words in self._words.items():
-            for key in {*words, words}:
+            keys: set[str | tuple[str, ...]] = {*words, words}
+            for key in keys:
                 self._places[key].append(place)
 
     def like(self, sentence: Sentence, near: int) -> list[Likeness]:
