@@ -106,13 +106,16 @@ async def statement_lines(context: Context, names: list[str]) -> str:
 
 
 @_tool
-async def compare_files(context: Context, old: str, new: str, section: str = "") -> str:
-    """What is new, removed or reworded between two files, in a section such as "Risk Factors".
+async def compare_files(
+    context: Context, old: str, new: str, section: str = "", rewordings: bool = False
+) -> str:
+    """What is new or removed between two files, in a section such as "Risk Factors".
 
-    Only these passages can show that a file lacks something. Call it again for more of them.
+    Only these passages can show that a file lacks something. Call it again for more of them, or with
+    `rewordings` for the sentences that were only reworded.
     """
     library = context.deps.crew.library
-    found = await asyncio.to_thread(digest_of, library.file(old), library.file(new), section)
+    found = await asyncio.to_thread(digest_of, library.file(old), library.file(new), section, rewordings)
     return _reply(context.deps, found)
 
 

@@ -143,8 +143,14 @@ def test_the_digest_of_a_section_tells_new_from_reworded_and_removed_and_leaves_
     (changed,) = (e.passage.text for e in digest_of(*files, "risks", rewordings=True))
     assert "1 new headings" in tally and "1 reworded sentences" in tally
     assert heading.startswith("New heading: “Break-ins”") and "1 have no counterpart" in heading
-    assert added == f"New paragraph: “{HACKERS}”\nNo sentence like it is anywhere in old.md. It stands under “Break-ins”"
-    assert removed == f"Removed paragraph: “{TIMBER}”\nNo sentence like it is anywhere in new.md. It stands under “Risks”"
+    assert (
+        added
+        == f"New paragraph: “{HACKERS}”\nNo sentence like it is anywhere in old.md. It stands under “Break-ins”"
+    )
+    assert (
+        removed
+        == f"Removed paragraph: “{TIMBER}”\nNo sentence like it is anywhere in new.md. It stands under “Risks”"
+    )
     assert changed == f"Reworded, not new: “{reworded}”\nIn old.md it read: “{SPAIN}”"
     with pytest.raises(SourceFailed, match="such a section"):
         digest_of(*files, "pensions")

@@ -90,7 +90,10 @@ def digest_of(old: Document, new: Document, section: str = "", rewordings: bool 
     sentences = _rewordings(added, [p for p in reworded if p.sentence.paragraph not in added.titles])
     if rewordings:
         return sentences
-    counts = [*(f"{len(excerpts)} {name}" for name, excerpts in found.items()), f"{len(sentences)} reworded sentences"]
+    counts = [
+        *(f"{len(excerpts)} {name}" for name, excerpts in found.items()),
+        f"{len(sentences)} reworded sentences",
+    ]
     tally = (
         f"{gone.other} was compared with {added.other}, sentence by sentence, in "
         f"{f'the section “{section}”' if section else 'all sections'}. Tables, moved text and changes of "

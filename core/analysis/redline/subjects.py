@@ -28,9 +28,13 @@ class SubjectFinder:
             for place in self._places.get(term, [])[:MOST_PLACES]:
                 shared[place] += self._weight(term)
         best = max(shared, key=shared.__getitem__, default=None)
-        if best is None or shared[best] < SAME_SUBJECT * sum(map(self._weight, wanted)):
+        needed = SAME_SUBJECT * sum(map(self._weight, wanted))
+        if best is None or shared[best] < needed:
             return None
-        return max(self._paragraphs[best], key=lambda s: sum(map(self._weight, wanted & _terms([s]))))
+        held = {s: sum(map(self._weight, wanted & _terms([s]))) for s in self._paragraphs[best]}
+        closest = max(held, key=held.__getitem__)
+        # A long paragraph holds many words by chance, but then scattered.
+        return closest if held[closest] >= needed / 2 else None
 
     def _weight(self, term: str) -> float:
         return math.log(1 + len(self._paragraphs) / (1 + len(self._places.get(term, []))))
