@@ -1,6 +1,7 @@
 """A redline on the page: each change with its words marked, and its pages a click away."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 import streamlit as st
 from markupsafe import Markup
@@ -38,7 +39,35 @@ def show_redline(report: Report, redline: Redline, evidence: Evidence) -> None:
     if not redline.changes:
         markup.show([tag("p.prose", "The two files say the same."), *gaps], key=f"{key}-redline")
         return
-    chosen = _chosen(redline.changes, key)
+    sections = by_section(_chosen(redline.changes, key))
+    chosen = [change for changes in sections.values() for change in changes]
+    if len(chosen) > AT_A_TIME and len(sections) > 1:
+        if section := markup.show([_contents(sections), *gaps], key=f"{key}-contents"):
+            st.session_state[f"{key}-wanted"] = section
+            st.rerun()
+    else:
+        _show_changes(report, redline, evidence, chosen, gaps)
+
+
+def _contents(sections: Mapping[str, Sequence[Change]]) -> Markup:
+    """A long redline opens with its sections, or the reader would meet the cover page first."""
+
+    def row(section: str, changes: Sequence[Change]) -> Markup:
+        kinds = Counter(change.kind for change in changes)
+        name = tag("th", tag("button.turn", shorten(section, 90), data_open=section), scope="row", dir="auto")
+        return tag(
+            "tr", name, *(tag("td.number", f"{kinds[kind]:,}" if kinds[kind] else "") for kind in _KINDS)
+        )
+
+    head = tag("tr", tag("th", "Section"), *(tag("th.number", label.text) for label in _KINDS.values()))
+    rows = (row(section, changes) for section, changes in sections.items())
+    return tag("figure.exhibit.contents", tag("table", tag("thead", head), tag("tbody", *rows)))
+
+
+def _show_changes(
+    report: Report, redline: Redline, evidence: Evidence, chosen: Sequence[Change], gaps: Sequence[Markup]
+) -> None:
+    key = evidence.key
     shown = st.session_state.get(f"{key}-shown", AT_A_TIME)
     places = {id(change): place for place, change in enumerate(redline.changes)}
     blocks = [tag("p.note", counted(chosen))]
@@ -56,6 +85,8 @@ def show_redline(report: Report, redline: Redline, evidence: Evidence) -> None:
 def _chosen(changes: Sequence[Change], key: str) -> list[Change]:
     """The changes that the reader has asked for, section by section."""
     sections = by_section(changes)
+    if clicked := st.session_state.pop(f"{key}-wanted", None):
+        st.session_state[f"{key}-section"] = clicked
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         section = st.selectbox(
             "Section",

@@ -141,16 +141,11 @@ def test_the_digest_of_a_section_tells_new_from_reworded_and_removed_and_leaves_
     files = document(old, "old.md"), document(new, "new.md")
     tally, heading, added, removed = (e.passage.text for e in digest_of(*files, "risks"))
     (changed,) = (e.passage.text for e in digest_of(*files, "risks", rewordings=True))
+    absent = "No sentence like it is anywhere in"
     assert "1 new headings" in tally and "1 reworded sentences" in tally
     assert heading.startswith("New heading: “Break-ins”") and "1 have no counterpart" in heading
-    assert (
-        added
-        == f"New paragraph: “{HACKERS}”\nNo sentence like it is anywhere in old.md. It stands under “Break-ins”"
-    )
-    assert (
-        removed
-        == f"Removed paragraph: “{TIMBER}”\nNo sentence like it is anywhere in new.md. It stands under “Risks”"
-    )
+    assert added == f"New paragraph: “{HACKERS}”\n{absent} old.md. It stands under “Break-ins”"
+    assert removed == f"Removed paragraph: “{TIMBER}”\n{absent} new.md. It stands under “Risks”"
     assert changed == f"Reworded, not new: “{reworded}”\nIn old.md it read: “{SPAIN}”"
     with pytest.raises(SourceFailed, match="such a section"):
         digest_of(*files, "pensions")
@@ -163,6 +158,6 @@ def test_the_digest_never_says_that_a_sentence_is_unlike_all_when_one_like_it_st
 
 
 def test_new_words_on_an_old_subject_are_quoted_with_the_old_ones():
-    rewritten = "Handles could run short in Tarnow if ash is harvested too late in the year by its growers."
+    rewritten = "Tarnow’s factories lack their handle if ashes are harvested late."
     _, only = digest_of(document(f"{STEEL}\n\n{TIMBER}"), document(f"{STEEL}\n\n{rewritten}"))
     assert only.passage.text.startswith("New wording, on a subject") and TIMBER in only.passage.text
