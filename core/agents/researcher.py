@@ -72,7 +72,7 @@ async def research(
             overall_question=plan.question if plan.question != question else "",
             standard_measures=definitions(f"{plan.question} {question}"),
             already_found=[finding.text for finding in known],
-            length="" if plan.route in ("lookup", "answer") else "Findings are notes, of 20 words at most",
+            length="" if plan.route in ("lookup", "answer") else "Findings are notes, of about 20 words",
             leads="" if deep else "none are wanted",
             your_sub_question=question,
         )

@@ -124,13 +124,15 @@ def distinct(statements: Iterable[Cited]) -> list[Cited]:
 def listed(statements: Iterable[Cited], handout: Handout, room: int) -> str:
     """Statements with their references and their passages' labels, for an agent that builds on them."""
     lines: list[str] = []
-    table = ""
+    heading = ""
     for cited in statements:
         room -= len(cited.text) + 12 * (1 + len(cited.references))
         if lines and room < 0:
             break
-        if table != (table := cited.context if cited.cell_at else ""):
-            lines.append(f"From the table “{table}”:" if table else "From the text:")
+        if heading != (heading := cited.context.partition("\n")[0]):
+            lines.append(
+                f"{'In the table' if cited.cell_at else 'Under'} “{heading}”:" if heading else "Also:"
+            )
         lines.append(f"- {as_written(cited, handout)} [{', '.join(handout.labels(cited.passage_ids))}]")
     return "\n".join(lines)
 

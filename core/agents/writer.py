@@ -69,6 +69,7 @@ class ReportText(BaseModel):
     summary: list[Statement]
     sections: list[HeadedText]
     tables: list[int]
+    keep_recommendations: bool = True
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,7 @@ class Rewritten:
     sections: Mapping[str, Sequence[Cited]] = field(default_factory=dict)
     tables: Sequence[int] = ()
     """The places of the tables to keep."""
+    keeps_recommendations: bool = True
 
 
 section_writer = Agent(name="writer", instructions=SECTION_INSTRUCTIONS, deps_type=Desk)
@@ -187,6 +189,7 @@ async def rewrite(crew: Crew, report: Report, commission: Commission) -> Rewritt
                 for heading, claims in parts.items()
             ),
             tables=[f"{number}: {table.title}" for number, table in enumerate(report.tables, 1)],
+            recommendations=[claim.text for claim in report.recommendations],
             question=commission.question,
             house_style=commission.house_style,
             corrections=commission.corrections,
@@ -195,7 +198,8 @@ async def rewrite(crew: Crew, report: Report, commission: Commission) -> Rewritt
     task = "Rewrite the report"
     text = await carry_out(Assignment(rewriter, prompt, ReportText, "writer", task, max_tokens=12_000), desk)
     sections = {plain(part.heading): laid_out(part.paragraphs, desk.handout) for part in text.sections}
-    return Rewritten(take(text.summary, desk.handout), sections, [number - 1 for number in text.tables])
+    tables = [number - 1 for number in text.tables]
+    return Rewritten(take(text.summary, desk.handout), sections, tables, text.keep_recommendations)
 
 
 def laid_out(paragraphs: Iterable[Paragraph], handout: Handout) -> list[Cited]:

@@ -105,6 +105,15 @@ def read_formula(reference: str, facts: Sequence[Fact]) -> Formula:
     return Formula(expression, tuple(used))
 
 
+def ends_of(fact: Fact) -> list[Fact]:
+    """A range as two facts. Any other fact is its own one end."""
+    if fact.upper is None:
+        return [fact]
+    numbers = re.findall(r"\d[\d,]*(?:\.\d+)?", fact.printed) or [fact.printed]
+    ends = ((fact.value, numbers[0]), (fact.upper, numbers[-1]))
+    return [fact.model_copy(update={"value": value, "printed": text, "upper": None}) for value, text in ends]
+
+
 def is_outflow(fact: Fact) -> bool:
     """Whether it is negative only because its statement prints costs and payments in brackets."""
     return fact.value < 0 and (not _TWO_WAY.search(fact.label) or bool(_CHARGE.search(fact.label)))
@@ -118,6 +127,7 @@ def _fact_at(term: re.Match[str], facts: Sequence[Fact]) -> Fact:
         missing = f"Its passage has no number at r{term['row']}c{term['column']}."
     else:
         wanted = digits_of(term["printed"] or term["number"] or "")
+        held = [end for fact in held for end in ends_of(fact)]
         found = [fact for fact in held if wanted and digits_of(fact.printed) == wanted]
         missing = f"The formula uses {wanted or 'a whole passage'}, which is no number of its passages."
     if not found:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.checking.agreement import agreement, as_quantity, comparable, shown, unsigned, worked_out
-from core.checking.formulas import Formula, read_formula
+from core.checking.formulas import Formula, ends_of, read_formula
 from core.checking.lookup import ties_by_value
 from core.checking.objections import Pointed, objection, tie_of
 from core.checking.pointing import pointed_figures, readings
@@ -72,7 +72,8 @@ class _Evidence:
     def tie(self, stated: Stated, reference: str) -> Tie:
         """Where a reference is missing, broken or leads to another number, the value is looked up."""
         if not ADDRESS.sub(lambda at: "cell" if at["row"] or at["printed"] else "", reference).strip(",; "):
-            return self._in_passages(stated, passages_of(reference)) or self._looked_up(stated)
+            found = self._in_passages(stated, passages_of(reference)) or self._looked_up(stated)
+            return (found.outcome == "doubtful" and self._in_a_named_row(stated)) or found
         try:
             formula = read_formula(reference, self._facts)
             figure, agrees = self._compared(stated, formula)
@@ -81,14 +82,16 @@ class _Evidence:
             return found.model_copy(update={"reason": str(error)}) if found.outcome == "not_found" else found
         if agrees:
             return self._tied(figure)
-        found = self._in_another_row(stated, formula) or self._looked_up(stated)
+        miscounted = formula.is_a_fact and self._in_a_named_row(stated, but=formula.facts[0].label)
+        found = miscounted or self._looked_up(stated)
         return found if found.outcome == "tied" else _differing(figure)
 
-    def _in_another_row(self, stated: Stated, formula: Formula) -> Tie | None:
-        """A writer may miscount rows. The number then stands in a row that its own words name."""
-        pointed, words = formula.facts[0], set(terms(stated.lead))
-        named = [f for f in self._facts if f.at and f.label != pointed.label and words >= set(terms(f.label))]
-        return self._among(stated, named) if formula.is_a_fact else None
+    def _in_a_named_row(self, stated: Stated, but: str = "") -> Tie | None:
+        """Where the figure's own words name the row that holds it, a wrong or missing address is a slip."""
+        words = set(terms(stated.lead))
+        rows = (fact for fact in self._facts if fact.at and fact.label != but)
+        named = ((fact, set(terms(fact.label.partition("(")[0]))) for fact in rows)
+        return self._among(stated, [fact for fact, name in named if name and name <= words])
 
     def _compared(self, stated: Stated, formula: Formula) -> tuple[Pointed, bool]:
         """The reading of the figure and of the formula under which they agree, or else the first."""
@@ -142,9 +145,9 @@ class _Evidence:
 
 def _with_ends(fact: Fact, claimed: Quantity) -> list[Fact]:
     """A figure may be one end of a range. One that merely lies within it is not."""
-    if fact.upper is None or claimed.upper is not None:
-        return [fact] if (fact.upper is None) == (claimed.upper is None) else []
-    return [fact.model_copy(update={"value": end, "upper": None}) for end in (fact.value, fact.upper)]
+    if claimed.upper is None:
+        return ends_of(fact)
+    return [] if fact.upper is None else [fact]
 
 
 def _value(formula: Formula, claimed: Quantity) -> Quantity:

@@ -36,6 +36,8 @@ def facts_of(excerpt: Excerpt) -> tuple[Fact, ...]:
 def _fields(excerpt: Excerpt) -> Iterator[Fields]:
     passage = excerpt.passage
     if (passage.grid or passage.table) and (grid := grid_of(passage)):
+        # The blocks that introduce a table share its passage.
+        yield from prose_facts(excerpt, 0, max(0, passage.text.rfind("\n\n")))
         yield from cell_facts(grid, excerpt)
         yield from _in_wordy_cells(grid, excerpt)
         return

@@ -55,12 +55,6 @@ class Figure(Record):
     """For a derived figure: the formula with its inputs and result."""
 
 
-class FigureCheck(Record):
-    status: FigureStatus
-    reason: str = ""
-    figures: tuple[Figure, ...] = ()
-
-
 class Citation(Record):
     passage_id: str
     source_id: str

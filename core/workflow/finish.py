@@ -83,10 +83,14 @@ class _Finishing:
         manuscript, base = self.manuscript, self.manuscript.base
         if manuscript.summary:
             return manuscript.summary
-        cells = {cell.claim.id: cited for table in base.tables for cell, cited in cells_of(table)}
-        views = (claim for section in base.sections for claim in section.claims if claim.verdict is None)
         kept = [
-            cells.get(claim.id) or as_cited(claim) for claim in filter(may_summarise, (*base.claims, *views))
+            *(cited for table in base.tables for cell, cited in cells_of(table) if may_summarise(cell.claim)),
+            *(
+                replace(as_cited(claim), context=section.heading)
+                for section in base.sections
+                for claim in filter(may_summarise, section.claims)
+            ),
+            *(as_cited(row.claim) for row in base.rows if may_summarise(row.claim)),
         ]
         new = [*manuscript.notes, *manuscript.prose, *(cited for _, cited in manuscript.rows)]
         if not (material := [*kept, *self.checker.material(new)]):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.checking.wording import Draft, overlap
 from core.evidence.passages import text_excerpt
-from core.schemas.claims import FigureCheck
+from core.schemas.claims import Tie
 
 NAMES = st.lists(
     st.sampled_from(["Norvik", "Pellam", "Ilse Varga", "Halden Foods", "Éire Labs", "Tomas Reik"]),
@@ -16,7 +16,7 @@ VERBS = st.sampled_from(["sued", "acquired", "hired", "outsold", "is older than"
 
 
 def found(claim, passage, title="Evidence"):
-    return overlap(Draft(claim, (text_excerpt(passage, title),), FigureCheck(status="none")))
+    return overlap(Draft(claim, (text_excerpt(passage, title),)))
 
 
 @pytest.mark.parametrize(
@@ -81,5 +81,6 @@ def test_the_capitals_of_a_statement_name_no_other_company(passage):
     plain = text_excerpt(passage)
     cited = plain.model_copy(update={"source": plain.source.model_copy(update={"entity": "Norvik, Inc."})})
     assert (
-        overlap(Draft("Norvik's cash flows were 5.", (cited,), FigureCheck(status="match"))).objection == ""
+        overlap(Draft("Norvik's cash flows were 5.", (cited,), (Tie(figure="5", outcome="tied"),))).objection
+        == ""
     )

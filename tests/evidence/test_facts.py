@@ -66,6 +66,13 @@ def test_a_reconciliation_per_share_is_not_scaled_and_a_rows_words_name_no_curre
     assert (facts["0.29"].value, facts["191"].unit) == (0.29, "$")
 
 
+def test_a_number_in_the_sentence_that_introduces_a_table_is_a_fact():
+    facts = by_number(
+        table("We employed 1,640 people, as follows:", "| 2024", "Sales | 350", "Other | 1,290")
+    )
+    assert facts["1,640"].span and facts["350"].at
+
+
 def test_a_sign_on_the_first_row_holds_for_its_column_and_a_change_has_the_later_period():
     facts = by_number(
         table(

@@ -11,7 +11,7 @@ from core.evidence.library import whole
 from core.schemas.claims import Metric
 from core.schemas.errors import FootnoteError, ModelFailed, NoEvidence
 from core.schemas.evidence import Excerpt
-from core.schemas.report import Report
+from core.schemas.report import Report, Section
 from core.workflow.assembly import blank
 from core.workflow.concurrency import both, together
 from core.workflow.investigation import Investigation
@@ -101,6 +101,8 @@ class ResearchRoute:
         sections = [
             s.model_copy(update={"claims": ()}) if s.heading in self._written else s for s in last.sections
         ]
+        # A brief answer's summary is all that it has to keep.
+        sections = sections or [Section(heading=last.title, claims=last.summary)]
         return blank(plan, version=last.version + 1, sections=sections, tables=last.tables, rows=last.rows)
 
     async def _section(self, heading: str, corrections: Corrections) -> None:
