@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -49,7 +50,7 @@ _REASONS = {
 
 class Flaw(BaseModel):
     claim: int
-    why: str = at_most(characters=200, about="What differs, in at most 20 words")
+    why: str = at_most(characters=200, about="What differs, in at most 20 words and with no passage id")
     support: Literal["partly", "contradicted", "absent"]
 
 
@@ -114,7 +115,7 @@ def opinions_in(answer: Judgements) -> dict[int, Opinion]:
         answer.supported, Opinion("supported", "The passage supports the wording.", "high")
     )
     for flaw in answer.faults:
-        why = plain(flaw.why)[:240].rstrip(".")
+        why = re.sub(r"\bP\d+\b", "a passage", plain(flaw.why))[:240].rstrip(".")
         opinions[flaw.claim] = Opinion(
             flaw.support, f"{_REASONS[flaw.support]}{why and f': {why}'}.", "medium"
         )

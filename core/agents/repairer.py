@@ -1,6 +1,6 @@
 """The repairer mends each claim that failed its check, alone, from the reason and the right fact."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -12,6 +12,7 @@ from core.agents.statements import GROUND_RULES, Statement, as_written, brief, t
 from core.agents.tables import as_cell
 from core.checking.references import Cited, Reference
 from core.evidence.ledger import Handout
+from core.evidence.terms import terms
 from core.schemas.claims import Claim
 from core.schemas.record import content_id
 
@@ -22,6 +23,7 @@ qualification, or less claimed. If a corrected figure changes the point, change 
 cell, give the cell alone. Leave a statement out if the passages cannot support it.
 {GROUND_RULES}"""
 
+ALIKE_STATEMENTS = 4
 FURTHER_PASSAGES = 2
 
 
@@ -36,13 +38,21 @@ class Repairs(BaseModel):
 repairer = Agent(name="writer", instructions=INSTRUCTIONS, deps_type=Desk)
 
 
-async def repair(crew: Crew, failed: Mapping[Cited, Claim], house_style: str) -> dict[Cited, Cited]:
-    """The new wording of each statement that could be mended, from one request."""
+async def repair(
+    crew: Crew, failed: Mapping[Cited, Claim], others: Sequence[Cited], house_style: str
+) -> dict[Cited, Cited]:
+    """The new wording of each statement that could be mended, from one request.
+
+    One may only lack a citation, so it is shown the passages of the `others` that are most like it.
+    """
     desk = Desk.of(crew, "Repairer", f"repair-{content_id(*(claim.id for claim in failed.values()))}")
     excerpts = crew.ledger.get(
         citation.passage_id for claim in failed.values() for citation in claim.citations
     )
     for cited in failed:
+        words = set(terms(cited.text))
+        alike = sorted(others, key=lambda other: -len(words.intersection(terms(other.text))))
+        excerpts += crew.ledger.get(id_ for other in alike[:ALIKE_STATEMENTS] for id_ in other.passage_ids)
         excerpts += (await crew.library.search_held(cited.text))[:FURTHER_PASSAGES]
 
     def prompt(room: int) -> str:

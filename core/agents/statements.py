@@ -44,7 +44,7 @@ def at_most(
 
 class Statement(BaseModel):
     text: str
-    passages: list[str] = at_most(items=5, about="ids such as P1", default=[])
+    passages: list[str] = at_most(items=8, about="ids such as P1", default=[])
     judgement: bool = False
 
 

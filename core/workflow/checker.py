@@ -40,8 +40,9 @@ class Checker:
         if not (failed and self._staff.repair):
             return
         self._mended |= dict.fromkeys(failed)
+        others = [cited for cited in self._claims if cited not in failed]
         try:
-            self._mended |= await self._staff.repair(self._crew, failed, self._house_style)
+            self._mended |= await self._staff.repair(self._crew, failed, others, self._house_style)
         except ModelFailed as error:
             self._crew.lane("Repairer", "repair").emit("failure", f"Failed claims were not mended. {error}")
 

@@ -47,7 +47,7 @@ Router = Callable[[Crew, Query, Sequence[Report], Sequence[str], Listener], Awai
 Researcher = Callable[[Desk, str, Plan, Found, Sequence[Cited], bool], Awaitable[Research]]
 Querier = Callable[[Crew, str], Awaitable[tuple[list[Excerpt], list[str]]]]
 Analyst = Callable[[Crew, Plan, Sequence[Cited], Commission], Awaitable[Written]]
-Repairer = Callable[[Crew, Mapping[Cited, Claim], str], Awaitable[dict[Cited, Cited]]]
+Repairer = Callable[[Crew, Mapping[Cited, Claim], Sequence[Cited], str], Awaitable[dict[Cited, Cited]]]
 
 
 @dataclass(frozen=True)
