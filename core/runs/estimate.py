@@ -6,10 +6,10 @@ from core.models import keys, names
 from core.schemas.events import Usage
 from core.settings import Role, Settings
 
-# Tokens in and out, as in grids over annual reports. A third of the cells are taken to search again.
-_CELL = (5000, 300)
-_CHECK_OF_A_CELL = (900, 40)
-_SEARCHING_AGAIN = 1 / 3
+# Tokens in and out, rounded up from a grid over five filings.
+_CELL = (3200, 150)
+_CHECK_OF_A_CELL = (500, 20)
+_SEARCHING_AGAIN = 1 / 5
 
 
 def grid_estimate(

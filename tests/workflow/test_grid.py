@@ -111,7 +111,7 @@ async def test_a_small_model_fills_a_row_for_each_company(model):
 
 def test_the_estimate_has_a_price_where_the_model_has_and_warns_of_the_limit():
     priced, local = Settings(model="openai:gpt-4o"), Settings(model="local")
-    assert grid_estimate(priced, 5, 4).startswith("20 cells: about 32 requests") and "$" in grid_estimate(
+    assert grid_estimate(priced, 5, 4).startswith("20 cells: about 29 requests") and "$" in grid_estimate(
         priced, 5, 4
     )
     assert "$" not in grid_estimate(local, 5, 4)
