@@ -13,10 +13,12 @@ install: .venv/requirements.installed
 install-dev: .venv/requirements-dev.installed
 
 # Python compiles the modules that it uses. Compiling them all beforehand adds a quarter of a gigabyte.
+.venv/requirements.installed: PIP_OPTIONS := $(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
+
 .venv/%.installed: %.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Footnote needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --requirement $<
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --requirement $<
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
