@@ -43,8 +43,8 @@ def counted(changes: Iterable[Change]) -> str:
 
 def redline_rows(redline: Redline) -> list[dict[str, str | int | None]]:
     def row(change: Change) -> tuple[str | int | None, ...]:
-        old, new = change.old, change.new
-        texts, pages = (old and old.text, new and new.text), (old and old.page, new and new.page)
+        texts = (side.text if side else None for side in (change.old, change.new))
+        pages = (side.page if side else None for side in (change.old, change.new))
         return change.section, change.kind, *texts, *pages, change.rolled
 
     return [dict(zip(_FIELDS, row(change), strict=True)) for change in redline.changes]
