@@ -123,8 +123,9 @@ def _named_in(claim: Claim) -> Iterator[Metric]:
 
 def cell_name(fact: Fact) -> str:
     """Its scope, its row and its column, but for whichever only dates it."""
-    # In a table of segments, the heading above the rows says what they measure.
-    above = fact.headings[-1:] if fact.scope and fact.scope in fact.label else ()
+    # In a table of segments, the heading above the rows and their total says what they measure.
+    bare = (fact.scope and fact.scope in fact.label) or fact.label.casefold() == "total"
+    above = fact.headings[-1:] if bare else ()
     labels = [
         label for label in (fact.label, fact.column) if label and not (fact.period and periods_in(label))
     ]

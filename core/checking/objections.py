@@ -164,6 +164,8 @@ def _period_named(figure: Pointed) -> Period | None:
     if figure.cited.cell_at:
         named = [period for start, _, period in periods_in(text) if start < figure.cited.cell_at]
         return named[0] if len(named) == 1 else None
+    if figure.stated.role == "from" and len(periods_in(text)) < 2:
+        return None  # In "fell to 5 from 7 in 2024", the year is that of the fall.
     following = [(start, period) for start, _, period in periods_in(text) if start >= end]
     if following and _DATES_IT.fullmatch(text, end, following[0][0]) and "respectively" not in text:
         return following[0][1]

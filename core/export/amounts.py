@@ -47,10 +47,12 @@ def amount(metric: Metric) -> str:
 
 
 def period(metric: Metric, report: Report) -> str:
-    """A year is spelt as the report's own text spells it."""
+    """A year is spelt as the report's own text spells it for that source."""
     if year := re.fullmatch(rf"{_YEAR}(\d{{4}})", metric.period, re.IGNORECASE):
         spelling = re.compile(rf"\b{_YEAR}{year[1]}\b", re.IGNORECASE)
-        return next((found[0] for c in report.claims if (found := spelling.search(c.text))), metric.period)
+        sources = {citation.source_id for citation in metric.citations}
+        own = (c for c in report.claims if sources.intersection(cited.source_id for cited in c.citations))
+        return next((found[0] for c in own if (found := spelling.search(c.text))), metric.period)
     return metric.period
 
 

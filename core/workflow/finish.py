@@ -8,14 +8,14 @@ from core.agents.crew import Crew
 from core.agents.critic import Critique
 from core.agents.statements import repeats
 from core.agents.style_editor import Fix, as_draft, required_fixes
-from core.agents.tables import cells_of
+from core.agents.tables import TableDraft, cells_of
 from core.agents.writer import Summary
 from core.checking.references import Cited, as_cited
 from core.checking.verdicts import may_stand, may_summarise
 from core.schemas.errors import ModelFailed
 from core.schemas.query import Query
 from core.schemas.record import content_id
-from core.schemas.report import Section
+from core.schemas.report import ReportTable, Section
 from core.workflow.checker import Checker, in_context
 from core.workflow.concurrency import both
 from core.workflow.manuscript import RECOMMENDATIONS, SUMMARY, Corrections, Manuscript, Version, commission
@@ -132,7 +132,7 @@ class _Finishing:
     def _as_read(self, summary: Summary) -> str:
         """The text that the critic and the style editor read."""
         manuscript, base, wording = self.manuscript, self.manuscript.base, self.checker.wording
-        tables = [*base.tables, *manuscript.tables]
+        tables: list[ReportTable | TableDraft] = [*base.tables, *manuscript.tables]
         parts = {
             SUMMARY: [cited.text for cited in summary.statements],
             **{

@@ -48,7 +48,7 @@ def report_of(manuscript: Manuscript, summary: Summary, checker: Checker, crew: 
         for citation in side.citations
     }
     crew.ledger.add(excerpt for excerpt in manuscript.seen if excerpt.passage.id in sides)
-    parts = {
+    parts: dict[str, Iterable[object]] = {
         "summary": [claim.model_copy(update={"layout": "sentence"}) for claim in opening],
         "sections": sections,
         "tables": tables,
