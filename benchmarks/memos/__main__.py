@@ -1,6 +1,6 @@
 """Cross-validates the draft check's scorer, and with --save fits the weights that the product ships.
 
-python -m benchmarks.memos --data DIR [--more DIR]... [--save]
+python -m benchmarks.memos --data DIR [--save]
 """
 
 import argparse
@@ -25,19 +25,23 @@ WEIGHTS |= {"invented": 0.4}
 """How often a figure of each set is drawn in fitting."""
 MADE_SLIP = 0.5
 WITHOUT_ITS_FACT = 0.1
+TRAINING = Path(__file__).with_name("training")
+"""More model-written, model-labelled memos on the same collection of filings."""
 Sets = dict[str, list[Case]]
 
 
-def gathered(data: Path, more: Sequence[Path]) -> Sets:
-    sets: Sets = {name: [] for name in WEIGHTS}
-    memos = [memo for folder in (data / "memos", *more) for memo in sorted(folder.glob("*.md"))]
+def gathered(data: Path) -> Sets:
+    sets: TRAINING = Path(__file__).with_name("training")
+"""More model-written, model-labelled memos on the same collection of filings."""
+Sets = {name: [] for name in WEIGHTS}
+    memos = [memo for folder in (data / "memos", TRAINING) for memo in sorted(folder.glob("*.md"))]
     for name in dict.fromkeys(memo.stem for memo in memos):
         filing = cut(read_file(f"{name}.pdf", (data / "filings" / f"{name}.pdf").read_bytes()))
         index = labelled.index_of(filing)
         sets["scripted"] += labelled.scripted_cases(name, filing, index, random.Random(name))
         for memo in (memo for memo in memos if memo.stem == name):
             cases = labelled.memo_cases(memo, index, random.Random(name))
-            sets["more memos" if memo.parent in more else "memos"] += cases
+            sets["more memos" if memo.parent == TRAINING else "memos"] += cases
     sets["pairs"] += labelled.published_pairs(data / "figures.jsonl")
     sets["prose"] += labelled.prose_pairs(data / "encyclopedia", random.Random(1))
     sets["test cases"] += labelled.cases_in(Path("tests/checking/lookup/cases.toml"))
@@ -87,13 +91,12 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, required=True, help="has memos/, filings/, encyclopedia/ and figures.jsonl"
     )
-    parser.add_argument("--more", type=Path, action="append", default=[], help="more memos on those filings")
     parser.add_argument(
         "--folds", type=int, default=12, help="12 leaves out one of the twelve memos at a time"
     )
     parser.add_argument("--save", action="store_true")
     options = parser.parse_args()
-    sets = gathered(options.data, options.more)
+    sets = gathered(options.data)
     lookups = (lookup for cases in sets.values() for case in cases for lookup in case.lookups)
     names = sorted({name for lookup in lookups for features in lookup.features for name in features})
     found = list(examples(sets, names))

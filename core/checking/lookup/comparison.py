@@ -1,6 +1,7 @@
 """Whether a figure agrees with a candidate, and if not, what kind of slip would explain it."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -13,6 +14,9 @@ from core.evidence import units
 from core.evidence.quantities import Quantity
 
 Result = Literal["agrees", "unclear", "direction", "sign", "points", "scale", "digits", "unit", "differs"]
+
+_NET_LOSS = re.compile(r"(?i)\b(?:net|operating) loss\b")
+_NET_PROFIT = re.compile(r"(?i)\b(?:net|operating) (?:income|profit|earnings)\b")
 
 
 def compare(mention: Mention, candidate: Candidate) -> Result:
@@ -117,6 +121,12 @@ def _has_the_other_sign(mention: Mention, candidate: Candidate) -> bool:
         or mention.clause.stated.role == "change"
     ):
         return False
+    if row.form == "prose" and value > 0 and _NET_LOSS.search(row.subject):
+        return (
+            not mention.says_loss
+            and mention.figure.number > 0
+            and bool(_NET_PROFIT.search(mention.clause.own))
+        )
     if mention.figure.number < 0 or "loss" in mention.clause.own.lower():
         is_a_profit = bool(words_of(row.title.lower().replace("loss", "")) & SIGNED) and row.is_signed
         return (

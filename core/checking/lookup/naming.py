@@ -21,8 +21,13 @@ class Naming:
         self._wanted = mention.subject & index.known or mention.wider & index.known
         self._own, self._labels = mention.own & index.known, self._wanted & index.in_labels
         self._phrases = phrases_of(mention.clause.subject)
-        strangers = filter(index.names.is_strange, _PROPER.findall(mention.clause.wider))
-        self._proper = index.names.words(" ".join(strangers)) - index.known
+        proper = _PROPER.findall(mention.clause.wider)
+        self._proper = index.names.words(" ".join(filter(index.names.is_strange, proper))) - index.known
+        # A name that the passages have, though beside no number, is what they are about.
+        familiar = index.names.words(" ".join(proper)) - self._proper - index.known
+        self._subject, self._wider, self._sentence = (
+            words - familiar for words in (mention.subject, mention.wider, mention.sentence)
+        )
         self.rough, self.features = cache(self._rough), cache(self._features)
         self._scope = cache(self._scope_features)
 
@@ -74,16 +79,16 @@ class Naming:
             "words in its name": share(self._wanted, name),
             "words beside it": share(self._wanted, beside),
             "words around it": share(self._wanted, around),
-            "wider words beside it": share(mention.wider, beside),
+            "wider words beside it": share(self._wider, beside),
             "label words beside it": share(self._labels, beside),
             "label words left over": self._weight(self._labels - around),
             "own words left over": self._weight(self._own - around),
             "modifiers left over": self._weight(self._modifiers(name) - around - self._names.of_companies),
             "names left over": bool(self._proper - around),
-            "unknown words": min(len(mention.subject - self._wanted - around), 3) / 3,
+            "unknown words": min(len(self._subject - self._wanted - around), 3) / 3,
             "weight of shared words": min(self._mass(mention.wider & beside), 3) / 2,
             "no shared word": not mention.wider & beside,
-            "sentence around it": share(mention.sentence, around),
+            "sentence around it": share(self._sentence, around),
         }
 
     def _modifiers(self, name: Words) -> Words:
