@@ -20,7 +20,7 @@ from core.checking.lookup.scorer import Scorer, as_table
 from core.evidence.passages import cut
 from core.sources.files import read_file
 
-WEIGHTS = {"memos": 1, "more memos": 1, "scripted": 0.3, "pairs": 0.15, "prose": 0.3, "test cases": 0.7}
+WEIGHTS = {"memos": 1, "more memos": 1, "scripted": 0.3, "pairs": 0.15, "prose": 0.15, "test cases": 0.7}
 WEIGHTS |= {"invented": 0.4}
 """How often a figure of each set is drawn in fitting."""
 MADE_SLIP = 0.5
@@ -31,9 +31,7 @@ Sets = dict[str, list[Case]]
 
 
 def gathered(data: Path) -> Sets:
-    sets: TRAINING = Path(__file__).with_name("training")
-"""More model-written, model-labelled memos on the same collection of filings."""
-Sets = {name: [] for name in WEIGHTS}
+    sets: Sets = {name: [] for name in WEIGHTS}
     memos = [memo for folder in (data / "memos", TRAINING) for memo in sorted(folder.glob("*.md"))]
     for name in dict.fromkeys(memo.stem for memo in memos):
         filing = cut(read_file(f"{name}.pdf", (data / "filings" / f"{name}.pdf").read_bytes()))
