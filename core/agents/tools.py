@@ -264,6 +264,7 @@ async def query_tables(context: Context, select: str) -> str:
     if not select.strip():
         return await asyncio.to_thread(sql.describe, files)
     result = await into_document(await asyncio.to_thread(sql.run_query, files, select))
+    context.deps.crew.library.results[result.source.id] = result
     return _reply(context.deps, whole(result))
 
 
@@ -288,8 +289,9 @@ def research_tools(crew: Crew) -> Sequence[Tool[Desk]]:
     library = crew.library
     online = (*WEB_TOOLS, *server_tools(crew)) if library.web else ()
     comparing = (compare_files,) if len(library.files) > 1 else ()
-    return (search, *(FILE_TOOLS if library.files else ()), *comparing, *online)
+    querying = (query_tables,) if library.spreadsheets else ()
+    return (search, *(FILE_TOOLS if library.files else ()), *comparing, *querying, *online)
 
 
-def analysis_tools(crew: Crew) -> Sequence[Tool[Desk]]:
-    return (extract_figures, calculate, *([query_tables] if crew.library.spreadsheets else []))
+def team_tools(crew: Crew) -> Sequence[Tool[Desk]]:
+    return (*research_tools(crew), extract_figures, calculate)

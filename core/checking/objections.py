@@ -227,7 +227,10 @@ def _against_sign(figure: Pointed) -> Tie | None:
     if claimed.number * value >= 0 or figure.stated.role == "change":
         return None
     if figure.formula.is_a_fact:
-        worded = _SAYS_NEGATIVE.search(cited.text if value < 0 else figure.fact.label)
+        worded: object = _SAYS_NEGATIVE.search(cited.text if value < 0 else figure.fact.label)
+        # Under "(Gains) losses", a number in brackets is a gain.
+        in_brackets = set(terms(" ".join(re.findall(r"\((.*?)\)", figure.fact.label))))
+        worded = worded or (value < 0 and in_brackets.intersection(terms(cited.text)))
         if worded or is_outflow(figure.fact) or (value > 0 and not figure.fact.at):
             return None
         return tie_of(figure, "doubtful", f"{figure.source_gives}, which has the other sign.")

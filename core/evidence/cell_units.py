@@ -107,6 +107,9 @@ def _kind_named(text: str) -> str:
 def _stated(titles: Sequence[str], grid: Grid, numbers: Numbers) -> Notation:
     """A scale printed over one column, or in a row of its own, speaks for the table if nothing else does."""
     inside = [cell for row in grid.rows[:2] if is_heading_row(row) for cell in row]
+    # A title that quotes a column's header, as a query does, says nothing of the other columns.
+    for header in (name for name in grid.columns[1:] if "(" in name[1:]):
+        titles = [title.replace(header, "") for title in titles]
     stated = [notation(text) for text in (*titles, *inside)]
     over_columns = [notation(name) for name in grid.columns if "(" in name and parts_named(name)]
     scaled = next((one for one in (*stated, *over_columns) if one.scale and one.scale > 1), Notation())

@@ -45,7 +45,7 @@ class Equipment:
 
     def tools_for(self, member: Member, crew: Crew) -> list[Tool[Desk]]:
         """Tools with nothing to work on in this run are left out."""
-        usable = (*standard.research_tools(crew), *standard.analysis_tools(crew))
+        usable = standard.team_tools(crew)
         return [
             *(tool for tool in usable if tool.name in (*member.tools, *member.optional_tools)),
             *(standard.server_tools(crew) if "search" in (*member.tools, *member.optional_tools) else ()),

@@ -7,9 +7,10 @@ from functools import partial
 from core.agents.crew import Crew
 from core.checking.claims import check_claims, draft_of
 from core.checking.references import Cited, Reference, reference_of
+from core.checking.stated import figures_in
 from core.checking.verdicts import claim_of, may_stand
 from core.checking.wording import Draft
-from core.schemas.claims import Claim
+from core.schemas.claims import Claim, Tie
 from core.schemas.errors import ModelFailed
 from core.workflow.staff import Staff
 
@@ -85,7 +86,7 @@ class Checker:
         return [
             _with_right_figures(cited, draft)
             for cited, draft in drafts
-            if draft.excerpts and all(tie.outcome == "tied" or tie.right for tie in draft.ties)
+            if draft.excerpts and all(tie.outcome == "tied" or _can_be_set_right(tie) for tie in draft.ties)
         ]
 
     def _draft(self, cited: Cited) -> Draft:
@@ -95,6 +96,12 @@ class Checker:
             ledger.add(draft.excerpts)
             self._drafts[cited] = draft
         return self._drafts[cited]
+
+
+def _can_be_set_right(tie: Tie) -> bool:
+    """Not if it is out by its scale, where the reading of the source is as likely to be at fault."""
+    said = [stated.quantity.value for stated in figures_in(f"It was {tie.figure}")]
+    return bool(tie.right and tie.value and said) and 0.01 < abs(said[0] / (tie.value or 1)) < 100
 
 
 def _with_right_figures(cited: Cited, draft: Draft) -> Cited:

@@ -73,6 +73,12 @@ def test_a_number_in_the_sentence_that_introduces_a_table_is_a_fact():
     assert facts["1,640"].span and facts["350"].at
 
 
+def test_one_columns_scale_does_not_reach_another_through_a_caption_that_quotes_it():
+    header = "Name | Price ($) | Value ($ million)"
+    facts = by_number(table('Query: SELECT x AS "Value ($ million)"', header, "Alder | 1.3 | 4.6"))
+    assert (facts["1.3"].value, facts["4.6"].value) == (1.3, 4.6e6)
+
+
 def test_a_sign_on_the_first_row_holds_for_its_column_and_a_change_has_the_later_period():
     facts = by_number(
         table(
