@@ -45,6 +45,7 @@ async def finish(
 def prepared(manuscript: Manuscript) -> Manuscript:
     """Writers work at once and cannot see each other, so code drops what an earlier section said."""
     said = [claim.text for section in manuscript.base.sections for claim in section.claims]
+    said += [claim.text for claim in manuscript.base.insights]
     sections = {}
     for heading, statements in {**manuscript.sections, "": manuscript.insights}.items():
         new = []
@@ -148,7 +149,9 @@ class _Finishing:
                 for heading, part in manuscript.sections.items()
             },
             "Table: the site's items": [f"{cited.text}\n" for _, cited in manuscript.rows],
-            RECOMMENDATIONS: [cited.text for cited in summary.recommendations],
+            "Table: notes": [*filter(None, map(wording, manuscript.insights))],
+            RECOMMENDATIONS: [advice.text for advice in base.recommendations]
+            or [c.text for c in summary.recommendations],
             "Gaps": summary.gaps,
         }
         return as_draft(parts)

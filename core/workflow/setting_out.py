@@ -55,7 +55,7 @@ def report_of(manuscript: Manuscript, summary: Summary, checker: Checker, crew: 
         "rows": [*base.rows, *rows],
         "metrics": metrics,
         "conflicts": conflicts,
-        "insights": sieve.standing(manuscript.insights),
+        "insights": [*base.insights, *sieve.standing(manuscript.insights)],
         "recommendations": [*base.recommendations, *sieve.standing(summary.recommendations)],
         "gaps": [
             *base.gaps,

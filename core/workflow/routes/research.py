@@ -103,7 +103,14 @@ class ResearchRoute:
         ]
         # A brief answer's summary is all that it has to keep.
         sections = sections or [Section(heading=last.title, claims=last.summary)]
-        return blank(plan, version=last.version + 1, sections=sections, tables=last.tables, rows=last.rows)
+        return blank(
+            plan,
+            version=last.version + 1,
+            sections=sections,
+            tables=last.tables,
+            rows=last.rows,
+            insights=last.insights,
+        )
 
     async def _section(self, heading: str, corrections: Corrections) -> None:
         investigation, plan = self._investigation, self._investigation.plan

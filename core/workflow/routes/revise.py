@@ -26,6 +26,7 @@ class ReviseRoute:
             last.plan.model_copy(update={"route": "revise"}),
             version=last.version + 1,
             tables=tables,
+            insights=last.insights if tables else (),
             recommendations=last.recommendations if written.keeps_recommendations else (),
             metrics=() if last.tables else last.metrics,
             **kept,
