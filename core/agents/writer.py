@@ -17,7 +17,8 @@ from core.schemas.report import Report
 
 _STYLE = """\
 Write as a good analyst writes to a portfolio manager: plain sentences, each with a point, few figures to \
-a sentence, no filler and nothing twice. Follow any house style, and make every correction asked for."""
+a sentence, no filler and nothing twice. Give a figure the scale or comparison that it needs, and explain \
+a company's jargon. Follow any house style, and make every correction asked for."""
 
 SECTION_INSTRUCTIONS = f"""\
 You write one section of a research report. Open with what the section shows, then give the evidence and \
@@ -30,10 +31,12 @@ and does not recite them. Keep to your heading: others write the other sections 
 SUMMARY_INSTRUCTIONS = f"""\
 You write the opening of a research report, from its claims alone. Open with the direct answer, as a \
 judgement if the question asks for one; a question of several parts gets a statement for each. Then give \
-the few facts that decide it. Copy a figure's reference with it, and cite the ids that stand after the \
-claims you use. If the claims do not answer some part of the question, do not guess: name it in `gaps`, \
-and nothing else there. `recommendations` are at most two things for the reader to watch or do, only if \
-they add something. `next_questions` are what the analyst would ask next. {_STYLE}
+the few facts that decide it. A judgement must follow from all the claims: weigh those that tell against \
+it, prefer like-for-like figures, and say what settles it. Copy a figure's reference with it, and cite \
+the ids that stand after the claims you use. If the claims do not answer some part of the question, do \
+not guess: name it in `gaps`, and nothing else there. `recommendations` are at most two things for the \
+reader to watch or do, only if they add something. `next_questions` are what the analyst would ask next, \
+beyond these sources. {_STYLE}
 {GROUND_RULES}"""
 
 REWRITE_INSTRUCTIONS = f"""\

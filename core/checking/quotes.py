@@ -28,6 +28,8 @@ def cite(claim_text: str, excerpt: Excerpt, figures: Sequence[Figure] = ()) -> C
     for other_start, other_end in best[1:]:
         if max(end, other_end) - min(start, other_start) <= LONGEST_QUOTE:
             start, end = min(start, other_start), max(end, other_end)
+    if excerpt.source.kind == "computed" and not passage.table:
+        start, end = 0, len(text)  # A part of a comparison would not say which file its words are from.
     return Citation(
         passage_id=passage.id, source_id=passage.source_id, quote=text[start:end], page=passage.page
     )

@@ -141,7 +141,11 @@ def _metrics(report: Report) -> Iterator[Part]:
     yield from bullets(
         labelled(", ".join(filter(None, (metric.entity, metric.name, metric.period))), remark)
         for metric in metrics
-        for remark in (metric.formula, "" if metric.verdict == "verified" else metric.reason)
+        # A formula with a tie stands under Workings.
+        for remark in (
+            "" if metric.ties else metric.formula,
+            "" if metric.verdict == "verified" else metric.reason,
+        )
         if remark
     )
 

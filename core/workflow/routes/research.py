@@ -128,10 +128,12 @@ class ResearchRoute:
             [other for other in headings if other != heading],
             [*plan.measures, *(row[0] for table in tables for row in table.rows[:12])],
         )
+        brief = commission(plan.question, self._job.query, corrections, heading)
+        if said:
+            keep = f"The first {len(said)} findings are the section as it stands. Keep each of their points."
+            brief = replace(brief, corrections=(keep, *brief.corrections))
         try:
-            written = await self._staff.write(
-                self._crew, topic, commission(plan.question, self._job.query, corrections, heading)
-            )
+            written = await self._staff.write(self._crew, topic, brief)
         except ModelFailed as error:
             self._setbacks.append(f"“{heading}” shows the researchers' own notes. {error}")
         else:
