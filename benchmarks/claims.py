@@ -29,7 +29,7 @@ SUPPORTED = {"completely-support": True, "refute": False, "irrelevant": False}
 EDITS = Path(__file__).with_name("claims_edits.toml")
 
 
-class Pair(NamedTuple):
+class LabelledPair(NamedTuple):
     claim: str
     evidence: str
     stance: str
@@ -53,7 +53,7 @@ class FileJournal(MemoryJournal):
             print(json.dumps([step, result]), file=file)
 
 
-def split(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
+def split(pairs: Sequence[LabelledPair], seed: int) -> tuple[list[LabelledPair], list[LabelledPair]]:
     """Pairs for tuning, and a sample to measure on. No claim is in both."""
     chance = random.Random(seed)
     claims = sorted({pair.claim for pair in pairs})
@@ -73,11 +73,11 @@ def split(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
     return [pair for pair in pairs if pair.claim in set_aside], sample
 
 
-def edited_pairs() -> list[Pair]:
+def edited_pairs() -> list[LabelledPair]:
     """Their stance is "true", or the kind of change that made them false."""
     passages = tomllib.loads(EDITS.read_text(encoding="utf-8"))["passage"]
     return [
-        Pair(claim, passage["text"], kind)
+        LabelledPair(claim, passage["text"], kind)
         for passage in passages
         for kind in passage
         if kind != "text"
@@ -85,19 +85,19 @@ def edited_pairs() -> list[Pair]:
     ]
 
 
-def word_overlap(pair: Pair) -> float:
+def word_overlap(pair: LabelledPair) -> float:
     words = set(terms(pair.claim))
     return len(words.intersection(terms(pair.evidence))) / max(1, len(words))
 
 
-def balanced_accuracy(pairs: Sequence[Pair], passed: Sequence[bool]) -> float:
+def balanced_accuracy(pairs: Sequence[LabelledPair], passed: Sequence[bool]) -> float:
     results = list(zip(pairs, passed, strict=True))
     return fmean(
         fmean(said == truth for pair, said in results if pair.supported == truth) for truth in (True, False)
     )
 
 
-def resampled(pairs: Sequence[Pair], passed: Sequence[bool]) -> list[float]:
+def resampled(pairs: Sequence[LabelledPair], passed: Sequence[bool]) -> list[float]:
     """A bootstrap over claims, because the pairs of one claim are not independent."""
     by_claim = defaultdict(list)
     for pair, said in zip(pairs, passed, strict=True):
@@ -112,7 +112,7 @@ def interval(scores: Sequence[float]) -> str:
     return f"(95% interval {cuts[0]:.3f} to {cuts[-1]:.3f})"
 
 
-async def check(pairs: Sequence[Pair], model: str | None, resume: Path | None) -> list[Claim]:
+async def check(pairs: Sequence[LabelledPair], model: str | None, resume: Path | None) -> list[Claim]:
     unlimited = {"run_requests": sys.maxsize, "run_tokens": sys.maxsize, "run_cost": sys.maxsize}
     async with Crew.alone(load_settings().model_copy(update=unlimited), model=model) as crew:
         if resume:
@@ -136,7 +136,11 @@ def main() -> None:
     parser.add_argument("--resume", type=Path, help="a file that keeps the model's answers between runs")
     options = parser.parse_args()
     rows = map(json.loads, (options.data / "claims.jsonl").read_text(encoding="utf-8").splitlines())
-    pairs = [Pair(row["claim"], row["evidence"], row["stance"]) for row in rows if row["stance"] in SUPPORTED]
+    pairs = [
+        LabelledPair(row["claim"], row["evidence"], row["stance"])
+        for row in rows
+        if row["stance"] in SUPPORTED
+    ]
     tuning, sample = split(pairs, options.seed)
     asked = sample + edited_pairs()
 

@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.speed.peer_environment import VERSION, peer_python
 from benchmarks.speed.side import BenchmarkFailed, Side, started
-from benchmarks.speed.timing import Turn
+from benchmarks.speed.timing import TimedTurn
 
 AT_ONCE = 20
 CAVEAT = "This measures orchestration. It says nothing about the quality of answers."
@@ -46,9 +46,9 @@ TARGETS = {
 
 
 def compare(ours: Side, theirs: Side, services: Side, repeats: int) -> dict[str, Any]:
-    def turn(side: Side, doing: str, **options: object) -> Turn:
+    def turn(side: Side, doing: str, **options: object) -> TimedTurn:
         print(f"{'Footnote' if side is ours else 'gpt-researcher'}: {doing}", file=sys.stderr)
-        return Turn.of(side, services, **options)
+        return TimedTurn.of(side, services, **options)
 
     turn(theirs, "warm-up")
     quick = turn(ours, "warm-up, with a quick report", depth="quick")
@@ -71,18 +71,18 @@ def compare(ours: Side, theirs: Side, services: Side, repeats: int) -> dict[str,
     }
 
 
-def _medians(turns: list[Turn]) -> dict[str, float]:
+def _medians(turns: list[TimedTurn]) -> dict[str, float]:
     figures = [turn.figures() for turn in turns]
     return {name: statistics.median(each[name] for each in figures) for name in figures[0]}
 
 
-def _crowd(turn: Turn) -> dict[str, float]:
+def _crowd(turn: TimedTurn) -> dict[str, float]:
     return {"wall_20": turn.wall, "cpu_20": turn.result["cpu"], "megabytes_20": turn.result["megabytes"]}
 
 
 def queue(ours: Side, services: Side, count: int) -> dict[str, Any]:
     print(f"Footnote: {count} queued runs", file=sys.stderr)
-    turn = Turn.of(ours, services, count=count).as_specified()
+    turn = TimedTurn.of(ours, services, count=count).as_specified()
     memory = turn.result["memory"]
     marks = sorted({max(1, count * fifth // 5) for fifth in range(1, 6)})
     return {"runs": count, "wall": turn.wall, "megabytes_after": {n: round(memory[n - 1]) for n in marks}}

@@ -20,7 +20,7 @@ logging.disable(logging.INFO)
 LOOP = asyncio.Runner()
 
 
-class Reader:
+class PeerReader:
     """Stands where its app's websocket does."""
 
     first_text: float | None = None
@@ -31,7 +31,7 @@ class Reader:
 
 
 async def _report(question: str, start: float) -> dict[str, Any]:
-    reader = Reader()
+    reader = PeerReader()
     researcher = GPTResearcher(query=question, websocket=reader, verbose=False)
     context = await researcher.conduct_research()
     report = await researcher.write_report()

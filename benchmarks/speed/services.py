@@ -35,7 +35,7 @@ TOKENS_A_WRITE = 3
 DIMENSIONS = 512
 
 
-class Services(SearchServer):
+class LoopbackServices(SearchServer):
     def __init__(self, articles: list[Article]) -> None:
         super().__init__(articles, search_seconds=SEARCH_SECONDS)
         self._pages = {article.title: (self.url + article.path, article.text) for article in articles}
@@ -125,5 +125,5 @@ def _article(path: Path) -> Article:
 
 
 if __name__ == "__main__":
-    with Services([_article(path) for path in sorted(Path(sys.argv[1]).glob("*.md"))]) as services:
+    with LoopbackServices([_article(path) for path in sorted(Path(sys.argv[1]).glob("*.md"))]) as services:
         serve(variables=services.variables, calls=services.calls)

@@ -11,12 +11,12 @@ TOOL_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Turn:
+class TimedTurn:
     result: dict[str, Any]
     calls: list[dict[str, Any]]
 
     @classmethod
-    def of(cls, side: Side, services: Side, **options: object) -> "Turn":
+    def of(cls, side: Side, services: Side, **options: object) -> "TimedTurn":
         return cls(side("run", question=workload.QUESTION, **options), services("calls"))
 
     @property
@@ -51,7 +51,7 @@ class Turn:
             "pages": self.count("page"),
         }
 
-    def as_specified(self, revisions: int = 0) -> "Turn":
+    def as_specified(self, revisions: int = 0) -> "TimedTurn":
         """Raises unless each of Footnote's standard reports is the one that the workload fixes."""
         shapes = self.result["shapes"]
         wanted = {"sections": len(workload.HEADINGS), "claims": workload.CLAIMS, "researchers": RESEARCHERS}

@@ -30,7 +30,7 @@ SECTION = 3
 
 
 @dataclass(frozen=True)
-class _Piece:
+class _BlockPart:
     """A block or a part of one."""
 
     block: Block
@@ -92,13 +92,13 @@ def headings_over(blocks: Sequence[Block]) -> Iterator[tuple[str, ...]]:
         yield tuple(heading.text for heading in open_headings)
 
 
-def _pieces(blocks: Sequence[Block]) -> Iterator[_Piece]:
+def _pieces(blocks: Sequence[Block]) -> Iterator[_BlockPart]:
     starts = accumulate((len(block.text) + 2 for block in blocks), initial=0)
     captions: dict[int, list[str]] = {}
     scale = None
     last_scaled: tuple[str, int | None] = ("", None)
     for n, (block, start, headings) in enumerate(zip(blocks, starts, headings_over(blocks), strict=False)):
-        whole = _Piece(block, start, start + len(block.text), _size(block.text), headings)
+        whole = _BlockPart(block, start, start + len(block.text), _size(block.text), headings)
         if grid := block.grid or markdown_grid(block.table or ""):
             captions[n] = caption = _caption(blocks, n, list(grid.caption), captions)
             if stated := scale_in([*caption, *grid.columns, *chain(*grid.rows[:3])]):
@@ -162,8 +162,8 @@ def _bounded(text: str, start: int, end: int) -> list[tuple[int, int]]:
     ]
 
 
-def _groups(pieces: Iterator[_Piece]) -> Iterator[list[_Piece]]:
-    group: list[_Piece] = []
+def _groups(pieces: Iterator[_BlockPart]) -> Iterator[list[_BlockPart]]:
+    group: list[_BlockPart] = []
     for piece in pieces:
         keep = len(group) - _leading_into(group, piece)
         if keep and not _has_room(group, piece):
@@ -174,7 +174,7 @@ def _groups(pieces: Iterator[_Piece]) -> Iterator[list[_Piece]]:
         yield group
 
 
-def _has_room(group: Sequence[_Piece], piece: _Piece) -> bool:
+def _has_room(group: Sequence[_BlockPart], piece: _BlockPart) -> bool:
     last = group[-1]
     if last.grid or piece.grid or piece.block.kind == "heading" or not _alike(last.block, piece.block):
         return False
@@ -182,7 +182,7 @@ def _has_room(group: Sequence[_Piece], piece: _Piece) -> bool:
     return (size < LONG_ENOUGH or piece.size < 100) and size + piece.size <= LONGEST
 
 
-def _leading_into(group: Sequence[_Piece], piece: _Piece) -> int:
+def _leading_into(group: Sequence[_BlockPart], piece: _BlockPart) -> int:
     """How many pieces at the end of a group belong with the next: its headings, or a table's caption."""
     count = 0
     for earlier in group[:-9:-1]:

@@ -24,7 +24,7 @@ from core.sources.http.pacing import Rate, shared_pace
 if TYPE_CHECKING:
     from playwright import async_api as playwright
 
-    from core.sources.html import Page, Scope
+    from core.sources.html import Scope, WebPage
 
 INSTALL = 'Install Chromium and the browser extra: pip install ".[browser]".'
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -71,7 +71,7 @@ class Browser:
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._stack.aclose()
 
-    async def draw(self, response: httpx.Response, scope: "Scope", check: Check | None = None) -> "Page":
+    async def draw(self, response: httpx.Response, scope: "Scope", check: Check | None = None) -> "WebPage":
         """The page of a downloaded reply, after its scripts have run."""
         if not installed():
             raise SourceFailed(f"The page needs JavaScript. {INSTALL}")

@@ -23,7 +23,7 @@ from core.sources.http.pacing import Rate, shared_pace
 from core.threads import in_thread
 
 if TYPE_CHECKING:
-    from core.sources.html import Page, Scope
+    from core.sources.html import Scope, WebPage
 
 Check = Callable[[str], Awaitable[None]]
 """Called with every address before it is requested. Raises SourceFailed to forbid it."""
@@ -97,7 +97,7 @@ class Fetcher:
 
     async def page(
         self, url: str, scope: "Scope", check: Check | None = None
-    ) -> tuple["Page", httpx.Response]:
+    ) -> tuple["WebPage", httpx.Response]:
         """The page as served, before any script has run, and the reply that it came in."""
         for _ in range(3):
             response = await self.download(url, check)
@@ -108,7 +108,7 @@ class Fetcher:
         raise SourceFailed("The address redirects in a loop.")
 
 
-def evidence(page: "Page") -> Reading:
+def evidence(page: "WebPage") -> Reading:
     """The page's reading, unless it is a notice or empty."""
     if page.notice:
         raise SourceFailed(page.notice)
@@ -117,10 +117,10 @@ def evidence(page: "Page") -> Reading:
     return page.reading
 
 
-def _read(response: httpx.Response, scope: "Scope") -> "Page":
+def _read(response: httpx.Response, scope: "Scope") -> "WebPage":
     # Imported here, in a thread, because loading the readers would hold up the event loop.
     from core.sources.files import read_file
-    from core.sources.html import Page, read_page
+    from core.sources.html import WebPage, read_page
     from core.sources.html.notices import notice
 
     url, content = str(response.url), response.content
@@ -143,7 +143,7 @@ def _read(response: httpx.Response, scope: "Scope") -> "Page":
         }
     )
     text = "\n".join(block.text for block in reading.blocks)
-    return Page(reading.model_copy(update={"source": rated(source)}), notice=notice("", text))
+    return WebPage(reading.model_copy(update={"source": rated(source)}), notice=notice("", text))
 
 
 def _file_name(response: httpx.Response, media_type: str) -> str:

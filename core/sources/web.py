@@ -26,7 +26,7 @@ from core.sources.http.services import Endpoint, Services
 from core.sources.mcp_servers import ServerTool
 from core.sources.search import wikipedia
 from core.sources.search.merge import passes
-from core.sources.search.service import Results, Search
+from core.sources.search.service import Results, SearchRequest
 
 __all__ = ["Crawl", "Results", "Web", "readiness"]
 
@@ -69,7 +69,7 @@ class Web:
         """The best hits of all services, and the services that failed."""
         if not (query := " ".join(query.encode(errors="ignore").decode().split())):
             return Results()
-        return await search.search(self._services, self._memory, Search(query, limit, self._filters))
+        return await search.search(self._services, self._memory, SearchRequest(query, limit, self._filters))
 
     async def read(self, url: str) -> Reading:
         """A page or a file. Raises SourceFailed. A run fetches an address once, even if that fails."""

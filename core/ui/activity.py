@@ -17,7 +17,7 @@ PAUSE_SECONDS = 120
 
 
 @dataclass
-class Entry:
+class LogEntry:
     """A line of the trace: an event, and what came to belong to it."""
 
     event: Event
@@ -37,8 +37,8 @@ class Activity:
     first: float = 0
     last: float = 0
     usage: Usage = field(default_factory=Usage)
-    entries: list[Entry] = field(default_factory=list)
-    lanes: dict[str, list[Entry]] = field(default_factory=dict)
+    entries: list[LogEntry] = field(default_factory=list)
+    lanes: dict[str, list[LogEntry]] = field(default_factory=dict)
     """Each agent's runs and waits."""
     tasks: dict[int, Task] = field(default_factory=dict)
     passages: list[dict[str, object]] = field(default_factory=list)
@@ -49,8 +49,8 @@ class Activity:
     """When each attempt after the first began."""
     latest: Event | None = None
     _paused: float = 0
-    _runs: dict[tuple[str, str], Entry] = field(default_factory=dict)
-    _calls: dict[tuple[str, str], list[Entry]] = field(default_factory=dict)
+    _runs: dict[tuple[str, str], LogEntry] = field(default_factory=dict)
+    _calls: dict[tuple[str, str], list[LogEntry]] = field(default_factory=dict)
 
     @property
     def working(self) -> list[str]:
@@ -135,7 +135,7 @@ class Activity:
         return True
 
     def _list(self, event: Event) -> None:
-        entry = Entry(event)
+        entry = LogEntry(event)
         self.entries.append(entry)
         if event.kind in ("agent_started", "wait"):
             self.lanes.setdefault(event.agent, []).append(entry)

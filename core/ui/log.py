@@ -5,7 +5,7 @@ import json
 from markupsafe import Markup
 
 from core.schemas.events import Event, Usage
-from core.ui.activity import Entry
+from core.ui.activity import LogEntry
 from core.ui.markup import tag
 from core.ui.wording import Label, cost, count, dotted, duration, shorten
 
@@ -27,14 +27,14 @@ LABELS = {
 }
 
 
-def line(entry: Entry, first: float) -> Markup:
+def line(entry: LogEntry, first: float) -> Markup:
     event = entry.event
     when = "{:.0f}:{:04.1f}".format(*divmod(round(event.at - first, 1), 60))
     body = tag("div", _label(entry).chip, *_body(entry))
     return tag("div.entry.ruled", tag("time", when), tag("strong", event.agent), body)
 
 
-def _label(entry: Entry) -> Label:
+def _label(entry: LogEntry) -> Label:
     event = entry.event
     if event.kind == "guardrail":
         return (
@@ -49,7 +49,7 @@ def _label(entry: Entry) -> Label:
     return LABELS.get(event.kind, LABELS["agent_started"])
 
 
-def _body(entry: Entry) -> list[object]:
+def _body(entry: LogEntry) -> list[object]:
     event, data = entry.event, entry.event.data
     match event.kind:
         case "agent_started":
@@ -75,7 +75,7 @@ def _body(entry: Entry) -> list[object]:
     return [event.text]
 
 
-def _agent_run(entry: Entry) -> list[object]:
+def _agent_run(entry: LogEntry) -> list[object]:
     event, output = entry.event, "".join(entry.text)
     task = shorten(event.text, 400)
     if entry.end is None:

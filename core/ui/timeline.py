@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from core.ui.activity import Activity, Entry
+from core.ui.activity import Activity, LogEntry
 from core.ui.markup import tag
 from core.ui.wording import dotted, duration, shorten
 
@@ -50,13 +50,13 @@ def _lane(agent: str, activity: Activity, length: float) -> Markup:
     return tag("div.lane", tag("span", agent, title=agent), track)
 
 
-def _end(entry: Entry, now: float) -> float:
+def _end(entry: LogEntry, now: float) -> float:
     if entry.event.kind == "wait":
         return entry.event.at + float(entry.event.data.get("seconds") or 0)
     return entry.end.at if entry.end else now
 
 
-def _state(entry: Entry) -> str:
+def _state(entry: LogEntry) -> str:
     if entry.event.kind == "wait":
         return "waiting"
     if entry.end is None:

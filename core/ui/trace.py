@@ -8,7 +8,7 @@ from core.schemas.runs import Run
 from core.service import get_service
 from core.teams import DEBATE, Team, parse_team
 from core.ui import markup
-from core.ui.activity import Activity, Entry, follow
+from core.ui.activity import Activity, LogEntry, follow
 from core.ui.appendix import task_list
 from core.ui.gate import Visitor
 from core.ui.log import line
@@ -106,7 +106,7 @@ def _show_totals(run: Run, activity: Activity, now: float) -> None:
         st.metric("Cost", plain(cost(usage)) if usage.requests else "None")
 
 
-def _is_of(kind: str, entry: Entry) -> bool:
+def _is_of(kind: str, entry: LogEntry) -> bool:
     return entry.event.kind in KINDS[kind] or (entry.failed and "failure" in KINDS[kind])
 
 

@@ -13,7 +13,7 @@ from core.schemas.errors import FootnoteError, SourceFailed
 from core.schemas.query import SearchFilters
 from core.sources import search as searching
 from core.sources.http import pacing
-from core.sources.search.service import Search
+from core.sources.search.service import SearchRequest
 from core.sources.web import Web
 from tests.servers.loopback import Reply, json_reply
 from tests.servers.search import KEY, PATHS, Article, SearchServer
@@ -219,6 +219,8 @@ async def test_an_unknown_service_is_named(server):
 
 @given(st.text(max_size=900), st.lists(st.text("abc.", min_size=1, max_size=60), max_size=8).map(tuple))
 def test_a_query_with_its_operators_always_fits(query, domains):
-    sent = Search(query, 5, SearchFilters(include_domains=domains, exclude_domains=domains)).with_sites()
+    sent = SearchRequest(
+        query, 5, SearchFilters(include_domains=domains, exclude_domains=domains)
+    ).with_sites()
     assert len(sent) < 400
     assert len(sent.split()) <= 50

@@ -14,7 +14,7 @@ from core.schemas.evidence import Block, Reading, Source, Table
 from core.schemas.record import content_id
 from core.sources.credibility import rated
 from core.sources.html import metadata, xbrl
-from core.sources.html.blocks import Part
+from core.sources.html.blocks import HtmlPart
 from core.sources.html.content import all_parts, main_parts
 from core.sources.html.notices import notice
 from core.sources.html.outline import outlined
@@ -35,7 +35,7 @@ PLACEHOLDER = re.compile(r"^loading\b.{0,30}$|(enable|requires?|turn on|needs?) 
 
 
 @dataclass(frozen=True)
-class Page:
+class WebPage:
     reading: Reading
     notice: str | None = None
     """Why this is not the content that was asked for."""
@@ -70,7 +70,7 @@ def read_page(
     name: str = "",
     scope: Scope = "main",
     content_type: str | None = None,
-) -> Page:
+) -> WebPage:
     tree = _parse(content if isinstance(content, str) else html_to_unicode(content_type, content)[1])
     base, title = metadata.base_address(tree, url), metadata.title(tree)
     source = metadata.source(tree, url) if url else Source(id="", title=name or title, kind="file")
@@ -103,7 +103,7 @@ def read_page(
     gaps = brief and (
         len(text) < SHELL or PLACEHOLDER.search(text) or (not article and metadata.has_empty_mount(tree))
     )
-    return Page(
+    return WebPage(
         Reading(source=rated(source) if url else source, blocks=blocks, tables=tables, links=links),
         notice=notice(title, text, asks_password=brief and metadata.asks_password(tree)),
         scripted=scripted,
@@ -118,7 +118,7 @@ def _parse(markup: str) -> HtmlElement:
     return Element("html") if tree is None else tree
 
 
-def _assemble(parts: list[Part], *, paged: bool) -> tuple[tuple[Block, ...], tuple[Table, ...]]:
+def _assemble(parts: list[HtmlPart], *, paged: bool) -> tuple[tuple[Block, ...], tuple[Table, ...]]:
     blocks: list[Block] = []
     tables: list[Table] = []
     for part in parts:

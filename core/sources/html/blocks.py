@@ -24,7 +24,7 @@ SIDE_BY_SIDE = {"a", "span", "b", "strong", "small", "time"}
 LONGEST_MARKER = len("Item 1A.")
 
 
-class Part(NamedTuple):
+class HtmlPart(NamedTuple):
     """A heading, which has a level; a table, which has a grid; or a paragraph."""
 
     text: str
@@ -39,7 +39,7 @@ class Part(NamedTuple):
 @dataclass
 class _Reader:
     grids: Mapping[HtmlElement, Grid]
-    parts: list[Part] = field(default_factory=list)
+    parts: list[HtmlPart] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
     fonts: list[Font] = field(default_factory=lambda: [Font()])
     used: set[Font] = field(default_factory=set)
@@ -55,7 +55,7 @@ class _Reader:
         self.fonts.append(font_in(element, self.fonts[-1]))
         if grid := self.grids.get(element):
             self.finish()
-            self.parts.append(Part(grid_text(grid), grid=grid, page=self.page, hidden=bool(self.unseen)))
+            self.parts.append(HtmlPart(grid_text(grid), grid=grid, page=self.page, hidden=bool(self.unseen)))
         else:
             self.write(element.text)
 
@@ -93,7 +93,7 @@ class _Reader:
     def finish(self) -> None:
         if self.words and (text := tidy("".join(self.words))):
             font = min(self.used, key=lambda font: (font[1:], font.size), default=Font())
-            self.parts.append(Part(text, self.level, None, self.page, bool(self.unseen), font))
+            self.parts.append(HtmlPart(text, self.level, None, self.page, bool(self.unseen), font))
         self.words.clear()
         self.used.clear()
 
@@ -103,7 +103,7 @@ class _Reader:
         self.page = self.parts[-1].page + 1 if self.parts else 1
 
 
-def read_parts(root: HtmlElement, grids: Mapping[HtmlElement, Grid]) -> list[Part]:
+def read_parts(root: HtmlElement, grids: Mapping[HtmlElement, Grid]) -> list[HtmlPart]:
     reader = _Reader(grids)
     walk = iterwalk(root, events=("start", "end"))
     for event, element in walk:
@@ -127,5 +127,5 @@ def _starts_field(element: HtmlElement) -> bool:
     return not styled and len(before.text_content()) > 1
 
 
-def text_of(parts: list[Part]) -> str:
+def text_of(parts: list[HtmlPart]) -> str:
     return "\n".join(part.text for part in parts)

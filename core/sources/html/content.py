@@ -10,7 +10,7 @@ from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
 from core.schemas.evidence import Grid, Tag
-from core.sources.html.blocks import Part, read_parts, text_of
+from core.sources.html.blocks import HtmlPart, read_parts, text_of
 from core.sources.html.tables import grid_text, has_figures, read_grid
 
 PARAGRAPH = 150
@@ -31,7 +31,7 @@ FURNITURE = (
 OWN_LINKS = "//a[starts-with(@href, '/') or ($home and contains(@href, $home))]"
 
 
-def main_parts(tree: HtmlElement, is_article: bool) -> list[Part]:
+def main_parts(tree: HtmlElement, is_article: bool) -> list[HtmlPart]:
     """Article extraction drops cards and short lists, which on a page that is no article are the content."""
     article = _article(deepcopy(tree))
     prose = sum(len(p.text) for p in article if not p.grid and len(p.text) >= PARAGRAPH)
@@ -44,7 +44,7 @@ def main_parts(tree: HtmlElement, is_article: bool) -> list[Part]:
 
 def all_parts(
     tree: HtmlElement, *, furniture: bool, tags: Mapping[HtmlElement, Tag] | None = None
-) -> list[Part]:
+) -> list[HtmlPart]:
     """Prunes the tree. Hidden panels stay, marked, because tabs and accordions hold content."""
     strip_elements(tree, "head", "title", "noscript", "script", "template", "textarea", with_tail=False)
     for element in [] if furniture else tree.xpath(FURNITURE):
@@ -56,7 +56,7 @@ def _grids(tree: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> dict[HtmlEleme
     return {table: grid for table in list(tree.iter("table")) if (grid := read_grid(table, tags))}
 
 
-def _article(tree: HtmlElement) -> list[Part]:
+def _article(tree: HtmlElement) -> list[HtmlPart]:
     home = re.search(r"//([^/]+)", tree.xpath("string(//link[@rel='canonical']/@href)"))
     headlines = {
         " ".join(a.text_content().split()) for a in tree.xpath(OWN_LINKS, home=home[1] if home else "")
@@ -64,7 +64,7 @@ def _article(tree: HtmlElement) -> list[Part]:
     for panel in tree.xpath("//*[@data-unseen]"):
         panel.clear(keep_tail=True)
     grids = _grids(tree, {})
-    waiting = {number: Part(grid_text(grid), grid=grid) for number, grid in enumerate(grids.values())}
+    waiting = {number: HtmlPart(grid_text(grid), grid=grid) for number, grid in enumerate(grids.values())}
     # Figures in the main column are wanted even where trafilatura passes over them.
     wanted = {
         number
@@ -77,28 +77,28 @@ def _article(tree: HtmlElement) -> list[Part]:
         table.clear(keep_tail=True)
         table.tag, table.text = "p", f"FootnoteTable{number}x" + "x" * weight
     found = trafilatura.bare_extraction(tree, fast=True, include_comments=False)
-    parts: list[Part] = []
+    parts: list[HtmlPart] = []
     for part in read_parts(found.body, {}) if isinstance(found, Document) else []:
         parts += _with_tables(part, waiting)
     return _without_teasers(parts, headlines) + [grid for number, grid in waiting.items() if number in wanted]
 
 
-def _with_tables(part: Part, waiting: dict[int, Part]) -> list[Part]:
+def _with_tables(part: HtmlPart, waiting: dict[int, HtmlPart]) -> list[HtmlPart]:
     if not MARK.search(part.text):
         return [part]
-    parts: list[Part] = []
+    parts: list[HtmlPart] = []
     for at, piece in enumerate(MARK.split(part.text)):
         if at % 2 and int(piece) in waiting:
             parts.append(waiting.pop(int(piece)))
         elif not at % 2 and piece.strip():
-            parts.append(Part(piece.strip()))
+            parts.append(HtmlPart(piece.strip()))
     return parts
 
 
-def _without_teasers(parts: list[Part], headlines: set[str]) -> list[Part]:
+def _without_teasers(parts: list[HtmlPart], headlines: set[str]) -> list[HtmlPart]:
     """Other articles' headlines, set among the paragraphs, would be cited as if this page said them."""
 
-    def teases(part: Part) -> bool:
+    def teases(part: HtmlPart) -> bool:
         forms = () if part.grid else (part.text, POINTER.sub("", part.text))
         return any(len(form) >= SHORTEST_TEASER and form in headlines for form in forms)
 

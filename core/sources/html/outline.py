@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from core.sources.html.blocks import Part
+from core.sources.html.blocks import HtmlPart
 from core.sources.html.styles import Font
 from core.sources.reading.statements import SCALE, statement_of
 
@@ -23,7 +23,7 @@ _MARKER = re.compile(r"[•●◦▪]|\(\w{1,2}\)|(?:(?i:item|note) )?\d{1,2}[A-
 _BY_TYPE = len(_NUMBERED) + 1
 
 
-def outlined(parts: Sequence[Part]) -> list[Part]:
+def outlined(parts: Sequence[HtmlPart]) -> list[HtmlPart]:
     """Without running lines, and with levels: 1 a Part, 2 an Item, 3 a note or statement, then by type."""
     kept = _with_markers_joined(_without_running_lines(parts))
     sizes: Counter[Font] = Counter()
@@ -38,13 +38,13 @@ def outlined(parts: Sequence[Part]) -> list[Part]:
     ]
 
 
-def _look(part: Part) -> tuple[float | bool, ...]:
+def _look(part: HtmlPart) -> tuple[float | bool, ...]:
     # Capitals set "OVERVIEW" above "Revenue", but "AWS" is in capitals at any level.
     font, capitals = part.font, part.text.isupper() and len(part.text) > 5
     return round(font.size), font.bold, capitals, font.centred, not font.italic, font.underlined
 
 
-def _is_heading(part: Part, body: Font) -> bool:
+def _is_heading(part: HtmlPart, body: Font) -> bool:
     text, font = part.text, part.font
     if part.grid or len(text) > LONGEST_HEADING or text[0] in "•●◦*" or not re.search(r"[^\W\d]{2}", text):
         return False
@@ -67,9 +67,9 @@ def _numbered_level(text: str) -> int:
     return next((level for level, pattern in enumerate(_NUMBERED, 1) if pattern.match(text)), 0)
 
 
-def _with_markers_joined(parts: Sequence[Part]) -> list[Part]:
+def _with_markers_joined(parts: Sequence[HtmlPart]) -> list[HtmlPart]:
     """A bullet or a note's number may be set beside its text in a box of its own."""
-    joined: list[Part] = []
+    joined: list[HtmlPart] = []
     for part in parts:
         if (
             joined
@@ -83,7 +83,7 @@ def _with_markers_joined(parts: Sequence[Part]) -> list[Part]:
     return joined
 
 
-def _without_running_lines(parts: Sequence[Part]) -> list[Part]:
+def _without_running_lines(parts: Sequence[HtmlPart]) -> list[HtmlPart]:
     """A line runs if it is at the edge of three pages near each other, or next inside a line that runs."""
     pages = [list(page) for _, page in groupby(parts, key=lambda part: part.page)]
     # The title of the notes ends the last statement, and only then becomes a running line.
@@ -97,7 +97,7 @@ def _without_running_lines(parts: Sequence[Part]) -> list[Part]:
     return [part for page in pages for part in page]
 
 
-def _wording(part: Part) -> str | None:
+def _wording(part: HtmlPart) -> str | None:
     """A statement's title and scale are wanted on each of its pages."""
     if part.grid or len(part.text) > LONGEST_HEADING or statement_of(part.text) or SCALE.search(part.text):
         return None

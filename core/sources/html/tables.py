@@ -33,7 +33,7 @@ _CHARACTERS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(
 
 
 @dataclass(eq=False)
-class Box:
+class HtmlCell:
     """A cell. One that spans stands in the grid several times, and is told from its equals by identity."""
 
     text: str
@@ -96,7 +96,7 @@ def read_grid(table: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> Grid | Non
     )
 
 
-def _said_once(row: list[Box | None]) -> list[Box | None]:
+def _said_once(row: list[HtmlCell | None]) -> list[HtmlCell | None]:
     """A cell that spans columns stands in the first, unless the row is a header inside the table."""
     if row[0] is None and not any(box and _is_figure(box.text) for box in row):
         return row
@@ -125,9 +125,9 @@ def _span(cell: HtmlElement, name: str) -> int:
     return max(1, min(int(digits[1]), MAX_COLUMNS)) if digits else 1
 
 
-def _boxes(table: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> list[list[Box | None]]:
+def _boxes(table: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> list[list[HtmlCell | None]]:
     rows = []
-    hanging: dict[int, tuple[Box | None, int]] = {}
+    hanging: dict[int, tuple[HtmlCell | None, int]] = {}
     for number, line in enumerate(table.iter("tr")):
         row = {column: box for column, (box, until) in hanging.items() if until > number}
         in_head = line.getparent().tag == "thead"
@@ -147,20 +147,20 @@ def _boxes(table: HtmlElement, tags: Mapping[HtmlElement, Tag]) -> list[list[Box
     return rows
 
 
-def _box(cell: HtmlElement, in_head: bool, tags: Mapping[HtmlElement, Tag]) -> Box | None:
+def _box(cell: HtmlElement, in_head: bool, tags: Mapping[HtmlElement, Tag]) -> HtmlCell | None:
     if not (text := _text(cell)):
         return None
     tag = next((tags.get(number) for number in cell.iter(xbrl.NUMBER)), None) if tags else None
     is_mark = MARKS.fullmatch(text) and any(
         tidy(one.text_content()) == text for one in cell.xpath(".//*[@data-raised]")
     )
-    return Box(text, in_head or cell.tag == "th", tag, bool(is_mark))
+    return HtmlCell(text, in_head or cell.tag == "th", tag, bool(is_mark))
 
 
-def _glued(row: list[Box | None]) -> list[Box | None]:
+def _glued(row: list[HtmlCell | None]) -> list[HtmlCell | None]:
     """Join "$", "(1,200" and ")" into one cell that covers all three."""
     boxes = [box for box in dict.fromkeys(row) if box]
-    joined: dict[Box | None, Box] = {}
+    joined: dict[HtmlCell | None, HtmlCell] = {}
     for before, box in pairwise(boxes):
         first = joined.get(before, before)
         opens = CURRENCY.fullmatch(first.text) and (FIGURE.fullmatch(box.text) or box.text in MISSING)
@@ -176,9 +176,9 @@ def _glued(row: list[Box | None]) -> list[Box | None]:
     return [joined.get(box, box) for box in row]
 
 
-def _fold(rows: list[list[Box | None]]) -> list[list[Box | None]]:
+def _fold(rows: list[list[HtmlCell | None]]) -> list[list[HtmlCell | None]]:
     """Merge neighbouring columns wherever no row has two different cells in them."""
-    columns: list[list[Box | None]] = []
+    columns: list[list[HtmlCell | None]] = []
     for at in range(min(max(map(len, rows), default=0), 2 * MAX_COLUMNS)):
         column = [row[at] if at < len(row) else None for row in rows]
         if columns and all(a is b or not (a and b) for a, b in zip(columns[-1], column, strict=True)):
@@ -188,14 +188,14 @@ def _fold(rows: list[list[Box | None]]) -> list[list[Box | None]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _is_prose(rows: list[list[Box | None]]) -> bool:
+def _is_prose(rows: list[list[HtmlCell | None]]) -> bool:
     """Filings set bullets and footnotes as tables, and old sites their columns of text."""
     texts = [box.text for row in rows for box in row if box]
     bullets = len(rows[0]) == 2 and all(not row[0] or re.fullmatch(r"\W|\(\w\)", row[0].text) for row in rows)
     return bullets or sum(len(text) for text in texts if len(text) > PROSE_CELL) > sum(map(len, texts)) / 2
 
 
-def _is_title(row: list[Box | None]) -> bool:
+def _is_title(row: list[HtmlCell | None]) -> bool:
     return row[0] is not None and all(box in (row[0], None) for box in row)
 
 
@@ -203,7 +203,7 @@ def _is_figure(text: str) -> bool:
     return bool(FIGURE.fullmatch(text)) and not YEAR.fullmatch(text)
 
 
-def _header_depth(rows: list[list[Box | None]]) -> int:
+def _header_depth(rows: list[list[HtmlCell | None]]) -> int:
     leading = rows[: min(MAX_HEADER_ROWS, len(rows) - 1)]
     marked = takewhile(lambda row: all(box.heads for box in row if box) and not _is_title(row), leading)
     if depth := len(list(marked)):

@@ -13,7 +13,7 @@ from core.sources.http.memory import Memory
 from core.sources.http.services import Services
 from core.sources.search import brave, ddgs, searxng, serpapi, tavily, wikipedia
 from core.sources.search.merge import merge, passes
-from core.sources.search.service import Results, Search, SearchService
+from core.sources.search.service import Results, SearchRequest, SearchService
 
 SERVICES = (searxng.SERVICE, tavily.SERVICE, brave.SERVICE, serpapi.SERVICE, ddgs.SERVICE, wikipedia.SERVICE)
 HITS = TypeAdapter(tuple[Hit, ...])
@@ -35,7 +35,7 @@ def chosen(settings: Settings) -> list[SearchService]:
     return [service for service in SERVICES if service.name.lower() in names]
 
 
-async def search(services: Services, memory: Memory, asked: Search) -> Results:
+async def search(services: Services, memory: Memory, asked: SearchRequest) -> Results:
     tasks = {
         asyncio.create_task(_ask(service, services, memory, asked)): service
         for service in chosen(services.settings)
@@ -63,7 +63,7 @@ async def search(services: Services, memory: Memory, asked: Search) -> Results:
     )
 
 
-async def _ask(service: SearchService, services: Services, memory: Memory, asked: Search) -> Results:
+async def _ask(service: SearchService, services: Services, memory: Memory, asked: SearchRequest) -> Results:
     if not (address := service.address(services.settings)):
         return _failed(service, f"{service.name} is not configured. Set {service.needs}.")
 

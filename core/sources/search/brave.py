@@ -3,10 +3,10 @@
 from core.schemas.evidence import Hit
 from core.sources.http.pacing import Rate
 from core.sources.http.services import Endpoint, Services
-from core.sources.search.service import Search, SearchService, hit, revealed
+from core.sources.search.service import SearchRequest, SearchService, hit, revealed
 
 
-async def search(services: Services, asked: Search) -> list[Hit | None]:
+async def search(services: Services, asked: SearchRequest) -> list[Hit | None]:
     key = revealed(services.settings.brave_api_key)
     url = services.settings.brave_url.rstrip("/") + "/res/v1/web/search"
     recency = asked.filters.recency

@@ -8,7 +8,7 @@ from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Hit
 from core.sources.http.pacing import Rate, shared_pace
 from core.sources.http.services import LONGEST_WAIT, Services
-from core.sources.search.service import Search, SearchService, hit
+from core.sources.search.service import SearchRequest, SearchService, hit
 
 RATE = Rate(4, 2, at_once=4)
 # Left to choose, the library first asks Wikipedia and Grokipedia. They and Mojeek ignore recency.
@@ -17,7 +17,7 @@ ENGINES = "brave,duckduckgo,startpage,yahoo"
 _threads = ThreadPoolExecutor(4, thread_name_prefix="ddgs")
 
 
-async def search(services: Services, asked: Search) -> list[Hit | None]:
+async def search(services: Services, asked: SearchRequest) -> list[Hit | None]:
     pace = shared_pace("ddgs", RATE)
     for _ in range(2):
         async with pace.turn(LONGEST_WAIT):
@@ -29,7 +29,7 @@ async def search(services: Services, asked: Search) -> list[Hit | None]:
     raise SourceFailed("ddgs returned nothing twice: its engines are throttling requests or have no match.")
 
 
-def _ask(asked: Search) -> list[dict[str, Any]]:
+def _ask(asked: SearchRequest) -> list[dict[str, Any]]:
     from ddgs import DDGS
     from ddgs.exceptions import DDGSException, RatelimitException, TimeoutException
 

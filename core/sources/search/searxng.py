@@ -5,10 +5,10 @@ import re
 from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Hit
 from core.sources.http.services import Endpoint, Services, quoted
-from core.sources.search.service import Search, SearchService, hit
+from core.sources.search.service import SearchRequest, SearchService, hit
 
 
-async def search(services: Services, asked: Search) -> list[Hit | None]:
+async def search(services: Services, asked: SearchRequest) -> list[Hit | None]:
     endpoint = Endpoint(
         "SearXNG",
         (services.settings.searxng_url or "").rstrip("/").removesuffix("/search") + "/search",

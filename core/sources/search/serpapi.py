@@ -4,10 +4,10 @@ from core.schemas.errors import SourceFailed
 from core.schemas.evidence import Hit
 from core.sources.http.pacing import Rate
 from core.sources.http.services import Endpoint, Services, quoted
-from core.sources.search.service import Search, SearchService, hit, revealed
+from core.sources.search.service import SearchRequest, SearchService, hit, revealed
 
 
-async def search(services: Services, asked: Search) -> list[Hit | None]:
+async def search(services: Services, asked: SearchRequest) -> list[Hit | None]:
     key = revealed(services.settings.serpapi_api_key)
     url = services.settings.serpapi_url.rstrip("/") + "/search.json"
     endpoint = Endpoint("SerpAPI", url, Rate(5, 1), key, "Check SERPAPI_API_KEY.")

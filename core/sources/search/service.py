@@ -26,7 +26,7 @@ class Results(Record):
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchRequest:
     query: str
     limit: int
     filters: SearchFilters
@@ -49,7 +49,7 @@ class Search:
 @dataclass(frozen=True)
 class SearchService:
     name: str
-    search: Callable[[Services, Search], Awaitable[list[Hit | None]]]
+    search: Callable[[Services, SearchRequest], Awaitable[list[Hit | None]]]
     address: Callable[[Settings], str | None]
     """Where the service is, or None while it is not configured."""
     needs: str = ""

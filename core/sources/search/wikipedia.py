@@ -12,7 +12,7 @@ from core.sources.credibility import rated
 from core.sources.http.addresses import within
 from core.sources.http.pacing import Rate
 from core.sources.http.services import Endpoint, Services
-from core.sources.search.service import Search, SearchService, hit
+from core.sources.search.service import SearchRequest, SearchService, hit
 
 QUERY = {"action": "query", "format": "json", "formatversion": 2}
 APPENDICES = {"see also", "references", "external links", "further reading", "notes", "bibliography"}
@@ -28,7 +28,7 @@ def _articles(settings: Settings) -> str:
     return settings.wikipedia_url.rstrip("/") + "/wiki/"
 
 
-async def search(services: Services, asked: Search) -> list[Hit | None]:
+async def search(services: Services, asked: SearchRequest) -> list[Hit | None]:
     articles, filters = _articles(services.settings), asked.filters
     if within(articles, filters.exclude_domains) or (
         filters.include_domains and not within(articles, filters.include_domains)

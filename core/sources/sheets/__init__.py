@@ -11,7 +11,7 @@ from core.sources.sheets.delimited import delimited_grid
 from core.sources.sheets.grid import Row, SavedSheet, as_line, filled
 from core.sources.sheets.header import distinct
 from core.sources.sheets.notes import with_notes
-from core.sources.sheets.tables import Found, sheet_tables
+from core.sources.sheets.tables import FoundTable, sheet_tables
 from core.sources.sheets.workbook import OLE, ZIP, workbook_grids
 
 SEARCHABLE_CELLS = 200_000
@@ -43,9 +43,9 @@ def read_sheets(name: str, content: bytes, text: str) -> Reading:
     return Reading(source=source, blocks=tuple(blocks), tables=tuple(one.table for one in found))
 
 
-def _sort_sheets(name: str, grids: Sequence[SavedSheet]) -> tuple[list[Found], list[Block], list[str]]:
+def _sort_sheets(name: str, grids: Sequence[SavedSheet]) -> tuple[list[FoundTable], list[Block], list[str]]:
     """The tables; the blocks of the sheets that are prose; and the lines that may be notes on a column."""
-    found: list[Found] = []
+    found: list[FoundTable] = []
     prose: list[Block] = []
     notes: list[str] = []
     for grid in grids:
@@ -64,13 +64,13 @@ def _sort_sheets(name: str, grids: Sequence[SavedSheet]) -> tuple[list[Found], l
     return found, prose, notes
 
 
-def _has_header(found: Found) -> bool:
+def _has_header(found: FoundTable) -> bool:
     names = found.table.columns
     worded = all(len(name) <= _LONGEST_NAME and any(map(str.isalnum, name)) for name in names)
     return found.headed and len(names) > 1 and worded
 
 
-def _has_figures(found: Found) -> bool:
+def _has_figures(found: FoundTable) -> bool:
     rows = found.table.rows[:100]
     return sum(any(isinstance(cell, int | float) for cell in row) for row in rows) * 4 > len(rows)
 
@@ -83,7 +83,7 @@ def _note(row: Row) -> str:
     return ": ".join(cells[:1] + (["; ".join(cells[1:])] if cells[1:] else []))
 
 
-def _table_blocks(found: Sequence[Found]) -> Iterator[Block]:
+def _table_blocks(found: Sequence[FoundTable]) -> Iterator[Block]:
     # Small tables are printed whole, and the large ones share what is left.
     budget, limits = SEARCHABLE_CELLS, {}
     by_size = sorted(found, key=lambda one: len(one.printed_rows) * len(one.table.columns))

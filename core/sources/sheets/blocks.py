@@ -8,7 +8,7 @@ from core.sources.reading.number_formats import shifted
 from core.sources.reading.tables import table_block, table_grid
 from core.sources.sheets.grid import column_letters
 from core.sources.sheets.numbers import is_year
-from core.sources.sheets.tables import Found
+from core.sources.sheets.tables import FoundTable
 
 _WIDEST = 8
 _NOTES_A_BLOCK = 160
@@ -42,7 +42,7 @@ def caption(table: Table, columns: Iterable[int]) -> list[str]:
     return [table.name, *table.title.splitlines(), *notes]
 
 
-def row_blocks(found: Found, limit: int) -> Iterator[Block]:
+def row_blocks(found: FoundTable, limit: int) -> Iterator[Block]:
     """A wide table is printed a few columns at a time, each time with the columns that name its rows."""
     table = found.table
     keys = _key_columns(table)
@@ -59,7 +59,7 @@ def row_blocks(found: Found, limit: int) -> Iterator[Block]:
             yield table_block(grid.model_copy(update=place | {"tags": tuple(_tags(found, wanted, shown))}))
 
 
-def _tags(found: Found, rows: Mapping[int, Sequence[Cell]], shown: Sequence[int]) -> Iterator[Tag]:
+def _tags(found: FoundTable, rows: Mapping[int, Sequence[Cell]], shown: Sequence[int]) -> Iterator[Tag]:
     """The currency in a cell's format, and its whole value where the format names its scale."""
     for down, (number, row) in enumerate(rows.items() if found.formats else ()):
         formats = found.formats.get(number - 1, {})

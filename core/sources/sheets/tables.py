@@ -19,7 +19,7 @@ from core.sources.sheets.totals import total_rows
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundTable:
     """A table, with what its sheet prints around and between its rows."""
 
     table: Table
@@ -36,7 +36,7 @@ class Found:
     """As in `SavedSheet`."""
 
 
-def sheet_tables(file: str, grid: SavedSheet) -> list[Found]:
+def sheet_tables(file: str, grid: SavedSheet) -> list[FoundTable]:
     """Empties the grid's rows as it goes, so that a large file is not held twice."""
     parts = list(side_by_side(grid))
     return [
@@ -44,7 +44,7 @@ def sheet_tables(file: str, grid: SavedSheet) -> list[Found]:
     ]
 
 
-def _table(file: str, grid: SavedSheet, region: Region) -> Found:
+def _table(file: str, grid: SavedSheet, region: Region) -> FoundTable:
     if grid.separator and region.header:
         _check_widths(file, grid, region)
     totals = total_rows([grid.rows[position] for position in region.body])
@@ -82,7 +82,7 @@ def _table(file: str, grid: SavedSheet, region: Region) -> Found:
         units=tuple(heads[index][1] or column.unit for index, column in zip(used, columns, strict=True)),
         notes=tuple(column.note for column in columns),
     )
-    return Found(
+    return FoundTable(
         table,
         region.footers,
         _printed(rows, columns),

@@ -18,7 +18,7 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SqlTable:
     name: str
     """What a query calls it. Unique among the uploads."""
     source: Source
@@ -54,7 +54,7 @@ class Sheet:
         return list(map(str, seen))
 
 
-def sheets(documents: Sequence[Document]) -> list[Sheet]:
+def sheets(documents: Sequence[Document]) -> list[SqlTable]:
     unique = {document.source.id: document for document in documents}.values()
     found = [(document.source, table) for document in unique for table in document.tables if table.rows]
     taken = [table.name.lower() for _, table in found]
@@ -64,7 +64,7 @@ def sheets(documents: Sequence[Document]) -> list[Sheet]:
         else table.name or "Table"
         for source, table in found
     )
-    return [Sheet(name, *pair) for name, pair in zip(names, found, strict=True)]
+    return [SqlTable(name, *pair) for name, pair in zip(names, found, strict=True)]
 
 
 def quoted(name: str) -> str:
@@ -102,11 +102,11 @@ def named_in(question: str, values: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(value for span, value in spans if span not in inside))
 
 
-def by_relevance(found: Sequence[Sheet], question: str) -> list[Sheet]:
+def by_relevance(found: Sequence[SqlTable], question: str) -> list[SqlTable]:
     # A year says little: the 2010 in "real 2010 dollars" is not the one in "from 2010 to 2023".
     asked = {word for word in words(question) if not word.isdecimal()}
 
-    def score(sheet: Sheet) -> float:
+    def score(sheet: SqlTable) -> float:
         labels = [index for index in range(min(4, len(sheet.columns))) if sheet.kind(index) == "text"]
         named = [value for index in labels for value in named_in(question, sheet.categories(index))]
         in_columns = len(asked & words(" ".join([*sheet.columns, *named])))
@@ -133,7 +133,7 @@ def describe(documents: Sequence[Document], question: str = "", budget: int = 60
     return "\n\n".join([*parts, ending]).strip()[:budget]
 
 
-def _describe(sheet: Sheet, question: str, room: int) -> str:
+def _describe(sheet: SqlTable, question: str, room: int) -> str:
     columns, asked = sheet.columns, words(question)
     text = f"Table {quoted(sheet.name)} in {sheet.source.title}, {len(sheet.table.rows):,} rows"
     if sheet.table.title:
@@ -154,7 +154,7 @@ def _describe(sheet: Sheet, question: str, room: int) -> str:
     return text
 
 
-def _column(sheet: Sheet, index: int, question: str) -> str:
+def _column(sheet: SqlTable, index: int, question: str) -> str:
     kind, unit, note = sheet.kind(index), sheet.unit(index), sheet.note(index)
     if kind == "text":
         values = sheet.categories(index)

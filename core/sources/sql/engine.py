@@ -18,8 +18,8 @@ from typing import Any
 from core.schemas.evidence import Cell
 from core.schemas.record import Record
 from core.sources.sheets.blocks import cell_text
-from core.sources.sql.catalogue import Sheet
-from core.sources.sql.query import Query, QueryFailed
+from core.sources.sql.catalogue import SqlTable
+from core.sources.sql.query import QueryFailed, SqlQuery
 
 SECONDS = 20.0
 MEMORY_MB = 1024
@@ -32,7 +32,7 @@ _PASSED_ON = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT
 _AT_ONCE = threading.Semaphore(4)
 
 
-class Outcome(Record):
+class QueryResult(Record):
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
     """One more than MOST_ROWS if there were more."""
@@ -40,7 +40,7 @@ class Outcome(Record):
     """For each scan, the rows used and then the blanks in each of its columns."""
 
 
-def run(query: Query) -> Outcome:
+def run(query: SqlQuery) -> QueryResult:
     with _AT_ONCE, TemporaryDirectory(prefix="footnote-query-") as folder:
         job = {
             "tables": _save_tables(query, Path(folder)),
@@ -55,7 +55,7 @@ def run(query: Query) -> Outcome:
         raise QueryFailed(reply["error"])
     if len(reply["columns"]) > MOST_COLUMNS:
         raise QueryFailed(f"The result has more than {MOST_COLUMNS} columns. Name the ones you need.")
-    return Outcome.model_validate(reply)
+    return QueryResult.model_validate(reply)
 
 
 def _in_sandbox(job: dict[str, Any]) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def _in_sandbox(job: dict[str, Any]) -> dict[str, Any]:
     return dict(json.loads(done.stdout))
 
 
-def _save_tables(query: Query, folder: Path) -> list[dict[str, Any]]:
+def _save_tables(query: SqlQuery, folder: Path) -> list[dict[str, Any]]:
     """Only the columns that the query needs are copied."""
     import pyarrow as pa  # type: ignore[import-untyped]
     from pyarrow import parquet
@@ -93,7 +93,7 @@ def _save_tables(query: Query, folder: Path) -> list[dict[str, Any]]:
     return saved
 
 
-def _array(sheet: Sheet, index: int) -> Any:
+def _array(sheet: SqlTable, index: int) -> Any:
     import pyarrow as pa
 
     cells: Sequence[Cell] = [row[index] if index < len(row) else None for row in sheet.table.rows]

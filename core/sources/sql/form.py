@@ -7,7 +7,7 @@ from itertools import islice
 
 from core.schemas.evidence import Document
 from core.sources.sheets.numbers import is_year
-from core.sources.sql.catalogue import Sheet, by_relevance, fit, literal, named_in, quoted, sheets, words
+from core.sources.sql.catalogue import SqlTable, by_relevance, fit, literal, named_in, quoted, sheets, words
 from core.sources.sql.query import QueryFailed
 
 AGGREGATES = ("list", "count", "sum", "average", "median", "minimum", "maximum")
@@ -54,7 +54,7 @@ def choices(documents: Sequence[Document], question: str, most: int = 12) -> lis
     return [_choices(sheet, question, most) for sheet in by_relevance(sheets(documents), question)]
 
 
-def _choices(sheet: Sheet, question: str, most: int) -> Choices:
+def _choices(sheet: SqlTable, question: str, most: int) -> Choices:
     columns, asked = sheet.columns, words(question)
     order = sorted(range(len(columns)), key=lambda index: -fit(columns[index], asked))
     years = [index for index in order if _holds_years(sheet, index)]
@@ -71,12 +71,12 @@ def _choices(sheet: Sheet, question: str, most: int) -> Choices:
     )
 
 
-def _holds_years(sheet: Sheet, index: int) -> bool:
+def _holds_years(sheet: SqlTable, index: int) -> bool:
     named = index == 0 or bool(words(sheet.columns[index]) & {"year", "yr", "fy", "period", "date", "jahr"})
     return named and sheet.kind(index) == "number" and all(map(is_year, islice(sheet.cells(index), 200)))
 
 
-def _names_asked(sheet: Sheet, labels: Sequence[int], question: str) -> Iterator[Filter]:
+def _names_asked(sheet: SqlTable, labels: Sequence[int], question: str) -> Iterator[Filter]:
     taken = {name.lower() for name in sheet.columns}
     for index in labels:
         if named := [
@@ -86,7 +86,7 @@ def _names_asked(sheet: Sheet, labels: Sequence[int], question: str) -> Iterator
             yield Filter(sheet.columns[index], tuple(named))
 
 
-def _years_asked(sheet: Sheet, index: int, question: str) -> Filter | None:
+def _years_asked(sheet: SqlTable, index: int, question: str) -> Filter | None:
     column = sheet.columns[index]
     for pattern in _YEAR_SPANS:
         if span := re.search(pattern, question, re.IGNORECASE):

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from core.schemas.errors import FootnoteError
-from core.sources.sql.catalogue import Sheet, quoted
+from core.sources.sql.catalogue import SqlTable, quoted
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -30,7 +30,7 @@ class QueryFailed(FootnoteError):
 class Scan:
     """One reading of a sheet."""
 
-    sheet: Sheet
+    sheet: SqlTable
     columns: tuple[int, ...]
     """The columns that the query names, or that its result shows through a `*`."""
     tallies: tuple[str, ...]
@@ -41,7 +41,7 @@ class Scan:
 
 
 @dataclass(frozen=True)
-class Query:
+class SqlQuery:
     sql: str
     scans: tuple[Scan, ...]
     every_column: bool
@@ -50,7 +50,7 @@ class Query:
     """Of the result's columns, where those are certain."""
 
 
-def understand(sql: str, sheets: Sequence[Sheet]) -> Query:
+def understand(sql: str, sheets: Sequence[SqlTable]) -> SqlQuery:
     sql = sql.encode(errors="replace").decode().strip().rstrip("; \n")
     root = _parse(sql)
     nodes = list(_walk(root))
@@ -72,10 +72,10 @@ def understand(sql: str, sheets: Sequence[Sheet]) -> Query:
     units = () if shows_all else tuple(_unit(item, scans) for item in root.get("select_list", ()))
     # A comment would be cited along with the result, in the model's own words.
     bare = _sql(root) if "--" in sql or "/*" in sql else sql
-    return Query(bare, tuple(scans), _needs_every_column(nodes, named, by_name), units)
+    return SqlQuery(bare, tuple(scans), _needs_every_column(nodes, named, by_name), units)
 
 
-def _needs_every_column(nodes: Sequence[Node], named: set[str], by_name: dict[str, Sheet]) -> bool:
+def _needs_every_column(nodes: Sequence[Node], named: set[str], by_name: dict[str, SqlTable]) -> bool:
     aliases = {node["alias"].lower() for node in nodes if node.get("type") == "BASE_TABLE"}
     whole_rows = not named.isdisjoint({*aliases, *by_name})
     return whole_rows or any(
@@ -126,11 +126,11 @@ def _has_star(select: Node) -> bool:
     return any(item["class"] == "STAR" for item in select["select_list"])
 
 
-def _tables(by_name: dict[str, Sheet]) -> str:
+def _tables(by_name: dict[str, SqlTable]) -> str:
     return f"The tables are: {', '.join(quoted(sheet.name) for sheet in by_name.values())[:600] or 'none'}."
 
 
-def _check_sources(nodes: Sequence[Node], by_name: dict[str, Sheet]) -> None:
+def _check_sources(nodes: Sequence[Node], by_name: dict[str, SqlTable]) -> None:
     own = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())}
     if hidden := own.intersection(by_name):
         raise QueryFailed(f"A WITH clause cannot take the name of the table {quoted(min(hidden))}.")
@@ -157,7 +157,7 @@ def _check_figures(nodes: Sequence[Node]) -> None:
 
 
 def _tallies(
-    sheet: Sheet, columns: Sequence[int], table: Node, select: Node | None, root: Node
+    sheet: SqlTable, columns: Sequence[int], table: Node, select: Node | None, root: Node
 ) -> tuple[str, ...]:
     """A blank counts as skipped if the filter keeps its row, or drops it only because of a blank."""
     source = quoted(sheet.name) + (f" AS {quoted(table['alias'])}" if table.get("alias") else "")

@@ -6,15 +6,15 @@ from core.schemas.evidence import Cell, Credibility, Reading, Source, Table
 from core.schemas.record import content_id
 from core.sources.sheets.blocks import heading, values_block
 from core.sources.sheets.header import distinct
-from core.sources.sql.engine import MOST_ROWS, Outcome
-from core.sources.sql.query import Query, QueryFailed, Scan
+from core.sources.sql.engine import MOST_ROWS, QueryResult
+from core.sources.sql.query import QueryFailed, Scan, SqlQuery
 
 MOST_NAMED_COLUMNS = 8
 MOST_COUNTED_SCANS = 3
 COMPUTED = Credibility(score=0.7, reasons=("Computed by a query over a file supplied by you",))
 
 
-def result_reading(query: Query, outcome: Outcome) -> Reading:
+def result_reading(query: SqlQuery, outcome: QueryResult) -> Reading:
     if all(cell is None for row in outcome.rows for cell in row):
         raise QueryFailed("The query found no values. Check its filters against the table's contents.")
     units = query.units if len(query.units) == len(outcome.columns) else ("",) * len(outcome.columns)

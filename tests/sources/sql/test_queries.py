@@ -4,7 +4,7 @@ from core.evidence.passages import cut
 from core.sources.files import read_file
 from core.sources.sql import QueryFailed, engine, run_query
 from core.sources.sql.catalogue import sheets
-from core.sources.sql.query import Query, understand
+from core.sources.sql.query import SqlQuery, understand
 from tests.sources.sheets.saving import as_xlsx
 
 
@@ -112,7 +112,7 @@ def test_the_engine_has_no_file_access_even_for_a_query_that_was_not_vetted(file
     (own := tmp_path / "own.csv").write_text("a\n1\n")
     scans = understand("SELECT Staff FROM companies", sheets(files)).scans
     with pytest.raises(QueryFailed, match="disabled by configuration"):
-        engine.run(Query(f"SELECT * FROM read_csv('{own}')", scans, every_column=False, units=()))
+        engine.run(SqlQuery(f"SELECT * FROM read_csv('{own}')", scans, every_column=False, units=()))
 
 
 def test_a_query_past_the_time_limit_is_ended(files, monkeypatch):

@@ -14,7 +14,7 @@ from core.sources.files.pdf.ocr import MAX_RECOGNISED_PAGES, picture_pages
 from core.sources.files.pdf.order import flows
 from core.sources.files.pdf.outline import Outline
 from core.sources.files.pdf.prose import paragraph_text, paragraphs, usual_setting
-from core.sources.files.pdf.rows import Row, rows_of
+from core.sources.files.pdf.rows import PageRow, rows_of
 from core.sources.files.pdf.tables import PageTable, find_tables
 from core.sources.reading.statements import statement_of
 from core.sources.reading.tables import table_block
@@ -74,7 +74,7 @@ class _PageReader:
             yield Block(text=" ".join(page.stamps), page=number)
 
     def _flow_blocks(
-        self, rows: Sequence[Row], rules: Sequence[Rule], page: int, running: Collection[Row]
+        self, rows: Sequence[PageRow], rules: Sequence[Rule], page: int, running: Collection[PageRow]
     ) -> Iterator[Block]:
         tables = find_tables(rows, rules)
         body = [row for row in rows if row not in running]
@@ -101,7 +101,7 @@ class _PageReader:
                 yield Block(kind="heading" if level else "text", text=text, page=page, level=level)
 
 
-def _parted(row: Row) -> list[Line]:
+def _parted(row: PageRow) -> list[Line]:
     """A statement's title may share its row with the company's name."""
     if len(row.cells) != 2 or not statement_of(row.cells[0].text):
         return [row.line]
@@ -109,7 +109,7 @@ def _parted(row: Row) -> list[Line]:
     return [replace(row.line, words=row.line.words[:count]), replace(row.line, words=row.line.words[count:])]
 
 
-def _opens(table: PageTable, rows: Sequence[Row]) -> bool:
+def _opens(table: PageTable, rows: Sequence[PageRow]) -> bool:
     above = (row.text for row in rows if row.y < table.rows[0].y)
     return all("continued" in text.lower() or not any(map(str.isalpha, text)) for text in above)
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from core.sources.files.pdf.drawing import Box, Drawing, by_address
-from core.sources.files.pdf.lines import Face, Line, Style, Word
+from core.sources.files.pdf.lines import Face, Line, PageWord, Style
 from core.sources.files.symbols import from_symbol_font
 
 # PDFium marks a hyphen at the end of a line with one of two control characters, and drops the line break.
@@ -59,7 +59,7 @@ class PageText:
         place[1] = _placed(last, directions)[1]
         texts = [text[start:end] for start, end in self.spans]
         texts = [word if word.isascii() and word[-1] != "\x02" else _printable(word) for word in texts]
-        self.words = list(map(Word, texts, *place.tolist()))
+        self.words = list(map(PageWord, texts, *place.tolist()))
         self.heights: Floats = place[3]
         self._upright = directions == 0
         self.openers = {n: int(directions[n]) for n in _openers(place, directions)}
@@ -175,7 +175,7 @@ class PageText:
             return []
         y = -min(feet) - height / 2
         return [
-            replace(line, words=(Word(line.text, box[0, 0], box[0, 2], y, height),), y=y, height=height)
+            replace(line, words=(PageWord(line.text, box[0, 0], box[0, 2], y, height),), y=y, height=height)
             for line, box in zip(lines, boxes, strict=True)
         ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from core.sources.files.pdf.rows import Cell, Row
+from core.sources.files.pdf.rows import Cell, PageRow
 
 Span = tuple[float, float]
 
@@ -26,7 +26,7 @@ class Columns:
         left, right = self.spans[0]
         return min(left, right - min(self.pitch, 90))
 
-    def split(self, row: Row) -> tuple[str, Sequence[Cell]]:
+    def split(self, row: PageRow) -> tuple[str, Sequence[Cell]]:
         """A row's label, and its other cells."""
         first = row.cells[0]
         if first.middle < self.start or (first.right < self.spans[0][0] and first.left < self.start):
@@ -36,7 +36,7 @@ class Columns:
     def nearest(self, cell: Cell) -> int:
         return max(range(len(self.spans)), key=lambda n: overlap(self.spans[n], cell))
 
-    def place(self, row: Row) -> list[str]:
+    def place(self, row: PageRow) -> list[str]:
         label, cells = self.split(row)
         placed = [label] + [""] * len(self.spans)
         for cell in cells:
@@ -55,7 +55,7 @@ def overlap(span: Span, cell: Cell) -> float:
     return min(span[1], cell.right) - max(span[0], cell.left)
 
 
-def find_columns(rows: Sequence[Row]) -> Columns:
+def find_columns(rows: Sequence[PageRow]) -> Columns:
     filled = [row for row in rows if row.has_figures]
     values = [cell for row in filled for cell in _values(row)]
     spans: list[Span] = []
@@ -78,7 +78,7 @@ def find_columns(rows: Sequence[Row]) -> Columns:
     return Columns(tuple(joined))
 
 
-def _values(row: Row) -> Sequence[Cell]:
+def _values(row: PageRow) -> Sequence[Cell]:
     """The cells after the label, which may itself be in two parts, as in "(a)  Sales"."""
     is_marker = len(row.cells[0].text) < 4 and not row.cells[1].is_figure
     return row.cells[2:] if is_marker else row.cells[1:]

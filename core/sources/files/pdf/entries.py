@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.sources.files.pdf.columns import Columns
-from core.sources.files.pdf.rows import Row
+from core.sources.files.pdf.rows import PageRow
 
 _UNFINISHED = re.compile(r"(?:[,;&/–—-]|\b(?:and|or|of|to|for|from|in|on|by|the|with|at|per|before|net of))$")
 
 
 @dataclass(frozen=True)
-class Entry:
+class BodyRow:
     """One row of the finished table, which may take several lines of the page."""
 
     cells: tuple[str, ...]
     text: str
 
 
-def entries_of(rows: Sequence[Row], columns: Columns) -> Iterator[Entry]:
+def entries_of(rows: Sequence[PageRow], columns: Columns) -> Iterator[BodyRow]:
     edge = max((row.cells[0].right for row in rows if row.has_figures and columns.split(row)[0]), default=0)
     edge = max(edge, columns.start - 2 * rows[0].height)
     cells, text = columns.place(rows[0]), rows[0].text
@@ -30,12 +30,14 @@ def entries_of(rows: Sequence[Row], columns: Columns) -> Iterator[Entry]:
             cells = [f"{a} {b}".strip() for a, b in zip(cells, placed, strict=True)]
             text = f"{text} {row.text}"
         else:
-            yield Entry(tuple(cells), text)
+            yield BodyRow(tuple(cells), text)
             cells, text = placed, row.text
-    yield Entry(tuple(cells), text)
+    yield BodyRow(tuple(cells), text)
 
 
-def _wraps(above: Row, row: Row, below: Row | None, filled: bool, label: str, edge: float) -> bool:
+def _wraps(
+    above: PageRow, row: PageRow, below: PageRow | None, filled: bool, label: str, edge: float
+) -> bool:
     """Whether a row goes on with the label above it."""
     step = (row.y - above.y) / row.height
     if step < 0.8:

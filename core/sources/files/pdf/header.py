@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from core.sources.files.pdf.columns import Columns, overlap
 from core.sources.files.pdf.lines import Rule
-from core.sources.files.pdf.rows import Cell, Row, cell_of
+from core.sources.files.pdf.rows import Cell, PageRow, cell_of
 
 _PERIOD = re.compile(
     r"\b(?:(?:19|20)\d\d|end(?:ed|ing)|years?|quarters?|months|weeks|fiscal|as (?:of|at)|[QH][1-4]|FY ?\d+"
@@ -29,7 +29,7 @@ class _Heading:
     """A rule under it, or under the line that it goes on in, shows how far it reaches."""
 
 
-def header_levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
+def header_levels(rows: Sequence[PageRow], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
     rows = [*rows[:-1], *(_parted(row, columns) for row in rows[-1:])]
     if rows[1:] and (levels := _with_years_last(rows, columns, rules)):
         return levels
@@ -41,7 +41,7 @@ def header_levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) 
     return max(narrow, _levels(rows, columns, rules, widen=True), key=lambda one: len(set(column_names(one))))
 
 
-def _parted(row: Row, columns: Columns) -> Row:
+def _parted(row: PageRow, columns: Columns) -> PageRow:
     """The names of narrow columns may stand as close as words, though not by the width of a space."""
     cells = []
     for cell in row.cells:
@@ -60,7 +60,7 @@ def _parted(row: Row, columns: Columns) -> Row:
     return replace(row, cells=tuple(cells))
 
 
-def _with_years_last(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
+def _with_years_last(rows: Sequence[PageRow], columns: Columns, rules: Sequence[Rule]) -> list[Level]:
     """For a header whose last row has one year for each group of the columns that the rows above name."""
     label, years = columns.split(rows[-1])
     if not (1 < len(years) <= len(columns.spans) / 2 and all(_PERIOD.search(cell.text) for cell in years)):
@@ -77,7 +77,7 @@ def column_names(levels: Sequence[Level]) -> list[str]:
     return [" ".join(filter(None, parts)) for parts in zip(*levels, strict=True)]
 
 
-def _levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule], widen: bool) -> list[Level]:
+def _levels(rows: Sequence[PageRow], columns: Columns, rules: Sequence[Rule], widen: bool) -> list[Level]:
     levels: list[Level] = []
     lower: list[_Heading] = []
     floor = rows[-1].y + 1.2 * rows[-1].height if rows else 0
@@ -106,7 +106,7 @@ def _levels(rows: Sequence[Row], columns: Columns, rules: Sequence[Rule], widen:
     return levels
 
 
-def _is_tier(row: Row, floor: float, lower: Sequence[_Heading], columns: Columns) -> bool:
+def _is_tier(row: PageRow, floor: float, lower: Sequence[_Heading], columns: Columns) -> bool:
     """Whether a row stands clear of the one below, and has a heading that plainly spans columns."""
     spanning = (cell for cell in columns.split(row)[1] if not _in_line_with(cell, lower))
     return floor - row.y > 1.12 * row.height and any(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-class Word(NamedTuple):
+class PageWord(NamedTuple):
     text: str
     left: float
     right: float
@@ -23,7 +23,7 @@ class Style(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    words: tuple[Word, ...]
+    words: tuple[PageWord, ...]
     y: float
     height: float
     style: Style

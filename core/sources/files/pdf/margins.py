@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Sequence
 
-from core.sources.files.pdf.rows import Row
+from core.sources.files.pdf.rows import PageRow
 from core.sources.reading.statements import SCALE, statement_of
 
 _DEPTH = 4
@@ -23,7 +23,7 @@ class Margins:
     def __init__(self) -> None:
         self._recent: deque[dict[_Key, int]] = deque(maxlen=2)
 
-    def running(self, rows: Sequence[Row], page: int) -> tuple[set[Row], set[Row]]:
+    def running(self, rows: Sequence[PageRow], page: int) -> tuple[set[PageRow], set[PageRow]]:
         """The rows that repeat, and those among them that say nothing about the page and can be left out."""
         seen: dict[_Key, int] = {}
         repeated, idle = set(), set()
@@ -43,7 +43,7 @@ class Margins:
         return repeated, idle
 
 
-def _keys(row: Row, page: int, at_top: bool) -> set[_Key]:
+def _keys(row: PageRow, page: int, at_top: bool) -> set[_Key]:
     """What is the same for two headers, or two footers, that differ only in their page numbers."""
     # A footer may follow the text wherever that ends.
     place = round(row.y / 10) if at_top else None
@@ -53,17 +53,17 @@ def _keys(row: Row, page: int, at_top: bool) -> set[_Key]:
     return {(place, row.text), (place, row.text if is_title else counted)}
 
 
-def _stands_off(edge: Sequence[Row], depth: int) -> bool:
+def _stands_off(edge: Sequence[PageRow], depth: int) -> bool:
     row = edge[depth]
     is_worded = not row.text[-1].isdecimal() or row.text[0].isalpha()
     return is_worded or all(abs(other.y - row.y) > 1.5 * row.height for other in edge[depth + 1 : depth + 2])
 
 
-def _is_data(row: Row) -> bool:
+def _is_data(row: PageRow) -> bool:
     return len(row.cells) > 3 or sum(cell.is_figure for cell in row.cells) > 1
 
 
-def _is_caption(row: Row, at_top: bool) -> bool:
+def _is_caption(row: PageRow, at_top: bool) -> bool:
     """What a table on this page may need: its title, its scale, or the header of its columns."""
     is_header = at_top and (len(row.cells) > 1 or re.search(r"(?i)\bend(?:ed|ing)\b|as of", row.text))
     return bool(is_header or SCALE.search(row.text) or statement_of(row.text))

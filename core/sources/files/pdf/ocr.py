@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
 from core.schemas.errors import UnreadableFile
-from core.sources.files.pdf.lines import Face, Line, Page, Style, Word
+from core.sources.files.pdf.lines import Face, Line, Page, PageWord, Style
 
 MAX_RECOGNISED_PAGES = 100
 LONGEST_SIDE = 2000
@@ -129,11 +129,11 @@ def _lines(found: Sequence[tuple[Any, str]], scale: float) -> list[Line]:
     return lines
 
 
-def _words(text: str, left: float, right: float, y: float, height: float) -> Iterator[Word]:
+def _words(text: str, left: float, right: float, y: float, height: float) -> Iterator[PageWord]:
     """Only a line's ends are known, so its words are spread along it by their lengths."""
     text = " ".join(text.translate(_FULL_WIDTH).split())
     pitch = max(right - left, 1) / len(text)
     space = min(pitch, 0.28 * height)
     for word in re.finditer(r"\S+", text):
         end = right if word.end() == len(text) else left + (word.end() + 1) * pitch - space
-        yield Word(word[0], left + word.start() * pitch, end, y, height)
+        yield PageWord(word[0], left + word.start() * pitch, end, y, height)

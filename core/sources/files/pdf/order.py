@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from core.sources.files.pdf.lines import Line
-from core.sources.files.pdf.rows import Cell, Row, rows_of
+from core.sources.files.pdf.rows import Cell, PageRow, rows_of
 
 _MOST_CUTS = 12
 _LETTERS = re.compile(r"[^\W\d]{3}")
 
 
-def flows(rows: Sequence[Row], cuts: int = _MOST_CUTS) -> Iterator[Sequence[Row]]:
+def flows(rows: Sequence[PageRow], cuts: int = _MOST_CUTS) -> Iterator[Sequence[PageRow]]:
     """Runs of rows that are each read from top to bottom."""
     for gutter in _gutters(rows) if cuts else ():
         for start, end in _bands(rows, gutter):
@@ -28,7 +28,7 @@ def flows(rows: Sequence[Row], cuts: int = _MOST_CUTS) -> Iterator[Sequence[Row]
         yield rows
 
 
-def _gutters(rows: Sequence[Row]) -> list[int]:
+def _gutters(rows: Sequence[PageRow]) -> list[int]:
     """Just left of each place where several lines of words begin, away from the margin."""
     margin = min((row.cells[0].left for row in rows), default=0)
     starts = Counter(
@@ -46,7 +46,7 @@ def _has_words(cell: Cell) -> bool:
     return not cell.is_figure and _LETTERS.search(cell.text) is not None
 
 
-def _bands(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
+def _bands(rows: Sequence[PageRow], gutter: float) -> Iterator[tuple[int, int]]:
     """Runs of rows that leave the gutter clear. A wide space across the page begins another layout."""
     start = 0
     for n, row in enumerate([*rows, None]):
@@ -61,7 +61,7 @@ def _bands(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
             start = n if is_clear else n + 1
 
 
-def _crosses(row: Row, gutter: float) -> bool:
+def _crosses(row: PageRow, gutter: float) -> bool:
     """Words lie across the gutter, or a label on its left has its figures on its right."""
     before = [cell for cell in row.cells if cell.left < gutter]
     if not before:
@@ -77,13 +77,13 @@ def _crosses(row: Row, gutter: float) -> bool:
     return bool(after) and is_short and not any(map(_has_words, after))
 
 
-def _side(rows: Sequence[Row], gutter: float, right: bool) -> Iterator[Line]:
+def _side(rows: Sequence[PageRow], gutter: float, right: bool) -> Iterator[Line]:
     for line in (line for row in rows for line in row.lines):
         if words := tuple(word for word in line.words if (word.left > gutter) == right):
             yield line if len(words) == len(line.words) else replace(line, words=words)
 
 
-def _stand_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:
+def _stand_apart(left: Sequence[PageRow], right: Sequence[PageRow]) -> bool:
     """Whether two sides are texts of their own, and not the columns of one table."""
     if not (left and right):
         return False
@@ -99,7 +99,7 @@ def _stand_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:
     return in_turn and not tabular[1] and sentences > 2
 
 
-def _are_twins(left: Sequence[Row], right: Sequence[Row]) -> bool:
+def _are_twins(left: Sequence[PageRow], right: Sequence[PageRow]) -> bool:
     """Two tables side by side have as many figures in a row as each other."""
     widths = [
         Counter(len(row.cells) for row in side if row.has_figures).most_common(1)[0][0]
@@ -108,7 +108,7 @@ def _are_twins(left: Sequence[Row], right: Sequence[Row]) -> bool:
     return widths[0] == widths[1] > 2
 
 
-def _is_labelled(rows: Sequence[Row], gutter: float, right: bool) -> bool:
+def _is_labelled(rows: Sequence[PageRow], gutter: float, right: bool) -> bool:
     """Whether most rows on one side of a gutter open with words."""
     sides = [
         cells for row in rows if (cells := [cell for cell in row.cells if (cell.left > gutter) == right])
@@ -119,7 +119,7 @@ def _is_labelled(rows: Sequence[Row], gutter: float, right: bool) -> bool:
     return worded > max(1, len(sides) / 2)
 
 
-def _is_prose(rows: Sequence[Row]) -> bool:
+def _is_prose(rows: Sequence[PageRow]) -> bool:
     """Most lines run to the margin, and go on with a sentence from the line above."""
     left, right = min(row.cells[0].left for row in rows), max(row.cells[-1].right for row in rows)
     full = [

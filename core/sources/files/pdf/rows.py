@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from core.sources.files.pdf.lines import Line, Word
+from core.sources.files.pdf.lines import Line, PageWord
 from core.sources.files.pdf.spelling import spelled_out
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩])"
@@ -47,7 +47,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class PageRow:
     lines: tuple[Line, ...]
     """As the file draws them."""
     line: Line
@@ -67,7 +67,7 @@ class Row:
         return all(cell.text.lower() in ("million", "billion") for cell in self.cells)
 
 
-def rows_of(lines: Sequence[Line]) -> list[Row]:
+def rows_of(lines: Sequence[Line]) -> list[PageRow]:
     """From the top of the page down, whatever the order in which the cells were drawn."""
     groups: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.y):
@@ -80,7 +80,7 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
         line = _as_one(sorted(group, key=lambda line: line.left))
         text = line.text
         if cells := _cells(line.words, text, line.height):
-            rows.append(Row(tuple(group), line, text, cells, line.y, line.height))
+            rows.append(PageRow(tuple(group), line, text, cells, line.y, line.height))
     return rows
 
 
@@ -100,7 +100,7 @@ def _as_one(lines: Sequence[Line]) -> Line:
     return Line(tuple(spelled_out(sorted(words, key=_LEFT))), main.y, main.height, main.style, main.drawn)
 
 
-def _cells(words: Sequence[Word], text: str, height: float) -> tuple[Cell, ...]:
+def _cells(words: Sequence[PageWord], text: str, height: float) -> tuple[Cell, ...]:
     if _LEADER.search(text) or "." in text.split(" "):
         words = [kept for word in words if (kept := _without_leader(word)).text]
     space = 0.3 * height
@@ -117,21 +117,21 @@ def _cells(words: Sequence[Word], text: str, height: float) -> tuple[Cell, ...]:
     return tuple(cells)
 
 
-def _is_justified(words: Sequence[Word], height: float) -> bool:
+def _is_justified(words: Sequence[PageWord], height: float) -> bool:
     """Prose in a narrow column is stretched to fill it, by spaces that are all alike."""
     gaps = [b.left - a.right for a, b in pairwise(words)]
     is_prose = sum(word.text[0].islower() for word in words) > len(words) / 2 > 1
     return is_prose and max(gaps) < min(2 * height, min(gaps) + 0.25 * height)
 
 
-def _without_leader(word: Word) -> Word:
+def _without_leader(word: PageWord) -> PageWord:
     if not (word.text == "." or _LEADER.search(word.text)):
         return word
     text = word.text.rstrip(".…_=-")
     return word._replace(text=text, right=word.left + (word.right - word.left) * len(text) / len(word.text))
 
 
-def _joins(before: Word, word: Word, height: float) -> bool:
+def _joins(before: PageWord, word: PageWord, height: float) -> bool:
     gap = (word.left - before.right) / height
     if before.text.isalpha() and word.text.isalpha() and len(before.text) > 2:
         return gap < 0.55
@@ -149,7 +149,7 @@ def _joins(before: Word, word: Word, height: float) -> bool:
     return gap < 0.55
 
 
-def cell_of(words: Sequence[Word]) -> Cell:
+def cell_of(words: Sequence[PageWord]) -> Cell:
     text = " ".join([word.text for word in words])
     if len(words) > 6 and text[0].isalpha():
         return Cell(text, words[0].left, words[-1].right, False)

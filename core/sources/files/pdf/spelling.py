@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from core.sources.files.pdf.lines import Word
+from core.sources.files.pdf.lines import PageWord
 from core.sources.reading.superscripts import superscript
 
 _SUFFIX = re.compile(r"st|nd|rd|th|[®™]")
 _PIECE = re.compile(r"[\d.,$€£%()−-]")
 
 
-def spelled_out(words: Sequence[Word]) -> list[Word]:
+def spelled_out(words: Sequence[PageWord]) -> list[PageWord]:
     """`words` are in order from the left."""
     if all(b.height == a.height and b.left - a.right > 0.08 * b.height for a, b in pairwise(words)):
         return _closed_up(words)
@@ -38,7 +38,7 @@ def spelled_out(words: Sequence[Word]) -> list[Word]:
     return _closed_up(joined)
 
 
-def _is_raised(mark: Word, word: Word) -> bool:
+def _is_raised(mark: PageWord, word: PageWord) -> bool:
     return mark.height < 0.9 * word.height and word.y - mark.y > 0.12 * word.height and len(mark.text) < 10
 
 
@@ -51,11 +51,11 @@ def _are_one_word(left: str, right: str) -> bool:
     return True
 
 
-def _closed_up(words: Sequence[Word]) -> list[Word]:
+def _closed_up(words: Sequence[PageWord]) -> list[PageWord]:
     """A figure set with wide letter-spacing arrives as "4 1 2 . 6"."""
     if len([word for word in words if len(word.text) == 1]) < 3:
         return list(words)
-    runs: list[list[Word]] = []
+    runs: list[list[PageWord]] = []
     for word in words:
         last = runs[-1][-1] if runs else None
         is_close = last is not None and word.left - last.right < 0.4 * word.height
@@ -63,7 +63,7 @@ def _closed_up(words: Sequence[Word]) -> list[Word]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    closed: list[Word] = []
+    closed: list[PageWord] = []
     for run in runs:
         text = "".join(word.text for word in run)
         is_figure = len(run) > 2 and re.search(r"\d[.,]?\d", text)

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from core.schemas.evidence import Grid
 from core.sources.files.pdf.columns import Columns, find_columns
-from core.sources.files.pdf.entries import Entry, entries_of
+from core.sources.files.pdf.entries import BodyRow, entries_of
 from core.sources.files.pdf.header import Level, column_names, header_levels
 from core.sources.files.pdf.lines import Rule
-from core.sources.files.pdf.rows import Row
+from core.sources.files.pdf.rows import PageRow
 from core.sources.reading.statements import SCALE, statement_of
 from core.sources.reading.tables import table_grid
 
@@ -25,11 +25,11 @@ _SPANS_YEARS = re.compile(r"(?:ended|ending|\b\d\d?),?$|^\S*(?: \S+){0,2} ?\d{4}
 @dataclass(frozen=True)
 class PageTable:
     columns: Columns
-    header: tuple[Row, ...]
+    header: tuple[PageRow, ...]
     levels: tuple[Level, ...]
     scale: tuple[str, ...]
-    entries: tuple[Entry, ...]
-    rows: tuple[Row, ...]
+    entries: tuple[BodyRow, ...]
+    rows: tuple[PageRow, ...]
 
     @property
     def text(self) -> str:
@@ -55,7 +55,7 @@ def _names_columns(level: Level) -> bool:
     return len(level) == 2 or len(set(level[1:]) - {""}) > 1
 
 
-def find_tables(rows: Sequence[Row], rules: Sequence[Rule]) -> list[PageTable]:
+def find_tables(rows: Sequence[PageRow], rules: Sequence[Rule]) -> list[PageTable]:
     tables: list[PageTable] = []
     free = 0
     for first, last in _bodies(rows):
@@ -84,7 +84,7 @@ def _is_scale(text: str) -> bool:
     return text.startswith("(") and bool(SCALE.search(text))
 
 
-def _bodies(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:
+def _bodies(rows: Sequence[PageRow]) -> Iterator[tuple[int, int]]:
     """Runs of rows with figures, and the labels between them."""
     first = last = -1
     for n, row in enumerate(rows):
@@ -98,7 +98,7 @@ def _bodies(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:
         yield first, last
 
 
-def _interrupted(rows: Sequence[Row]) -> bool:
+def _interrupted(rows: Sequence[PageRow]) -> bool:
     """Whether prose, a new header or a wide space stands between two rows of figures."""
     above, *between, below = rows
     if len(between) > 6 or any(b.y - a.y > 4.5 * a.height for a, b in pairwise(rows)):
@@ -114,14 +114,14 @@ def _interrupted(rows: Sequence[Row]) -> bool:
     return False
 
 
-def _is_entry(row: Row, values: float) -> bool:
+def _is_entry(row: PageRow, values: float) -> bool:
     """Whether a row with no plain figure still belongs to the body, and heads no new table."""
     others = [cell.text for cell in row.cells[1:]]
     has_values = all(map(_ODD_VALUE.fullmatch, others)) or any(map(_AMOUNT.search, others))
     return row.is_scale_words or (_is_label(row, values) and has_values)
 
 
-def _is_label(row: Row, values: float) -> bool:
+def _is_label(row: PageRow, values: float) -> bool:
     """A section's label may run on over the empty columns beside it."""
     cell = row.cells[0]
     is_prose = len(cell.text.split()) > 16 or cell.text.endswith(".")
@@ -129,7 +129,7 @@ def _is_label(row: Row, values: float) -> bool:
 
 
 def _extend_up(
-    rows: Sequence[Row], first: int, free: int, columns: Columns, rules: Sequence[Rule]
+    rows: Sequence[PageRow], first: int, free: int, columns: Columns, rules: Sequence[Rule]
 ) -> tuple[int, int]:
     """Where the header starts, and where the body does: section labels may come before the first figures."""
     body = first
@@ -157,11 +157,11 @@ def _extend_up(
     return top, body
 
 
-def _is_about_table(row: Row) -> bool:
+def _is_about_table(row: PageRow) -> bool:
     return bool(_NUMBERED.match(row.text)) or (len(row.cells) == 1 and row.text.endswith("follows:"))
 
 
-def _is_title(row: Row, figures: Row, columns: Columns, rules: Sequence[Rule]) -> bool:
+def _is_title(row: PageRow, figures: PageRow, columns: Columns, rules: Sequence[Rule]) -> bool:
     """Whether a row above a header speaks of the whole table, and names none of its columns."""
     first = row.cells[0]
     if statement_of(first.text) and len(row.cells) < 3:
@@ -177,7 +177,7 @@ def _is_title(row: Row, figures: Row, columns: Columns, rules: Sequence[Rule]) -
     return is_centred and not is_ruled and (first.right - first.left > columns.pitch or first.text[0] == "(")
 
 
-def _extend_down(rows: Sequence[Row], last: int, columns: Columns) -> int:
+def _extend_down(rows: Sequence[PageRow], last: int, columns: Columns) -> int:
     """Takes in the end of a wrapped label, and a total that stands alone in its column."""
     while last < len(rows) and len(rows[last].cells) == 1 and _is_close(rows, last, 1.7):
         row = rows[last]
@@ -188,16 +188,16 @@ def _extend_down(rows: Sequence[Row], last: int, columns: Columns) -> int:
     return last
 
 
-def _is_close(rows: Sequence[Row], n: int, heights: float) -> bool:
+def _is_close(rows: Sequence[PageRow], n: int, heights: float) -> bool:
     return rows[n].y - rows[n - 1].y < heights * max(rows[n].height, rows[n - 1].height)
 
 
-def _is_stub(row: Row, columns: Columns) -> bool:
+def _is_stub(row: PageRow, columns: Columns) -> bool:
     label, cells = columns.split(row)
     return not cells and len(label.split()) <= 16 and not label.endswith(".")
 
 
-def _is_header(row: Row, columns: Columns) -> bool:
+def _is_header(row: PageRow, columns: Columns) -> bool:
     label, cells = columns.split(row)
     if not cells or len(label.split()) > 16 or any(len(cell.text.split()) > 14 for cell in cells):
         return False
