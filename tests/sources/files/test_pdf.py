@@ -66,6 +66,13 @@ def test_a_wrapped_label_is_one_row():
     assert grid[2] == ("Purchases of property, plant and equipment", "87", "64", "51")
 
 
+def test_a_label_and_a_column_of_words_that_both_wrap_are_one_row():
+    rows = [("", "2024", "2023", "Held in"), ("Funds", "530", "390", "Cash")]
+    wrapped = [("Forward contracts not", "", "", "Other"), ("designated as hedges", "(2)", "(1)", "debts")]
+    joined = ("Forward contracts not designated as hedges", "(2)", "(1)", "Other debts")
+    assert grids(read([*rows, *wrapped])) == [[*rows, joined]]
+
+
 def test_guidance_keeps_a_scale_that_wraps_and_its_header_past_a_row_of_words():
     rows = [("", "Q3", "Full year"), ("Revenue", "$8.7 - $8.8", "$34.7"), ("", "Billion", "Billion")]
     rows += [("Currency", "$10M cost", "no impact"), ("Margin", "13.0%", "30.0%")]

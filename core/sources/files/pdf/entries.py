@@ -25,7 +25,9 @@ def entries_of(rows: Sequence[PageRow], columns: Columns) -> Iterator[BodyRow]:
     for above, row, below in zip(rows, rows[1:], [*rows[2:], None], strict=False):
         placed = columns.place(row)
         filled = any(cells[1:])
-        has_room = not (filled and any(placed[1:]))
+        # A column of words may wrap beside the label, with the figures on the last line.
+        words_wrap = not re.search(r"\d", "".join(cells[1:])) and not above.has_figures
+        has_room = not (filled and any(placed[1:])) or (words_wrap and re.match("[a-z]{2}", placed[0]))
         if row.is_scale_words or (has_room and _wraps(above, row, below, filled, placed[0], edge)):
             cells = [f"{a} {b}".strip() for a, b in zip(cells, placed, strict=True)]
             text = f"{text} {row.text}"
