@@ -5,7 +5,7 @@ from typing import Literal
 
 from core.schemas.errors import Culprit
 from core.schemas.events import Usage
-from core.schemas.query import Plan, Query
+from core.schemas.query import Plan, Query, Work
 from core.schemas.record import Record
 from core.schemas.report import Report
 
@@ -65,6 +65,8 @@ class Conversation(Record):
     turns: int
     verified: int = 0
     claims: int = 0
+    work: Work | None = None
+    """What it began with, if that was no question."""
 
 
 class Readiness(Record):

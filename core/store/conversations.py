@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from core.schemas.errors import FootnoteError, NotFound
-from core.schemas.query import Query
+from core.schemas.query import Query, Work
 from core.schemas.runs import Conversation, RunStatus
 from core.store import cache, owners
 from core.store import reports as stored_reports
@@ -120,12 +120,20 @@ def history(
     )
     tally = (sa.func.sum(runs.c[name]).label(name) for name in ("verified", "claims"))
     lines = sa.select(page_of, *tally).join(runs, runs.c.conversation_id == page_of.c.id).group_by(*page_of.c)
-    rows = db.execute(lines.order_by(page_of.c.updated.desc())).mappings()
-    found = [Conversation.model_validate(dict(line)) for line in rows]
+    rows = db.execute(lines.order_by(page_of.c.updated.desc())).mappings().all()
+    works = _works(db, [line["id"] for line in rows])
+    found = [Conversation(**line, work=works.get(line["id"])) for line in rows]
     # A page that is not full has searched everything already.
     if len(found) < page_size and (found or not skipped):
         return found, skipped + len(found)
     return found, db.execute(count).scalar_one()
+
+
+def _works(db: sa.Connection, conversation_ids: list[str]) -> dict[str, Work | None]:
+    first_turns = sa.select(runs.c.conversation_id, runs.c.query).where(
+        runs.c.conversation_id.in_(conversation_ids), runs.c.turn == 1
+    )
+    return {row.conversation_id: Query.model_validate_json(row.query).work for row in db.execute(first_turns)}
 
 
 def _update(conversation_id: str) -> sa.Update:

@@ -9,7 +9,7 @@ from core.service import get_service
 from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.navigation import RESEARCH, explained, redraw_on_change, show_nothing_yet
-from core.ui.wording import RUNS, count, dotted, moment, shorten, verified
+from core.ui.wording import RUNS, WORKS, count, dotted, moment, shorten, verified
 
 PAGE_SIZE = 15
 POLL_SECONDS = 2
@@ -73,7 +73,8 @@ def _show_line(conversation: Conversation) -> str | None:
         with st.container(gap="xxsmall"):
             title = f"**{plain(shorten(conversation.title, 160))}**"
             st.page_link(RESEARCH, label=title, query_params={"conversation": key})
-            labels = [RUNS[conversation.status]] if conversation.status != "completed" else []
+            labels = [WORKS[conversation.work]] if conversation.work else []
+            labels += [RUNS[conversation.status]] if conversation.status != "completed" else []
             labels += [verified(conversation.verified, conversation.claims)] if conversation.claims else []
             details = dotted(
                 moment(conversation.updated), conversation.turns > 1 and count(conversation.turns, "turn")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from core.export import wording
 from core.schemas.claims import Claim, Outcome, Ruling, Verdict
 from core.schemas.events import Usage
-from core.schemas.query import TaskStatus
+from core.schemas.query import TaskStatus, Work
 from core.schemas.runs import RunStatus
 from core.ui.markup import tag
 
@@ -65,6 +65,12 @@ RUNS: dict[RunStatus, Label] = {
     "needs_key": Label("Needs your key", "violet"),
     "no_evidence": Label("No evidence", "orange"),
     "failed": Label("Failed", "red"),
+}
+WORKS: dict[Work, Label] = {
+    "check": Label("Draft check", "gray"),
+    "spread": Label("Spread", "gray"),
+    "diff": Label("Redline", "gray"),
+    "grid": Label("Grid", "gray"),
 }
 
 

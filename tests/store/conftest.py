@@ -19,9 +19,11 @@ def database(either_database):  # noqa: F811
 def new_run(database):
     """Stores a question in a new conversation. Gives the conversation's id and the first attempt."""
 
-    def add(text="What was revenue?", owner="ana"):
+    def add(text="What was revenue?", owner="ana", work=None):
         with database.write() as db:
             conversation_id = conversations.start(db, owner, text)
-            return conversation_id, runs.add(db, conversation_id, Query(text=text), text, Placement())
+            return conversation_id, runs.add(
+                db, conversation_id, Query(text=text, work=work), text, Placement()
+            )
 
     return add

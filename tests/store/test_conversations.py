@@ -91,3 +91,11 @@ def test_deleting_a_conversation_leaves_nothing_of_it(database, new_run):
         assert filled(db) >= {"files", "uploads", "ledger", "events", "steps", "links", "reports"}
         conversations.delete(db, "ana", conversation_id)
         assert filled(db) == {"owners"}
+
+
+def test_history_says_what_kind_of_work_a_conversation_began_with(database, new_run):
+    new_run("Alder", work="spread")
+    new_run("How did Alder do?")
+    with database.read() as db:
+        lines, _ = conversations.history(db, "ana", "", None, 0, 20)
+    assert {line.title: line.work for line in lines} == {"Alder": "spread", "How did Alder do?": None}
