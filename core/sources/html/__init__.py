@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from lxml.etree import strip_elements  # type: ignore[import-untyped]
-from lxml.html import Element, HtmlElement  # type: ignore[import-untyped]
+from lxml.etree import strip_elements
+from lxml.html import Element, HtmlElement
 from trafilatura.utils import load_html
 from w3lib.encoding import html_to_unicode
 

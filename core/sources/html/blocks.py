@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lxml.etree import iterwalk  # type: ignore[import-untyped]
-from lxml.html import HtmlElement  # type: ignore[import-untyped]
+from lxml.etree import iterwalk
+from lxml.html import HtmlElement
 
 from core.schemas.evidence import Grid
 from core.sources.html.styles import Font, breaks_page, font_in

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from copy import deepcopy
 
 import trafilatura
-from lxml.etree import strip_elements  # type: ignore[import-untyped]
-from lxml.html import HtmlElement  # type: ignore[import-untyped]
+from lxml.etree import strip_elements
+from lxml.html import HtmlElement
 from trafilatura.settings import Document
 
 from core.schemas.evidence import Grid, Tag

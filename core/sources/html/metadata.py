@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from itertools import islice
 
 import trafilatura
-from lxml.html import HtmlElement  # type: ignore[import-untyped]
+from lxml.html import HtmlElement
 
 from core.schemas.evidence import Link, Source
 from core.sources.http.addresses import absolute, site_of, within

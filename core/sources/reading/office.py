@@ -4,7 +4,7 @@ import io
 import zlib
 from zipfile import BadZipFile, ZipFile
 
-from lxml.etree import XMLParser, XMLSyntaxError, fromstring  # type: ignore[import-untyped]
+from lxml.etree import XMLParser, XMLSyntaxError, fromstring
 from lxml.etree import _Element as Element
 
 __all__ = ["DAMAGE", "Element", "parsed", "transitional"]

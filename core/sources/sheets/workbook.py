@@ -7,7 +7,7 @@ from io import BytesIO
 from itertools import islice
 from zipfile import BadZipFile, ZipFile
 
-from lxml.etree import XMLSyntaxError  # type: ignore[import-untyped]
+from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from core.schemas.errors import UnreadableFile

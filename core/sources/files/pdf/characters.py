@@ -83,7 +83,7 @@ class PageText:
         gap, height = first[1:, 0] - last[:-1, 2], first[1:, 3] - first[1:, 1]
         follows[1:] = (abs(first[1:, 1] - last[:-1, 1]) < 0.01) & (gap > -1) & (gap < height)
         asked = [self._direction_at(self.spans[n][0]) for n in np.flatnonzero(~follows).tolist()]
-        return np.take(np.array(asked, int), np.cumsum(~follows) - 1)
+        return np.array(asked, np.int_)[np.cumsum(~follows, dtype=np.int_) - 1]
 
     def _direction_at(self, index: int) -> int:
         raw.FPDFText_GetMatrix(self.characters.raw, index, self._matrix)
