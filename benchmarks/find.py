@@ -1,4 +1,4 @@
-"""Measures what `footnote find` does: reading, cutting and ranking. docs/files.md has the results.
+"""Measures what `footnote find` does: reading, cutting and ranking. docs/benchmarks.md has the results.
 
 python benchmarks/find.py filings --data DIR         is an evidence page among the first passages?
 python benchmarks/find.py encyclopedia --data DIR    is the answer in them, searching all the articles?

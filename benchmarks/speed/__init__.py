@@ -1,1 +1,1 @@
-"""The parts of benchmarks/peer.py. docs/speed.md describes the method."""
+"""The parts of benchmarks/peer.py. docs/benchmarks.md describes the method."""

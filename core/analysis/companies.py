@@ -11,12 +11,9 @@ from core.analysis.measures import MEASURES
 from core.analysis.rows import When
 from core.analysis.statements import statements_in
 from core.analysis.working import NoAmount, Worked, Working
+from core.evidence.file_choice import LEGAL_FORMS
 from core.schemas.evidence import Document, Excerpt
 from core.schemas.facts import Fact, Period
-
-_LEGAL_FORM = re.compile(
-    r"the|inc|incorporated|corp|corporation|co|company|plc|ltd|limited|llc|lp|nv|sa|ag|se|com"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +42,7 @@ class Filing:
     @property
     def name(self) -> list[str]:
         words = re.findall(r"\w+", re.sub("['’]", "", (self.document.source.entity or "").casefold()))
-        return [word for word in words if not _LEGAL_FORM.fullmatch(word)]
+        return [word for word in words if word not in LEGAL_FORMS.split()]
 
 
 @dataclass(frozen=True, eq=False)

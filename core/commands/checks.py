@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from core.checking import draft as drafts
 from core.checking.claims import by_value, check_claims
-from core.commands import inputs
+from core.commands import inputs, outputs
 from core.commands.progress import announce_models
-from core.commands.terminal import note, one_line, place, show, show_json
+from core.commands.terminal import note, one_line, show, show_json
 from core.evidence.passages import text_excerpt
 from core.runs.telemetry import start_telemetry
 from core.schemas.claims import Claim
 from core.schemas.errors import FootnoteError, UnreadableFile
-from core.schemas.evidence import Document, Reading
+from core.schemas.evidence import Document, Reading, titled_page
 from core.schemas.report import DraftCheck
 from core.settings import Settings, load_settings
 from core.sources.files import read_file
@@ -34,12 +34,10 @@ class Pair(NamedTuple):
 def check_draft(
     path: Path, files: Sequence[Path], *, use_model: bool, csv: Path | None, out: Path | None, as_json: bool
 ) -> None:
-    if out and (
-        out.suffix.lower() != ".docx" or out.resolve() in {file.resolve() for file in (path, *files)}
-    ):
-        raise FootnoteError(
-            "--out needs the name of a .docx file that is not the draft or one of its sources."
-        )
+    if out and out.suffix.lower() != ".docx":
+        raise FootnoteError("--out needs the name of a .docx file.")
+    outputs.refuse_to_replace("--csv", csv, (path, *files))
+    outputs.refuse_to_replace("--out", out, (path, *files))
     content = inputs.content(path)
     check = _checked(read_file(path.name, content), content, inputs.documents(files), use_model=use_model)
     titles = {excerpt.source.id: excerpt.source.title for excerpt in check.excerpts}
@@ -53,17 +51,17 @@ def check_draft(
             ties = [tie.model_dump(include=TIE_FIELDS) for tie in claim.ties]
             show_json(_fields(text, claim) | {"citations": citations, "line": claim.line, "ties": ties})
         else:
-            places = dict.fromkeys(place(titles[c.source_id], c.page) for c in claim.citations)
+            places = dict.fromkeys(titled_page(titles[c.source_id], c.page) for c in claim.citations)
             show(_lines(text, claim, "; ".join(places)))
     _tally([claim for claim in claims if claim.verdict])
     if csv:
         from core.export.csv import draft_csv
 
-        _save(csv, draft_csv(check))
+        outputs.save(csv, draft_csv(check))
     if out:
         from core.export.marked import marked_draft
 
-        _save(out, marked_draft(check, (excerpt.source for excerpt in check.excerpts), content))
+        outputs.save(out, marked_draft(check, (excerpt.source for excerpt in check.excerpts), content))
 
 
 def _checked(draft: Reading, content: bytes, sources: Sequence[Document], *, use_model: bool) -> DraftCheck:
@@ -74,13 +72,6 @@ def _checked(draft: Reading, content: bytes, sources: Sequence[Document], *, use
     from core.runs.drafts import check_with_model  # Models' libraries are slow to load.
 
     return check_with_model(draft, content, sources, _announce_model())
-
-
-def _save(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise FootnoteError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def check_pairs(path: Path, *, use_model: bool, as_json: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.commands import inputs, research
+from core.commands import inputs, outputs, research
 from core.commands.terminal import note, show, show_json
 from core.export.grid import grid_rows, grid_text, grid_workbook
 from core.runs.estimate import grid_estimate
@@ -16,8 +16,7 @@ from core.settings import load_settings
 def ask(files: Sequence[Path], questions: Sequence[str], by_company: bool, xlsx: Path | None) -> Run:
     if not files:
         raise FootnoteError("Name the source files with --file.")
-    if xlsx and xlsx.resolve() in {file.resolve() for file in files}:
-        raise FootnoteError(f"{xlsx} is one of the source files. Give the workbook another name.")
+    outputs.refuse_to_replace("--xlsx", xlsx, files)
     uploads = inputs.uploads(files)
     check_request(query := grid_query(questions, len(uploads), by_company))
     note("At most " * by_company + grid_estimate(load_settings(), len(uploads), len(query.questions)))
@@ -35,9 +34,5 @@ def conclude(run: Run, xlsx: Path | None, as_json: bool) -> int:
             show(grid_text(report))
     code = research.signed_off(run, "grid")
     if report and xlsx:
-        try:
-            xlsx.write_bytes(grid_workbook(report))
-        except OSError as error:
-            again = f"footnote grid --resume {run.id} --xlsx OUT"
-            raise FootnoteError(f"Cannot write {xlsx}: {error.strerror}. To try again: {again}") from None
+        outputs.save(xlsx, grid_workbook(report), f"To try again: footnote grid --resume {run.id} --xlsx OUT")
     return code

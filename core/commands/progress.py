@@ -4,9 +4,10 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 
-from core.commands.terminal import note, one_line, place
+from core.commands.terminal import note, one_line
 from core.models.gemini import FREE_TIER_NOTICE
 from core.schemas.events import Event, Usage
+from core.schemas.evidence import titled_page
 from core.settings import Settings
 
 WIDTH = 200
@@ -73,10 +74,10 @@ def describe(event: Event) -> str:
         case "task":
             return f"task {data.get('id')} {data.get('status')}: {data.get('question')}"
         case "passages":
-            places = dict.fromkeys(place(p["source"], p.get("page")) for p in data.get("passages", ()))
+            places = dict.fromkeys(titled_page(p["source"], p.get("page")) for p in data.get("passages", ()))
             return f"reads {'; '.join(places) or 'nothing'}"
         case "finding":
-            return f"found: {text} ({place(data.get('source', ''), data.get('page'))})"
+            return f"found: {text} ({titled_page(data.get('source', ''), data.get('page'))})"
         case "section":
             return f"checked the section {data.get('heading')}"
         case "wait":

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.commands import inputs
-from core.commands.terminal import note, place, show, show_json
+from core.commands.terminal import note, show, show_json
 from core.evidence.passages import cut
-from core.schemas.evidence import Reading
+from core.schemas.evidence import Reading, page_name, titled_page
 
 
 def read(file_or_url: str, as_json: bool) -> None:
@@ -30,7 +30,8 @@ def read(file_or_url: str, as_json: bool) -> None:
         return
     show(f"# {source.title}")
     for number, passage in enumerate(document.passages, 1):
-        show(f"\n[{place(f'passage {number}', passage.page)}]\n{passage.content}")
+        where = filter(None, (f"passage {number}", page_name(source.title, passage.page)))
+        show(f"\n[{', '.join(where)}]\n{passage.content}")
     for table in document.tables:
         show(f"\n[table {table.name}] {len(table.rows):,} rows of {', '.join(table.columns)}")
 
@@ -66,4 +67,6 @@ def find(question: str, files: Sequence[Path], top: int, as_json: bool) -> None:
         )
         return
     for rank, excerpt in enumerate(found, 1):
-        show(f"{rank}. {place(excerpt.source.title, excerpt.passage.page)}\n{excerpt.passage.content}\n")
+        show(
+            f"{rank}. {titled_page(excerpt.source.title, excerpt.passage.page)}\n{excerpt.passage.content}\n"
+        )

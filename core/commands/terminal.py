@@ -4,8 +4,6 @@ import json
 import re
 import sys
 
-from core.schemas.evidence import page_name
-
 # Escape sequences, other control characters, marks that reverse the text, and what UTF-8 cannot encode.
 _UNSAFE = re.compile(
     r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -29,7 +27,3 @@ def note(text: str, end: str = "\n") -> None:
 def one_line(text: str, most: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def place(source: str, page: int | None) -> str:
-    return f"{source}, {page_name(source, page)}" if page else source

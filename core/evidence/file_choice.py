@@ -8,9 +8,9 @@ from core.evidence.terms import terms
 from core.schemas.evidence import Source
 
 _OTHER_COMPANY = 0.4
-_LEGAL_WORDS = frozenset(
-    terms("inc incorporated corp corporation company co com ltd limited plc llc group holdings")
-)
+LEGAL_FORMS = "the inc incorporated corp corporation co company com plc ltd limited llc lp ag nv sa se"
+"""Words of a company's name that do not tell it from another."""
+_LEGAL_WORDS = frozenset(terms(f"{LEGAL_FORMS} group holdings"))
 
 
 def name_words(source: Source) -> list[str]:

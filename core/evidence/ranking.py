@@ -61,19 +61,6 @@ class Index:
             order = [*ranked[:3], *statements[:1], *ranked[3:]]
         return [self.excerpts[n] for n in list(dict.fromkeys(order))[:top]]
 
-    def search_statements(self, query: str, top: int, without: Collection[str] = ()) -> list[Excerpt]:
-        """Like `search`, in the primary financial statements alone."""
-        if not self._ids:
-            return []
-        _, _, scores = self._judge(query, without)
-        found = {
-            start + part
-            for start, statements in zip(self._starts, self._statements, strict=False)
-            for part in chain(*statements.values())
-            if scores[start + part] > 0
-        }
-        return [self.excerpts[n] for n in sorted(found, key=lambda n: (-scores[n], n))[:top]]
-
     def _judge(
         self, query: str, without: Collection[str]
     ) -> tuple[Question, list[float], NDArray[np.float64]]:

@@ -10,7 +10,7 @@ from core.export.untied import metric_claim
 from core.export.wording import standing, tally
 from core.export.workbook import Book, Style
 from core.schemas.claims import Claim, Tie
-from core.schemas.evidence import page_name
+from core.schemas.evidence import titled_page
 from core.schemas.report import Report, ReportTable, TableCell
 
 _KEY = "Blue: from a source, named in its note. Black: a formula. Shaded: in doubt."
@@ -98,8 +98,7 @@ def _claims(report: Report) -> list[Sequence[str]]:
 
 def _cited(claim: Claim, report: Report) -> str:
     titles = {source.id: source.title for source in report.sources}
-    cited = ((titles.get(c.source_id, ""), c.page) for c in claim.citations)
-    places = (f"{title}, {page_name(title, page)}" if page else title for title, page in cited)
+    places = (titled_page(titles.get(c.source_id, ""), c.page) for c in claim.citations)
     return "; ".join(dict.fromkeys(places))
 
 

@@ -1,10 +1,9 @@
 """A grid as rows, as text and as a workbook."""
 
-from json import dumps
-
+from core.export.json import json_file
 from core.export.live import LiveTable
 from core.export.workbook import Book, Style
-from core.schemas.evidence import page_name
+from core.schemas.evidence import titled_page
 from core.schemas.grid import GridCell, QuestionGrid
 from core.schemas.report import Report, ReportTable, TableCell
 
@@ -28,7 +27,7 @@ def grid_rows(report: Report) -> list[dict[str, object]]:
 
 
 def grid_json(report: Report) -> bytes:
-    return dumps(grid_rows(report), ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
+    return json_file(grid_rows(report))
 
 
 def grid_text(report: Report) -> str:
@@ -58,7 +57,7 @@ def grid_workbook(report: Report) -> bytes:
     sheet.texts(0, ["Row", "Question", "Source", "Quotation"], "header")
     cited = [(cell, c) for cell in grid.cells for claim in cell.claims for c in claim.citations]
     for row, (cell, citation) in enumerate(cited, 1):
-        place = _place(sources[citation.source_id].title, citation.page)
+        place = titled_page(sources[citation.source_id].title, citation.page)
         sheet.texts(row, [cell.source, cell.question, place, citation.quote], "wrapped")
     return book.content()
 
@@ -72,13 +71,9 @@ def _flagged(cell: GridCell) -> str:
     return cell.answer + " [needs context]" * (cell.verdict == "needs_context")
 
 
-def _place(title: str, page: int | None) -> str:
-    return ", ".join(filter(None, (title, page_name(title, page))))
-
-
 def _places(cell: GridCell, report: Report) -> str:
     titles = {source.id: source.title for source in report.sources}
-    places = (_place(titles[c.source_id], c.page) for claim in cell.claims for c in claim.citations)
+    places = (titled_page(titles[c.source_id], c.page) for claim in cell.claims for c in claim.citations)
     return "; ".join(dict.fromkeys(places))
 
 

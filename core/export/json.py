@@ -24,7 +24,11 @@ def run_json(run: Run) -> dict[str, Any]:
 
 
 def report_json(report: Report) -> bytes:
-    return json.dumps(_fields(report), ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
+    return json_file(_fields(report))
+
+
+def json_file(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
 
 
 def _fields(report: Report) -> dict[str, Any]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from core.evidence.file_choice import LEGAL_FORMS
 from core.schemas.claims import Metric
 from core.schemas.report import Report
 
-_LEGAL_FORMS = "the inc incorporated corp corporation co company plc ltd limited llc ag sa nv se com and"
-_EMPTY_WORDS = frozenset(f"{_LEGAL_FORMS} total annual consolidated of".split())
+_EMPTY_WORDS = frozenset(f"{LEGAL_FORMS} and total annual consolidated of".split())
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from reportlab.platypus import Paragraph
 from core.export.layout import Span
 from core.export.wording import printable
 
-INK, MUTED, RULE, TEAL = map(HexColor, ("#22262a", "#666d72", "#dddfdb", "#0f6b6b"))
+INK, MUTED, RULE = map(HexColor, ("#22262a", "#666d72", "#dddfdb"))
 MISSING = "□"
 
 BODY = ParagraphStyle("body", fontName="Serif", fontSize=10.5, leading=15.5, textColor=INK, spaceAfter=7)

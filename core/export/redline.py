@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from io import BytesIO
-from json import dumps
 
 import docx
 from docx.shared import RGBColor
 
 from core.analysis.redline.words import Mark, marked
 from core.export.csv import write_csv
+from core.export.json import json_file
 from core.export.wording import printable
 from core.schemas.redline import Change, Redline
 from core.schemas.report import Report
@@ -78,11 +78,8 @@ def redline_word(report: Report) -> bytes:
             for mark, text in runs_of(change):
                 font = paragraph.add_run(f"{printable(text).strip()} ").font
                 if mark != "same":
-                    font.color.rgb, font.strike, font.underline = (
-                        _COLOURS[mark],
-                        mark == "removed",
-                        mark == "added",
-                    )
+                    font.color.rgb = _COLOURS[mark]
+                    font.strike, font.underline = mark == "removed", mark == "added"
             paragraph.add_run(_pages(change).strip()).italic = True
     document.save(file)
     return file.getvalue()
@@ -95,4 +92,4 @@ def redline_csv(report: Report) -> bytes:
 
 def redline_json(report: Report) -> bytes:
     assert report.redline
-    return dumps(redline_rows(report.redline), ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
+    return json_file(redline_rows(report.redline))

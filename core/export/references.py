@@ -5,7 +5,7 @@ from core.export.contents import all_citations, placed_claims
 from core.export.layout import Line, Span
 from core.export.wording import one_line, web_address
 from core.schemas.claims import Citation, Claim
-from core.schemas.evidence import Passage, Source, page_name
+from core.schemas.evidence import Passage, Source, page_name, titled_page
 from core.schemas.facts import Fact
 from core.schemas.report import Report
 
@@ -32,8 +32,7 @@ def rated_source(source: Source) -> Line:
 
 def place(fact: Fact, source: Source) -> str:
     """Where a fact is printed: "annual-report.pdf, page 41", or "costs.xlsx, cell B7"."""
-    parts = source.title, page_name(source.title, fact.page), fact.cell and f"cell {fact.cell}"
-    return ", ".join(str(part) for part in parts if part)
+    return titled_page(source.title, fact.page) + (f", cell {fact.cell}" if fact.cell else "")
 
 
 def _table_context(passage: Passage | None) -> list[str]:

@@ -1,8 +1,7 @@
 """A stored spread's downloads."""
 
-from json import dumps
-
 from core.export.csv import write_csv
+from core.export.json import json_file
 from core.export.spread import spread_rows
 from core.export.spread_workbook import spread_workbook
 from core.schemas.report import Report
@@ -19,7 +18,7 @@ def csv(report: Report) -> bytes:
 
 
 def json(report: Report) -> bytes:
-    return dumps(spread_rows(*_spread(report)), ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
+    return json_file(spread_rows(*_spread(report)))
 
 
 def _spread(report: Report) -> tuple[Spread, dict[str, str]]:

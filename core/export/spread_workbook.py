@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from core.analysis.measures import MEASURES
 from core.export.spread import Exhibit, SpreadColumn, exhibit, side_by_side
 from core.export.workbook import Book, Sheet, number_format
+from core.schemas.evidence import titled_page
 from core.schemas.spread import Spread, SpreadCell, SpreadLine
 
 _FIRST_ROW = 4
@@ -67,9 +68,7 @@ class _Writer:
         value, decimals = column.number(line, cell)
         code = number_format(decimals, line.unit if line.unit in ("%", "x") else "")
         printed = column.facts([] if cell.fact is None else [cell.fact])
-        sources = [
-            f"{self.titles[fact.source_id]}{f', page {fact.page}' if fact.page else ''}." for fact in printed
-        ]
+        sources = [f"{titled_page(self.titles[fact.source_id], fact.page)}." for fact in printed]
         note, marked = " ".join([*sources, cell.note]), bool(cell.mark)
         if not cell.expression:
             sheet.input(row, at, value, code, note, doubtful=marked)

@@ -46,10 +46,19 @@ class Source(Record):
     """What could not be read, such as scanned pages."""
 
 
+def page_word(title: str) -> str:
+    """What the pages of the source with this title are called."""
+    return "slide" if title.lower().endswith((".pptx", ".pptm", ".ppsx")) else "page"
+
+
 def page_name(title: str, page: int | None) -> str:
     """Where in the source with this title: "page 4", "slide 4", or "" if it has no pages."""
-    is_deck = title.lower().endswith((".pptx", ".pptm", ".ppsx"))
-    return f"{'slide' if is_deck else 'page'} {page}" if page else ""
+    return f"{page_word(title)} {page}" if page else ""
+
+
+def titled_page(title: str, page: int | None) -> str:
+    """The title, and the page if there is one: "annual-report.pdf, page 41"."""
+    return f"{title}, {page_name(title, page)}" if page else title
 
 
 class Tag(Record):

@@ -1,8 +1,11 @@
 """A run at work: its tasks, and passages, findings and checked sections as they arrive."""
 
+from typing import Any
+
 import streamlit as st
 from markupsafe import Markup
 
+from core.schemas.evidence import page_name
 from core.schemas.grid import QuestionGrid
 from core.schemas.runs import Run
 from core.service import get_service
@@ -107,5 +110,5 @@ def _preview(text: str) -> str:
     return shorten(dotted("Table", *prose) if has_table else text, 240)
 
 
-def _place(found: dict[str, object]) -> str:
-    return dotted(found.get("source"), found.get("page") and f"page {found['page']}")
+def _place(found: dict[str, Any]) -> str:
+    return dotted(found.get("source"), page_name(found.get("source") or "", found.get("page")))

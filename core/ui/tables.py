@@ -10,7 +10,7 @@ from core.export.matrix import comparison
 from core.export.untied import metric_claim
 from core.export.wording import cited_once
 from core.schemas.claims import Claim, Conflict, Metric
-from core.schemas.evidence import Excerpt
+from core.schemas.evidence import Excerpt, page_word
 from core.schemas.report import Report, ReportTable
 from core.ui.focus import Focus
 from core.ui.markup import scrolling, table, tag
@@ -66,11 +66,14 @@ def _source_line(claims: Collection[Claim], excerpts: Mapping[str, Excerpt]) -> 
     for citation in cited_once(citation for claim in claims for citation in claim.citations):
         if excerpt := excerpts.get(citation.passage_id):
             pages.setdefault(excerpt.source.title, set()).update([citation.page] if citation.page else ())
-    named = (
-        f"{title}, {'pp.' if len(on) > 1 else 'p.'} {', '.join(map(str, sorted(on)))}" if on else title
-        for title, on in pages.items()
-    )
+    named = (_on_pages(title, on) for title, on in pages.items())
     return tag("p.note", f"Source: {'; '.join(named)}") if pages else Markup()
+
+
+def _on_pages(title: str, pages: Collection[int]) -> str:
+    one, several = ("slide", "slides") if page_word(title) == "slide" else ("p.", "pp.")
+    numbers = ", ".join(map(str, sorted(pages)))
+    return f"{title}, {several if len(pages) > 1 else one} {numbers}" if pages else title
 
 
 def _amount(metric: Metric, report: Report) -> tuple[Markup, Claim]:

@@ -91,3 +91,11 @@ def test_out_writes_the_draft_with_a_comment_and_never_over_it(footnote, report_
     assert len(docx.Document(marked).comments) == 1
     assert "--out needs" in footnote("check", draft, "--file", report_file, "--no-model", "--out", draft).err
     assert draft.read_bytes() == written
+
+
+def test_the_table_of_claims_never_replaces_a_source(footnote, report_file, tmp_path):
+    draft, before = tmp_path / "memo.md", report_file.read_bytes()
+    draft.write_text("Revenue rose.")
+    result = footnote("check", draft, "--file", report_file, "--no-model", "--csv", report_file)
+    assert (result.code, report_file.read_bytes()) == (1, before)
+    assert "another name" in result.err

@@ -1,10 +1,13 @@
 import re
 import zipfile
+from io import BytesIO
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook
 
-from tests.analysis.filings import INCOME, MAKER_INCOME, table, years
+from core.analysis.spread import spread_of
+from core.export.spread_workbook import spread_workbook
+from tests.analysis.filings import INCOME, MAKER_INCOME, maker, table, years
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "sources").glob("*annual*"))
 PROMISED = "entity key name period period_end months value unit formula source page"
@@ -50,3 +53,11 @@ def test_the_workbook_never_replaces_a_source(footnote, report_file):
     before = report_file.read_bytes()
     assert footnote("spread", "--file", report_file, "--xlsx", report_file).code == 1
     assert report_file.read_bytes() == before
+
+
+def test_the_workbook_calls_a_slide_a_slide():
+    document = maker()
+    paged = tuple(passage.model_copy(update={"page": 4}) for passage in document.passages)
+    spread = spread_of([document.model_copy(update={"passages": paged})])
+    with zipfile.ZipFile(BytesIO(spread_workbook(spread, {document.source.id: "results.pptx"}))) as book:
+        assert "results.pptx, slide 4." in book.read("xl/comments1.xml").decode()

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from core.evidence.glossary import SYNONYMS
 from core.evidence.ranking import Index
+from core.evidence.statement_pages import primary_statements
 from core.evidence.terms import terms
 from core.schemas.evidence import Credibility
 from tests.documents import annual_report, document
@@ -43,8 +44,9 @@ def test_a_comparison_finds_each_companys_statement(filings):
     assert set(found) == {("Alder-2024.pdf", 3), ("Birch-2024.pdf", 3)}
 
 
-def test_a_segments_table_is_not_a_primary_statement(filings):
-    assert {found.passage.page for found in filings.search_statements("operating income", 9)} <= {3, 4}
+def test_a_segments_table_is_not_a_primary_statement():
+    passages = annual_report().passages
+    assert {passages[n].page for parts in primary_statements(passages).values() for n in parts} == {3, 4}
 
 
 def test_files_can_be_left_out(filings):
