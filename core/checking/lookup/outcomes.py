@@ -16,8 +16,8 @@ from core.evidence.quantities import Quantity
 from core.schemas.claims import Outcome, Tie
 
 # How sure the scorer must be. Calling a right figure wrong costs more than leaving a wrong one in doubt.
-SURE_OF_A_TIE = 0.65
-SURE_OF_A_FAULT = 0.45
+SURE_OF_A_TIE = 0.7
+SURE_OF_A_FAULT = 0.5
 ODDS_AGAINST = 8
 """A figure is wrong only if one other value is this many times as likely as its being right."""
 WORTH_SHOWING = 0.02
