@@ -53,8 +53,8 @@ class _Sources:
 
     def on(self, claim: MemoClaim) -> list[Excerpt]:
         """The passages closest to the claim in wording."""
-        about = {id_ for asked in claim.figures for id_ in asked.mention.timings}
-        others = {document.source.id for document in self._documents if about} - about
+        issuers = (document.source for document in self._documents if document.source.entity)
+        others = {source.id for source in issuers if claim.companies and source not in claim.companies}
         query = " ".join((*claim.part.context[-1:], claim.part.claim))
         return self._ranking.search(query, PASSAGES_BY_WORDS, others)
 

@@ -11,6 +11,7 @@ from core.checking.lookup.reader import Reader
 from core.checking.lookup.shown_working import Known, with_working
 from core.checking.memo import Paragraph, Part, read_together
 from core.schemas.claims import Tie
+from core.schemas.evidence import Source
 
 OPTIONS_KEPT = 40
 
@@ -28,6 +29,8 @@ _ESTIMATE = re.compile(
 class MemoClaim:
     part: Part
     figures: Sequence[Asked]
+    companies: tuple[Source, ...] = ()
+    """The sources of the company that it is about, if one has been named."""
 
 
 Chosen = Mapping[tuple[MemoClaim, int], Tie | None]
@@ -39,7 +42,9 @@ def looked_up(paragraphs: Sequence[Paragraph], index: FactIndex) -> Iterator[Mem
     for parts in read_together(paragraphs):
         lookups = reader.read([part.claim for part in parts], parts[0].context)
         for part, some in zip(parts, lookups, strict=True):
-            yield MemoClaim(part, [Asked(one.mention, _kept(one.options())) for one in some])
+            yield MemoClaim(
+                part, [Asked(one.mention, _kept(one.options())) for one in some], reader.context.companies
+            )
 
 
 def _kept(options: Sequence[Option]) -> list[Option]:

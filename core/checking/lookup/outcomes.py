@@ -68,7 +68,10 @@ def decide(options: Sequence[Option]) -> tuple[Outcome, Option | None]:
         return "tied", fitting[0]
     differing = [option for option in options[:RIVALS] if option.result not in ("agrees", "unclear")]
     rival = max((_alike(option, differing) for option in differing[:3]), key=_chance, default=[])
-    near = [option for option in options if option.result in ("agrees", "unclear")]
+    # Another period of the rival's own row explains the slip. It is no reason to doubt it.
+    rows = {option.candidate.entry.row for option in rival}
+    open_ = (o for o in options if not (o.is_at_odds and o.candidate.entry.row in rows))
+    near = [option for option in open_ if option.result in ("agrees", "unclear")]
     if _chance(rival) >= max(SURE_OF_A_FAULT, ODDS_AGAINST * _chance(near)):
         return "wrong", rival[0]
     best = next(filter(_is_worth_showing, options), None)

@@ -31,11 +31,20 @@ class Lookup:
         scorer = scorer or fitted()
         chances = scorer.probabilities(as_table(self.features, scorer.names)).tolist()
         results = self.search.results.items()
-        found = (
+        found = [
             Option(candidate, result, chance, candidate.kind != "span" and any(map(its.get, AT_ODDS)))
             for (candidate, result), chance, its in zip(results, chances, self.features, strict=False)
-        )
+        ]
+        if quoted := next(filter(self._is_quoted, found), None):
+            return [quoted._replace(probability=1)]
         return sorted(found, key=lambda option: -option.probability)
+
+    def _is_quoted(self, option: Option) -> bool:
+        """A claim that repeats the source's sentence about the whole company leaves nothing to weigh."""
+        entry, mention = option.candidate.entry, self.mention
+        in_place = entry.clause is not None and entry.clause.stated.quantity.start == mention.figure.start
+        is_plain = option.candidate.kind == "level" and not (option.is_at_odds or entry.row.fact.scope)
+        return option.result == "agrees" and is_plain and in_place and entry.row.title == mention.text
 
 
 @dataclass
