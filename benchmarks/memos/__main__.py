@@ -20,8 +20,15 @@ from core.checking.lookup.scorer import Scorer, as_table
 from core.evidence.passages import cut
 from core.sources.files import read_file
 
-WEIGHTS = {"memos": 1, "more memos": 1, "scripted": 0.3, "pairs": 0.15, "prose": 0.15, "test cases": 0.7}
-WEIGHTS |= {"invented": 0.4}
+WEIGHTS = {
+    "memos": 1,
+    "more memos": 1,
+    "scripted": 0.3,
+    "pairs": 0.15,
+    "prose": 0.15,
+    "test cases": 0.7,
+    "invented": 0.4,
+}
 """How often a figure of each set is drawn in fitting."""
 MADE_SLIP = 0.5
 WITHOUT_ITS_FACT = 0.1
