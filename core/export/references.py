@@ -1,5 +1,7 @@
 """What a report cites: its footnotes and its list of sources."""
 
+from collections.abc import Iterable
+
 from core.evidence.facts import grid_of
 from core.export.contents import all_citations, placed_claims
 from core.export.layout import Line, Span
@@ -69,16 +71,25 @@ def footnotes(report: Report) -> tuple[tuple[int, Line], ...]:
             cited.setdefault(citation.number, []).append(citation)
 
     def note(citations: list[Citation]) -> Line:
-        quotes = dict.fromkeys(one_line(words) for c in citations for words in rows.get(c, [c.quote]))
-        longest = [quote for quote in quotes if not any(quote in other for other in quotes if other != quote)]
-        said = Span("".join(f"“{quote}” " for quote in longest if quote))
         first = citations[0]
+        said = _quoted(words for c in citations for words in rows.get(c, [c.quote]))
         if (source := sources.get(first.source_id)) is None:
             return (said,)
-        lines = _table_context(passages.get(first.passage_id))
-        if cells := dict.fromkeys(f.cell for f in facts if f.cell and f.passage_id == first.passage_id):
-            lines.append(f"{'Cells' if len(cells) > 1 else 'Cell'} {', '.join(cells)}")
+        lines = [*_table_context(passages.get(first.passage_id)), _cells(facts, first.passage_id)]
         context = "".join(f" {line.rstrip('.:')}." for line in lines if line and line != source.title)
         return said, *_reference(source, first.page), Span(context)
 
     return tuple((n, note(cited[n])) for n in sorted(cited))
+
+
+def _quoted(quotations: Iterable[str]) -> Span:
+    """Without those that are part of another."""
+    quotes = dict.fromkeys(map(one_line, quotations))
+    longest = [quote for quote in quotes if not any(quote in other for other in quotes if other != quote)]
+    return Span("".join(f"“{quote}” " for quote in longest if quote))
+
+
+def _cells(facts: Iterable[Fact], passage_id: str) -> str:
+    """The addresses of a spreadsheet passage's cited cells, or ""."""
+    cells = dict.fromkeys(fact.cell for fact in facts if fact.cell and fact.passage_id == passage_id)
+    return f"{'Cells' if len(cells) > 1 else 'Cell'} {', '.join(cells)}" if cells else ""
