@@ -50,7 +50,9 @@ def readings(stated: Stated, cited: Cited) -> list[Quantity]:
 
 def _figures(cited: Cited) -> Sequence[Stated]:
     at, cell = cited.cell_at, cited.text[cited.cell_at :]
-    if at and cited.references and (number := cell_quantity(cell)) and number.upper is None:
+    number = cell_quantity(cell) if at else None
+    # In prose "(3)" numbers a list. A bare cell with no reference may be a year.
+    if number and number.upper is None and (cited.references or number.number < 0):
         return [Stated(replace(number, start=at, end=len(cited.text)), cited.text[:at])]
     return [stated for stated in figures_in(cited.text) if stated.quantity.start >= at]
 

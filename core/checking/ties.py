@@ -40,19 +40,20 @@ def ties_for(
     asked = " ".join([question, *(line for grid in grids if grid for line in grid.caption)])
     ties = []
     for stated, reference in pointed_figures(cited):
-        free = ".r" not in reference and _needs_no_source(stated.quantity, asked)
+        free = ".r" not in reference and _needs_no_source(stated.quantity, asked, cited)
         tie = None if free and not reference else evidence.tie(stated, reference)
         ties += [tie] if tie and not (free and tie.outcome in ("not_found", "doubtful")) else []
     return tuple(ties)
 
 
-def _needs_no_source(quantity: Quantity, question: str) -> bool:
+def _needs_no_source(quantity: Quantity, question: str, cited: Cited) -> bool:
     """ "Three of the five segments" and "nearly a third" are wording, which follows from other figures."""
-    in_words = not any(map(str.isdigit, quantity.text)) and not quantity.scale
-    count = not (quantity.unit or quantity.scale or quantity.number % 1) and quantity.number <= SMALL_COUNT
+    roughly = not any(map(str.isdigit, quantity.text)) and quantity.step != 1 and not quantity.scale
+    bare = not (quantity.unit or quantity.scale or cited.cell_at)
+    count = bare and quantity.number in range(SMALL_COUNT + 1)
     printed = re.search(rf"(?<![\d.,]){re.escape(quantity.digits)}(?![.,]?\d)", question)
     asked = bool(printed) and not stray_figures(quantity.text, [question])
-    return in_words or count or asked
+    return roughly or count or asked
 
 
 @dataclass

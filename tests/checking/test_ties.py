@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from core.checking.claims import check_claims, draft_of
 from core.checking.references import Cited, split_references, with_references
+from core.checking.ties import ties_for
 from core.checking.verdicts import claim_of
 from core.checking.wording import Opinion
 from core.evidence.ledger import Ledger
@@ -186,6 +187,19 @@ def test_the_same_words_in_another_order_are_not_verified(support):
         return [Opinion(support, "", "high")]
 
     assert asyncio.run(check_claims([swapped], support and judge))[0].verdict != "verified"
+
+
+@pytest.mark.parametrize("cell", ["-590", "8", "(3)"])
+def test_a_small_or_negative_cell_needs_its_source(cell):
+    labels = "Net income, 2020: "
+    cited = Cited(labels + cell, (INCOME,), cell_at=len(labels))
+    (tie,) = ties_for(cited, EXCERPTS)
+    assert tie.outcome != "tied"
+
+
+def test_an_exact_figure_in_words_needs_its_source():
+    (outcome,) = outcomes("Net sales rose forty percent in 2022.", "P1")
+    assert outcome != "tied"
 
 
 PIECES = [
