@@ -1,12 +1,13 @@
 """What a model is asked about a memo's figures, and how code takes its answers. It chooses; code compares."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.analysis.working import Worked
 from core.checking.formulas import Formula, read_formula
 from core.checking.lookup.candidates import Candidate, level
-from core.checking.lookup.comparison import compare
+from core.checking.lookup.comparison import Result, compare
 from core.checking.lookup.entries import Entry, Row, rows_of
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.outcomes import Asked, Option, label_of, settled_tie
@@ -16,7 +17,7 @@ from core.checking.wording import Opinion
 from core.evidence import units
 from core.evidence.facts import facts_of
 from core.evidence.quantities import Quantity
-from core.schemas.claims import Tie
+from core.schemas.claims import Outcome, Tie
 from core.schemas.errors import FootnoteError
 from core.schemas.evidence import Excerpt
 
@@ -85,11 +86,29 @@ def chosen_tie(asked: Asked, choice: Choice, excerpts: dict[str, Excerpt]) -> Ti
             (o for o in asked.options if o.result == "agrees" and o.candidate.kind == "level"), None
         )
         return settled_tie(mention, "doubtful" if printed else "not_found", printed, asked.options)
-    if choice.is_opposite and option.result == "agrees":
-        option = option._replace(result="sign")
-    if option.result == "unclear":
-        return settled_tie(mention, "doubtful", option, asked.options)
-    return settled_tie(mention, "tied" if option.result == "agrees" else "wrong", option, asked.options)
+    result = _result(mention, option, choice)
+    outcome: Outcome = "tied" if result == "agrees" else "doubtful" if result == "unclear" else "wrong"
+    is_disputed = result == "unclear" != option.result
+    return settled_tie(
+        mention, outcome, option if is_disputed else option._replace(result=result), asked.options
+    )
+
+
+def _result(mention: Mention, option: Option, choice: Choice) -> Result:
+    """Code is sure of digits. It only infers a bare cell's unit, and a sign or direction given in words."""
+    figure, given, result = mention.figure, option.candidate.quantity, option.result
+    fact = option.candidate.entry.row.fact
+    if result in ("unit", "scale", "differs") and abs(figure.number) == abs(given.number):
+        is_bare = fact.at and not re.search(r"[^\d\s.,()−–-]", option.candidate.entry.worked.facts[0].printed)
+        if is_bare and figure.unit in ("%", "pp", "x"):
+            result = "agrees"
+        elif figure.scale and not given.scale:
+            return "unclear"
+    if choice.is_opposite:
+        return "sign" if result == "agrees" else result
+    if result == "sign" and figure.number > 0 > given.number:
+        return "agrees"
+    return "unclear" if result in ("sign", "direction") else result
 
 
 def _readings(reference: str, mention: Mention, excerpts: Sequence[Excerpt]) -> list[Candidate]:
@@ -97,7 +116,13 @@ def _readings(reference: str, mention: Mention, excerpts: Sequence[Excerpt]) -> 
     facts = [fact for excerpt in excerpts for fact in facts_of(excerpt) if not fact.hidden]
     formula = read_formula(reference, facts)
     if not formula.is_a_fact:
-        return [_calculated(version, mention) for version in (formula, formula.with_outflows_positive())]
+        # In a table of percentages, only the heading has the sign.
+        may_be_percent = "/" in formula.expression and not (mention.figure.unit or mention.figure.scale)
+        return [
+            _calculated(version, mention, unit)
+            for unit in (*["%"] * may_be_percent, mention.figure.unit)
+            for version in (formula, formula.with_outflows_positive())
+        ]
     entries = (entry for excerpt in excerpts for row in rows_of(excerpt) for entry in row.entries)
     found = [level(entry) for entry in entries if entry.worked.facts == formula.facts]
     if not found:
@@ -105,11 +130,11 @@ def _readings(reference: str, mention: Mention, excerpts: Sequence[Excerpt]) -> 
     return found
 
 
-def _calculated(formula: Formula, mention: Mention) -> Candidate:
-    figure, first = mention.figure, formula.facts[0]
+def _calculated(formula: Formula, mention: Mention, unit: str) -> Candidate:
+    first = formula.facts[0]
     is_change = mention.role == "change"
     in_points = is_change and first.unit == "%" and "/" not in formula.expression
-    unit = "pp" if in_points else figure.unit
+    unit = "pp" if in_points else unit
     value = formula.value(unit)
     scale = first.scale if units.kind(unit) in ("money", "") and abs(value) >= (first.scale or 1) else None
     nothing: frozenset[str] = frozenset()

@@ -71,3 +71,18 @@ def test_thirty_figures_take_one_request(model, filing):
     parts = checked("Net income rose to $140.6 million from $98.4 million. " * 15, filing)
     assert {part.verdict for part in parts} == {"verified"}
     assert len(model.requests) == 1
+
+
+def test_a_ratio_in_a_table_of_percentages_needs_no_sign(model, filing):
+    says(model, lambda request: f"{cell(request, 'Net income')} / {cell(request, 'Cost of sales')}")
+    table = "| % of cost | 2024 |\n|---|---|\n| Net income | {} |"
+    right, wrong = (checked(table.format(share), filing)[-1] for share in (15.6, 19.6))
+    assert (right.figures, wrong.figures) == ("match", "mismatch")
+
+
+def test_a_direction_is_wrong_only_if_the_model_finds_it_so(model, filing):
+    memo = "Net income fell to $140.6 million."
+    says(model, lambda request: cell(request, "Net income"))
+    assert checked(memo, filing)[0].figures == "unconfirmed"
+    says(model, lambda request: cell(request, "Net income"), opposite=[1])
+    assert checked(memo, filing)[0].figures == "mismatch"
