@@ -115,8 +115,9 @@ async def _with_retries(
     while choice.name not in crew.unusable:
         attempt += 1
         room = min(room, (window - max_tokens - RESERVED_TOKENS) * CHARACTERS_PER_TOKEN)
+        prompt = _prompt(assignment, desk, max(room, 200))
         try:
-            return await _attempt(assignment, desk, supervisor, choice, max(room, 200), max_tokens)
+            return await _attempt(assignment, desk, supervisor, choice, prompt, max_tokens)
         except MODEL_ERRORS as error:
             fault = diagnose(error)
         failure = fault.error(f"The model {choice.name} {fault.cause}. {fault.remedy}")
@@ -125,7 +126,7 @@ async def _with_retries(
         # The local model is deterministic: only a shorter prompt could end differently.
         if attempt >= fault.attempts or (choice.local and not fault.too_long):
             raise failure
-        room //= 2 if fault.too_long else 1
+        room = min(room, len(prompt)) // 2 if fault.too_long else room
         if fault.malformed and attempt == fault.attempts - 1:
             # A model may go on calling tools that were withdrawn. One that never saw them answers.
             assignment = replace(assignment, tools=())
@@ -138,18 +139,21 @@ async def _with_retries(
     raise crew.unusable[choice.name]
 
 
+def _prompt(assignment: Assignment[Output], desk: Desk, room: int) -> str:
+    if isinstance(assignment.prompt, str):
+        return assignment.prompt
+    desk.handout.passage_ids.clear()
+    return assignment.prompt(room)
+
+
 async def _attempt(
     assignment: Assignment[Output],
     desk: Desk,
     supervisor: Supervisor,
     choice: Choice,
-    room: int,
+    prompt: str,
     max_tokens: int,
 ) -> Output:
-    prompt = assignment.prompt
-    if not isinstance(prompt, str):
-        desk.handout.passage_ids.clear()
-        prompt = prompt(room)
     tools = assignment.tools if choice.tools else ()
     history = _without_thinking(assignment.history) if choice.binds_thinking else assignment.history
     async with supervisor.watching(choice, bool(tools)):

@@ -37,7 +37,8 @@ def test_a_derived_value_is_rounded_as_the_report_rounds_it(figure, shown):
 
 
 def test_a_year_is_spelt_as_the_text_spells_it():
-    report = sample_report(summary=(claim("c", "Sales rose in FY2024."),))
+    cited = sample_report().metrics[0].citations
+    report = sample_report(summary=(claim("c", "Sales rose in FY2024.", *cited),))
     assert period(report.metrics[0], report) == "FY2024"
 
 

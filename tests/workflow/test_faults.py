@@ -68,13 +68,13 @@ async def test_a_model_known_to_reason_is_asked_to_keep_it_short_and_has_room_fo
 async def test_gemini_is_told_a_schemas_bounds_in_words(gemini):
     await ask()
     assert not any("maxItems" in json.dumps(request.body) for request in gemini.requests)
-    assert gemini.asked("Workings")[0].schema["properties"]["metrics"]["description"] == "at most 24 items"
+    assert gemini.asked("SummaryText")[0].schema["properties"]["gaps"]["description"] == "at most 5 items"
 
 
 async def test_a_report_whose_fact_checker_failed_is_partial_until_it_is_retried(model):
-    model.script["SectionText"] = lambda r: {
-        "statements": [s | {"text": f"Notably, {s['text']}"} for s in r.statements("Findings")]
-    }
+    model.script["SectionText"] = lambda r: cast.section_of(
+        *(s | {"text": f"Notably, {s['text']}"} for s in r.statements("Findings"))
+    )
     model.script["Judgements"] = lambda request: LASTING["refusal"]
     journal = MemoryJournal()
     outcome = await ask(journal=journal)
