@@ -49,6 +49,9 @@ def _sort_sheets(name: str, grids: Sequence[SavedSheet]) -> tuple[list[FoundTabl
     prose: list[Block] = []
     notes: list[str] = []
     for grid in grids:
+        if grid.text_boxes:
+            prose += [Block(kind="heading", text=grid.name, level=1)]
+            prose += [Block(text=text) for text in grid.text_boxes]
         short = len(grids) > 1 and len(grid.rows) <= _LONGEST_NOTES_SHEET
         written = list(filter(None, grid.rows)) if short else []
         tables = sheet_tables(name, grid)

@@ -25,6 +25,7 @@ class Appearance:
     hidden_columns: set[int] = field(default_factory=set)
     respelled: dict[str, str] = field(default_factory=dict)
     """Texts with raised or struck characters, and how they read."""
+    text_boxes: tuple[str, ...] = ()
 
     def set_format(self, row: int, column: int, shown: NumberFormat) -> None:
         if (shown if row < TAGGED_ROWS else shown._replace(unit="")) != PLAIN:

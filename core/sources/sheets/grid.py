@@ -30,6 +30,7 @@ class SavedSheet:
     """How many of the sheet's columns lie before the rows' first cells."""
     formats: Mapping[int, Mapping[int, NumberFormat]] = field(default_factory=dict)
     """By the sheet's own row and column, from 0."""
+    text_boxes: Sequence[str] = ()
 
 
 def column_letters(number: int) -> str:

@@ -88,7 +88,8 @@ class _SheetReader:
                 for number, row in formats.items()
                 if (units := {column: one._replace(power=0) for column, one in row.items() if one.unit})
             }
-        return SavedSheet(self._sheet.name.strip(), rows, left=self._left, formats=formats)
+        name, boxes = self._sheet.name.strip(), self._appearance.text_boxes
+        return SavedSheet(name, rows, left=self._left, formats=formats, text_boxes=boxes)
 
     def _names_a_scale(self) -> bool:
         cells = (cell for row in islice(self._sheet.iter_rows(), _ROWS_WITH_TITLES) for cell in row)

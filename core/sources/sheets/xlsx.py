@@ -147,7 +147,7 @@ def _sheet_paths(archive: ZipFile) -> Iterator[tuple[str, str]]:
 def _appearance(
     archive: ZipFile, path: str, styles: dict[bytes, NumberFormat], shared: Appearance
 ) -> Appearance:
-    sheet = Appearance(respelled=shared.respelled)
+    sheet = Appearance(respelled=shared.respelled, text_boxes=tuple(_text_boxes(archive, path)))
     styled = re.compile(rb'(<(?:\w+:)?c(?= )[^>]* s="(%b)"[^>/]*>)' % b"|".join(styles))
     for chunk in _chunks(archive, path):
         for cell, style in styled.findall(chunk) if styles else ():
@@ -163,6 +163,17 @@ def _appearance(
                 )
         _respell(chunk, sheet)
     return sheet
+
+
+def _text_boxes(archive: ZipFile, sheet_path: str) -> Iterator[str]:
+    folder, name = posixpath.split(sheet_path)
+    for link in _elements(archive, f"{folder}/_rels/{name}.rels", "Relationship"):
+        if link.get("Type", "").endswith("/drawing"):
+            path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/")
+            for shape in _elements(archive, path, "*/sp"):
+                if shape.find("*/{*}cNvPr[@hidden='1']") is None:
+                    lines = (line.iterfind("*/{*}t") for line in shape.iterfind("{*}txBody/{*}p"))
+                    yield from filter(None, ("".join(run.text or "" for run in line).strip() for line in lines))
 
 
 def _respell(chunk: bytes, sheet: Appearance) -> None:

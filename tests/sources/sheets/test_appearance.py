@@ -153,3 +153,9 @@ def test_an_ods_sheet_that_repeats_a_cell_past_the_limit_is_refused():
 @given(st.text('0#,.%;"\\[]$€Mx_* ', max_size=20))
 def test_any_format_code_drops_digits_in_threes(code):
     assert number_format(code).shift % 3 == 0
+
+
+def test_a_text_box_is_read():
+    said = "The order backlog was $73.4 million."
+    content = xlsx("Mill", 5, "0", lambda book, sheet: sheet.insert_textbox("E9", said))
+    assert said in [block.text for block in read_file("mill.xlsx", content).blocks]
