@@ -228,8 +228,10 @@ def _against_sign(figure: Pointed) -> Tie | None:
         return None
     if figure.formula.is_a_fact:
         worded: object = _SAYS_NEGATIVE.search(cited.text if value < 0 else figure.fact.label)
-        # Under "(Gains) losses", a number in brackets is a gain.
-        in_brackets = set(terms(" ".join(re.findall(r"\((.*?)\)", figure.fact.label))))
+        # Under "(Gains) losses" a number in brackets is a gain, and so it is in a row of gains alone.
+        label = figure.fact.label
+        bracketed = re.findall(r"\((.*?)\)", label) or re.findall(r"(?i)^(?!.*loss).*\b(gain)", label)
+        in_brackets = set(terms(" ".join(bracketed)))
         worded = worded or (value < 0 and in_brackets.intersection(terms(cited.text)))
         if worded or is_outflow(figure.fact) or (value > 0 and not figure.fact.at):
             return None

@@ -69,6 +69,7 @@ Deferred tax liabilities, in millions of US dollars:
 |---|---|---|
 | Inventories | 63 | 58 |
 | (Gains) losses on hedges | (17) | 12 |
+| Gain on the sale of a plant | (41) | (5) |
 
 ## Outlook
 
@@ -118,6 +119,7 @@ def outcomes(*arguments, **named):
         ("It guides to $2.2 billion{P6} to $2.4 billion{P6}.", 2),
         ("The midpoint is $2.3 billion{avg(P6(2.2), P6(2.4))}.", 1),
         ("Net income fell to $690 million{P1.r5c1} from $1,000 million{P1.r5c2} in 2022.", 2),
+        ("Selling a plant brought a gain of $41 million{P5.r3c1}.", 1),
         ("Hedging gains were $17 million{abs(P5.r2c1)}.", 1),
         ("Freight was 0.4%{P6(37) / P1.r1c1} of sales.", 1),
         ("Sales were €7,360 million{P1.r1c1 * P6(0.8)}.", 1),
