@@ -58,10 +58,13 @@ _NAMED = sorted(
     ((name, entry.key) for entry in DEFINITIONS.values() for name in entry.all_names),
     key=lambda named: -len(named[0]),
 )
-_NAME = re.compile(rf"\b(?:{'|'.join(f'({_spellings(name)})' for name, _ in _NAMED)})(?!\w)", re.IGNORECASE)
+_WHICH_NAME = re.compile("|".join(f"({_spellings(name)})" for name, _ in _NAMED), re.IGNORECASE)
+# Searching with hundreds of groups is many times slower.
+_NAME = re.compile(rf"\b(?=\w)(?:{'|'.join(_spellings(name) for name, _ in _NAMED)})(?!\w)", re.IGNORECASE)
 
 
 def names_in(text: str) -> Iterator[tuple[int, int, str]]:
     """The start, end and key of each line or measure that a text names, the longest at each place."""
     for found in _NAME.finditer(text):
-        yield found.start(), found.end(), _NAMED[(found.lastindex or 1) - 1][1]
+        if which := _WHICH_NAME.fullmatch(found[0]):
+            yield found.start(), found.end(), _NAMED[(which.lastindex or 1) - 1][1]
