@@ -18,7 +18,7 @@ async def in_thread(work: Callable[..., T], *arguments: object, remote: bool = F
     """Like `asyncio.to_thread`, but the loop stands still until the work ends or proves not to be brief.
 
     A busy loop and a thread pass the interpreter's lock back and forth at every system call, which costs many
-    runs at once a fifth of their time. `remote` work mostly waits for another machine, so the loop goes on.
+    runs at once a tenth of their time. `remote` work mostly waits for another machine, so the loop goes on.
     """
     job = _threads.submit(copy_context().run, partial(work, *arguments))
     if not remote and wait([job], BRIEF_SECONDS).done:

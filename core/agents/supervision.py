@@ -15,7 +15,6 @@ from pydantic_ai.tools import ToolDefinition
 
 from core.agents.budget import seconds_until_slot
 from core.agents.crew import Desk
-from core.crowding import stretched
 from core.models.choice import Choice
 from core.schemas.events import Usage
 
@@ -114,7 +113,7 @@ class Supervisor:
                 text += (piece := _text_of(event))
                 if self._watch and ("}" in piece or "[" in piece):
                     self._watch(text)
-                batch_seconds = min(stretched(TEXT_BATCH_SECONDS), self._crew.settings.stall_seconds / 4)
+                batch_seconds = min(TEXT_BATCH_SECONDS, self._crew.settings.stall_seconds / 4)
                 if time.monotonic() - sent_at > batch_seconds:
                     self._expect_output(True)
                     self._send(text, sent)

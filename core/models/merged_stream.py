@@ -1,9 +1,8 @@
 """Joins the one-token events of an OpenAI-style stream before the SDK reads them.
 
-The SDK and PydanticAI spend about a millisecond on each event, which was most of a run's processor time.
+The SDK and PydanticAI spend about a millisecond on each event, which would double a run's processor time.
 """
 
-import asyncio
 import re
 import time
 from collections.abc import AsyncIterator
@@ -13,12 +12,7 @@ from typing import Any
 import httpx2
 from pydantic_core import from_json
 
-from core.crowding import stretched
-
 MERGE_SECONDS = 0.25
-# In a crowd, tokens are left to gather in the socket, since each read costs more than what it brings.
-_READ_SECONDS = 0.05
-_DRAIN_SECONDS = 0.01
 _RESPONSES_DELTAS = ("response.output_text.delta", "response.function_call_arguments.delta")
 _TEXT = re.compile(rb'"(?:content|arguments|delta)": ?"((?:[^"\\]++|\\.)++)"')
 _CHANGES_EVERY_TIME = re.compile(rb'"(?:created|obfuscation|sequence_number)": ?(?:\d+|"[^"\\]*")')
@@ -42,7 +36,7 @@ class _Merged(httpx2.AsyncByteStream):
         self._stream = stream
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        unfinished, due, drained = b"", 0.0, 0.0
+        unfinished, due = b"", 0.0
         held: _Piece | None = None
         async for received in self._stream:
             *events, unfinished = (unfinished + received).replace(b"\r\n", b"\n").split(b"\n\n")
@@ -56,12 +50,9 @@ class _Merged(httpx2.AsyncByteStream):
                 ready += [] if held else [event]
             if held and time.monotonic() >= due:
                 ready.append(held.written())
-                held, due = None, time.monotonic() + stretched(MERGE_SECONDS)
+                held, due = None, time.monotonic() + MERGE_SECONDS
             if ready:
                 yield b"\n\n".join([*ready, b""])
-            if held and time.monotonic() >= drained and (pause := stretched(_READ_SECONDS) - _READ_SECONDS):
-                await asyncio.sleep(pause)
-                drained = time.monotonic() + _DRAIN_SECONDS
         yield (held.written() + b"\n\n" if held else b"") + unfinished
 
     async def aclose(self) -> None:

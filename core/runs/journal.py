@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from core.crowding import stretched
 from core.schemas.events import Event
 from core.schemas.evidence import Excerpt
 
@@ -64,7 +63,7 @@ class StoredJournal:
         last = False
         while not last:
             with suppress(TimeoutError):
-                async with asyncio.timeout(stretched(BATCH_SECONDS)):
+                async with asyncio.timeout(BATCH_SECONDS):
                     await self._due.wait()
             self._due.clear()
             last = self._closing

@@ -1,7 +1,6 @@
 """This process as a worker: it executes runs, passes on stop requests and takes over from the dead."""
 
 import asyncio
-import gc
 import logging
 import threading
 import time
@@ -10,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from core import crowding
 from core.models.choice import Models, uses_local_model
 from core.runs import housekeeping
 from core.runs.execution import Answer, Execution
@@ -27,10 +25,6 @@ _STOP_POLL_SECONDS = 0.2
 _BEAT_SECONDS = 2.0
 _TIDY_SECONDS = 60.0
 _WIND_UP_SECONDS = 3.0
-# At Python's usual 700, busy runs set off full collections, each of which pauses them all.
-_ALLOCATIONS_A_COLLECTION = 100_000
-# A run outlives the young generations, so only a full collection frees its cycles.
-_OLDER_GENERATIONS = (4, 1)
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +37,6 @@ class Worker:
         # A provider's SDK takes a second to import, which in a run would hold up all the others.
         with suppress(FootnoteError):
             Models(settings).for_role("orchestrator")
-        gc.set_threshold(_ALLOCATIONS_A_COLLECTION, *_OLDER_GENERATIONS)
-        gc.freeze()  # The loaded libraries are most of what a full collection would look through.
         self._database = database
         self._settings = settings
         self._answer = answer
@@ -98,7 +90,6 @@ class Worker:
         self._queue.close()
         with suppress(StorageFailed):
             self._presence.leave()
-        gc.unfreeze()
 
     async def _execute(self, attempt: Attempt) -> None:
         owner, api_key = self._pinned.pop(attempt, ("", None))
@@ -110,8 +101,7 @@ class Worker:
             )
             try:
                 if not self._closing.is_set():
-                    with crowding.counted():
-                        await execution.run(self._answer)
+                    await execution.run(self._answer)
             finally:
                 del self._executions[attempt]
 

@@ -1,12 +1,10 @@
 import asyncio
 import json
-from contextlib import ExitStack
 
 import httpx2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import crowding
 from core.models.merged_stream import merge_tokens
 
 
@@ -63,16 +61,6 @@ def test_anything_but_plain_text_passes_unchanged():
     thinking = [chat(content="", reasoning="ha")] * 2
     stream = framed([*thinking, {"error": {"message": "Busy"}}, [1]]) + b": alive\n\ndata: [DONE]\n\ndata: {"
     assert received(stream) == stream
-
-
-def test_a_crowded_process_gets_the_same_text():
-    tokens = ['Say "', "content", '": "\\', " é", "😀"] * 40
-    with ExitStack() as stack:
-        for _ in range(20):
-            stack.enter_context(crowding.counted())
-        merged = events_in(received(*(framed([chat(content=token)]) for token in tokens)))
-    assert len(merged) < len(tokens)
-    assert "".join(event["choices"][0]["delta"]["content"] for event in merged) == "".join(tokens)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
