@@ -31,7 +31,7 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# DATA is the folder of benchmark data that docs/ describes.
+# DATA is the folder of benchmark data that docs/benchmarks.md describes.
 bench: install-dev
 	@test -n "$(DATA)" || { echo "Name the benchmark data: make bench DATA=path/to/data"; exit 1; }
 	$(BIN)/python benchmarks/peer.py --data "$(DATA)" --queued 200
