@@ -172,8 +172,8 @@ def _text_boxes(archive: ZipFile, sheet_path: str) -> Iterator[str]:
             path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/")
             for shape in _elements(archive, path, "*/sp"):
                 if shape.find("*/{*}cNvPr[@hidden='1']") is None:
-                    lines = (line.iterfind("*/{*}t") for line in shape.iterfind("{*}txBody/{*}p"))
-                    yield from filter(None, ("".join(run.text or "" for run in line).strip() for line in lines))
+                    lines = ("".join(line.itertext()).strip() for line in shape.iterfind("{*}txBody/{*}p"))
+                    yield from filter(None, lines)
 
 
 def _respell(chunk: bytes, sheet: Appearance) -> None:
