@@ -10,11 +10,13 @@ from core.checking.lookup.outcomes import Asked, Option, tie_for, unread
 from core.checking.lookup.reader import Reader
 from core.checking.lookup.shown_working import Known, with_working
 from core.checking.memo import Paragraph, Part, read_together
+from core.evidence.terms import terms
 from core.schemas.claims import Tie
 from core.schemas.evidence import Source
 
 OPTIONS_KEPT = 40
 
+_OWNER = re.compile(r"([A-Z][a-z]+)['’]s ")
 _FORECASTS = re.compile(
     r"(?i)\b(?:we|i)(?: \w+)? (?:estimate|model|forecast|expect|project|assume|value|target|look for)\b"
     r"|\b(?:we|i)(?: would|['’]d)\b|\b(?:on our|my guess|in our model)\b"
@@ -31,6 +33,8 @@ class MemoClaim:
     figures: Sequence[Asked]
     companies: tuple[Source, ...] = ()
     """The sources of the company that it is about, if one has been named."""
+    stranger: str = ""
+    """Whose figures it gives, if no source mentions them."""
 
 
 Chosen = Mapping[tuple[MemoClaim, int], Tie | None]
@@ -42,9 +46,21 @@ def looked_up(paragraphs: Sequence[Paragraph], index: FactIndex) -> Iterator[Mem
     for parts in read_together(paragraphs):
         lookups = reader.read([part.claim for part in parts], parts[0].context)
         for part, some in zip(parts, lookups, strict=True):
-            yield MemoClaim(
-                part, [Asked(one.mention, _kept(one.options())) for one in some], reader.context.companies
-            )
+            figures = [Asked(one.mention, _kept(one.options())) for one in some]
+            yield MemoClaim(part, figures, reader.context.companies, _stranger(part.claim, index))
+
+
+def _stranger(claim: str, index: FactIndex) -> str:
+    name = owner[1] if (owner := _OWNER.match(claim)) else ""
+    issuers_are_known = all(source.entity for source in index.sources.values())
+    is_a_name = issuers_are_known and terms(name) and not index.names.companies(claim)
+    return name if is_a_name and all(map(index.names.is_strange, (name, name.lower(), name.upper()))) else ""
+
+
+def _scored(claim: MemoClaim, asked: Asked) -> Tie:
+    if not claim.stranger:
+        return tie_for(*asked)
+    return tie_for(asked.mention, ()).model_copy(update={"reason": f"No source mentions {claim.stranger}."})
 
 
 def _kept(options: Sequence[Option]) -> list[Option]:
@@ -65,7 +81,7 @@ def tied(claims: Sequence[MemoClaim], chosen: Chosen) -> Iterator[tuple[list[Tie
         if not claim.figures:
             yield unread(claim.part.claim), []
             continue
-        ties = [chosen.get((claim, n)) or tie_for(*asked) for n, asked in enumerate(claim.figures)]
+        ties = [chosen.get((claim, n)) or _scored(claim, asked) for n, asked in enumerate(claim.figures)]
         ties = with_working(claim.part.claim, claim.figures, ties, known)
         alone = [
             chosen[claim, n] is None

@@ -132,3 +132,9 @@ def test_a_draft_past_the_limit_is_refused(filings, monkeypatch):
     monkeypatch.setattr(draft, "MAX_CLAIMS", 2)
     with pytest.raises(FootnoteError, match="3 claims, and the limit is 2"):
         check("Sales rose by 3%. " * 3, filings)
+
+
+@pytest.mark.parametrize("amount", ["140.6", "21.7"])
+def test_the_figure_of_a_company_that_no_source_mentions_is_neither_right_nor_wrong(filings, amount):
+    (part,) = check(f"Tidewell's net income was ${amount} million in 2024.", filings[:1]).parts
+    assert part.figures == "unconfirmed" and "No source mentions Tidewell" in part.reason
