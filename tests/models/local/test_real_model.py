@@ -8,10 +8,11 @@ from pydantic_ai import Agent
 from pydantic_ai.exceptions import ModelContextWindowExceededError
 
 from core.agents.crew import Crew
-from core.checking.claims import check_claims
+from core.checking.claims import by_value, check_claims
 from core.evidence.passages import text_excerpt
 from core.schemas.journal import MemoryJournal
 from core.settings import Settings
+from core.workflow.routes.small.staff import judge_for
 from tests.workflow.asking import ask, events
 
 pytestmark = [pytest.mark.anyio, pytest.mark.local_model]
@@ -48,7 +49,7 @@ async def test_it_streams_typed_output_judges_a_claim_and_refuses_a_long_prompt(
         assert last.result.usage.input_tokens > last.result.usage.output_tokens > 0
 
         passage = text_excerpt("The bakery, which Ines Vale opened in Porto, sells rye bread.")
-        [claim] = await check_claims(crew, [("The bakery sells rye bread.", [passage])], step="check")
+        [claim] = await check_claims([by_value("The bakery sells rye bread.", [passage])], judge_for(crew))
         assert "local model" in claim.reason
         [step] = crew.steps.values()
         assert 0.01 < float(json.loads(step.output)) < 0.99
