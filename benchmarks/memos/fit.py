@@ -10,10 +10,12 @@ import numpy as np
 
 from core.checking.lookup.scorer import Array, Scorer
 
+FITS = 3
 HIDDEN = 24
-DECAY = 1.5e-3
+DECAY = 2e-3
 STEPS = 900
 BATCH = 192
+NUDGE = 0.004
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,22 @@ class Example:
     weight: float = 1
 
 
-def fit(examples: Sequence[Example], names: Sequence[str], seed: int = 0) -> Scorer:
+def fit(examples: Sequence[Example], names: Sequence[str]) -> Scorer:
+    """The mean of several fits, since one alone owes several points of recall to its random start."""
+    return mean_of([_fit_once(examples, names, seed) for seed in range(FITS)])
+
+
+def mean_of(scorers: Sequence[Scorer]) -> Scorer:
+    direct = np.mean([one.weights[:, 0] for one in scorers], axis=0)
+    return Scorer(
+        scorers[0].names,
+        np.column_stack([direct, *(one.weights[:, 1:] for one in scorers)]),
+        np.concatenate([one.biases for one in scorers]),
+        np.concatenate([one.outputs / len(scorers) for one in scorers]),
+    )
+
+
+def _fit_once(examples: Sequence[Example], names: Sequence[str], seed: int) -> Scorer:
     """Maximises the likelihood of the credited candidates, by Adam with weight decay."""
     chance = np.random.default_rng(seed)
     weights = chance.normal(0, 0.1, (len(names), HIDDEN + 1)).astype(np.float32)
@@ -42,6 +59,14 @@ def fit(examples: Sequence[Example], names: Sequence[str], seed: int = 0) -> Sco
             square += 0.01 * (slope**2 - square)
             part -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
     return Scorer(tuple(names), *parts)
+
+
+def nudged(scorer: Scorer, examples: Sequence[Example]) -> Scorer:
+    """One small step towards these examples, which leaves the rest nearly as they were."""
+    parts = (scorer.weights, scorer.biases, scorer.outputs)
+    slopes = _slopes(examples, *parts)
+    rate = NUDGE / float(np.sqrt(sum((slope**2).sum() for slope in slopes)))
+    return Scorer(scorer.names, *(part - rate * slope for part, slope in zip(parts, slopes, strict=True)))
 
 
 def _slopes(batch: Sequence[Example], weights: Array, biases: Array, outputs: Array) -> list[Array]:
@@ -62,7 +87,7 @@ def save(scorer: Scorer) -> None:
     """Over the weights that the product ships, with a line for each feature."""
 
     def listed(values: Array) -> str:
-        return json.dumps([round(value, 2) for value in values.tolist()])
+        return json.dumps([round(value, 4) for value in values.tolist()])
 
     rows = ",\n".join(
         f"  {json.dumps(name)}: {listed(row)}" for name, row in zip(scorer.names, scorer.weights, strict=True)

@@ -27,7 +27,7 @@ from core.sources.files.markdown import markdown_blocks
 
 NONE_WILL_DO = 0.02
 """The credit for "could not tell", beside 1 for the right answer."""
-MUTATIONS = 2
+MUTATIONS = 3
 SCRIPTED = 36
 """Sentences for each filing."""
 
@@ -43,6 +43,8 @@ class Label:
     filing: str = ""
     is_made: bool = False
     """Its slip was put in by script."""
+    is_required: bool = False
+    """A test fails if the check gets it wrong."""
 
 
 @dataclass(frozen=True)
@@ -187,7 +189,8 @@ def cases_in(path: Path) -> Iterator[Case]:
         evidence = Excerpt(passage=plain.passage, source=plain.source.model_copy(update=about))
         for status in ("match", "mismatch", "not_match"):
             for claim in (*its.get(status, ()), *its.get(f"hard_{status}", ())):
-                yield pair_case(claim, evidence, Label(claim, status == "match", status, "\0", filing=name))
+                label = Label(claim, status == "match", status, "\0", filing=name)
+                yield pair_case(claim, evidence, replace(label, is_required=claim in its.get(status, ())))
 
 
 def prose_pairs(folder: Path, chance: random.Random) -> Iterator[Case]:
@@ -251,7 +254,7 @@ def _when_false(candidate: Candidate, result: Result, lookup: Lookup, label: Lab
 
 def gives_right(label: Label, option: Option) -> bool:
     """Whether it has the value, or the direction, that the label gives as right."""
-    if option.result == label.kind == "direction":
+    if option.result in ("direction", "sign") and label.kind == "direction":
         return True
     given = replace(unsigned(option.candidate.quantity), unit="")
     for stated in figures_in(f"It was {label.right or ''}")[:1]:

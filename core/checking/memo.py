@@ -21,6 +21,7 @@ Address = tuple[str, str]
 
 _INLINE = MarkdownIt("zero").enable(["emphasis", "link", "backticks", "escape", "entity"])
 _MARKER = re.compile(r"^(?:>\s*)*(?P<item>[-*+]\s+|[•●▪◦·]\s*|\d{1,2}[.)]\s+)?")
+_RUN_IN = re.compile(r"(\*\*?|__?)(?P<title>[^*_\n]{1,60}?)(?:[.:]\1|\1[.:])\s+\S")
 _FOOTNOTE = re.compile(r"\[\^?\d{1,3}\]")
 _LETTERHEAD = re.compile(r"(?i)(?:to|from|cc|date|re|subject|author|by|sources?|note|prepared by):")
 _OPINION = re.compile(r"(?i)(?:we|i) (?:recommend|suggest|propose|think)\b|in (?:our|my) (?:view|opinion)\b")
@@ -34,6 +35,7 @@ _UNIT = re.compile(
     r"|(?<=\()(?P<count>000s?|mm|mn?|bn)(?=\))|(?P<alone>[%$€£¥¢]|\bcents|\bpence|\bbps?|(?<=\()x)(?=\)|$))"
     r"(?:,? (?:except|unless)[^()]*)?"
 )
+_SHARE = re.compile(r"(?i)(?:%|\bper ?cent(?:age)?)(?P<of> of(?: [a-z]+){1,3})\)?$")
 _SCALES = {"m": "million", "b": "billion"}
 _UNSCALED = re.compile(r"(?i)per share|\b[ed]ps\b|margin|\bratio\b|\brate\b|employees|headcount|number of")
 _COLUMN_OF_VALUES = re.compile(r"(?i)|value|amount|figure|result|actual|reported")
@@ -88,16 +90,24 @@ def _paragraphs(blocks: Sequence[Block], formulas: Collection[Address]) -> Itera
         for item in _items(without_latex(block.text)):
             marker = _MARKER.match(item.strip())
             bullet = (marker["item"] or "").strip() if marker else ""
-            text = _plain(item.strip()[marker.end() if marker else 0 :])
+            typed = item.strip()[marker.end() if marker else 0 :]
+            text = _plain(typed)
             if block.kind == "heading" or _is_title(block) or _is_caption(block, blocks[n + 1 : n + 2]):
                 lead_in = ()
                 part = Part(text, text if _AMOUNT.search(text) else "", context)
                 yield Paragraph("heading" if block.kind == "heading" else "text", (part,), block.level)
             elif text:
                 above = context + (lead_in if bullet or "=" in text else ())
-                parts = tuple(_sentence(sentence, above) for sentence in sentences(text))
+                parts = tuple(_sentence(sentence, above + _run_in(typed)) for sentence in sentences(text))
                 yield Paragraph("item" if bullet else "text", parts, marker=bullet)
                 lead_in = (parts[-1].text,) if text.endswith(":") else above[len(context) :]
+
+
+def _run_in(typed: str) -> tuple[str, ...]:
+    """The few words in bold or italics that open a paragraph and do a heading's work for it."""
+    found = _RUN_IN.match(typed)
+    is_title = found and len(found["title"].split()) <= 5 and not _AMOUNT.search(found["title"])
+    return (found["title"],) if found and is_title else ()
 
 
 def _is_title(block: Block) -> bool:
@@ -202,8 +212,10 @@ def _with_unit(cell: str, labels: Sequence[str]) -> str:
     if not bare:
         return cell
     sign = "-" if "(" in cell or bare["sign"] in ("-", "−", "–") else bare["sign"]
-    unit = next(filter(None, map(_UNIT.search, labels)), None)
-    if not unit:
+    unit = next((found for label in labels if (found := _SHARE.search(label) or _UNIT.search(label))), None)
+    if unit and unit.re is _SHARE and not bare["currency"]:
+        return f"{sign}{bare['number']}%{unit['of']}"
+    if not unit or unit.re is _SHARE:
         return f"{sign}{bare['currency']}{bare['number']}"
     if unit["alone"] and unit["alone"] not in "$€£¥":
         return f"{sign}{bare['number']}{' ' * (len(unit['alone']) > 3)}{unit['alone']}"

@@ -83,7 +83,8 @@ def _periods(sentence: str, numbers: Sequence[Quantity], dated: _Dated) -> list[
     """Each number's period, where the sentence makes it plain."""
     if not dated or len(numbers) > 40:
         return [None] * len(numbers)
-    if "respectively" in sentence and len(dated) > 1:
+    listed = len(numbers) == len(dated) and dated[0][0] > numbers[-1].start and not _COMPARED.search(sentence)
+    if (listed or "respectively" in sentence) and len(dated) > 1:
         in_turn = len(numbers) % len(dated) == 0
         return [dated[n % len(dated)][2] if in_turn else None for n in range(len(numbers))]
     limits = [after.start for _, after in pairwise(numbers)] + [len(sentence)]

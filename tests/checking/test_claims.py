@@ -158,10 +158,10 @@ async def test_the_local_models_belief_counts_only_where_code_sees_no_difference
 
 
 async def test_with_no_model_a_right_figure_does_not_verify_a_different_thing_beside_it():
-    passage = text_excerpt("The family mill in Galway paid $2 million for a loom.")
+    passage = text_excerpt("The family mill in Galway paid $2.35 million for a loom.")
     right, wrong = await check(
         None,
-        *(f"The Galway family mill paid $2 million for a {thing}." for thing in ("loom", "boiler")),
+        *(f"The Galway family mill paid $2.35 million for a {thing}." for thing in ("loom", "boiler")),
         excerpts=[passage],
     )
     assert (right.verdict, wrong.verdict) == ("verified", "needs_context")

@@ -29,6 +29,15 @@ def test_the_same_claims_are_found_however_they_are_typed(memo):
     assert claims(memo) == ["Sales were $5M in 2024", "Costs were $3M in 2024"]
 
 
+def test_the_bold_words_that_open_a_paragraph_are_a_heading_for_it_alone():
+    memo = "# Alder\n\n**North.** Sales were $5M. Costs were $3M.\n\nDebt was $9M."
+    assert [part.context for part in parts(memo) if part.claim] == [
+        ("Alder", "North"),
+        ("Alder", "North"),
+        ("Alder",),
+    ]
+
+
 def test_a_line_wrapped_before_a_name_is_one_sentence():
     assert claims("The mill was sold to\nBirch for $5M.") == ["The mill was sold to Birch for $5M."]
 
@@ -41,6 +50,7 @@ def test_a_line_wrapped_before_a_name_is_one_sentence():
         ("", ["Year", "Sales (€bn)"], ["2024", "1.2"], "Sales was €1.2 billion in 2024."),
         ("", ["$m", "Q3 2024"], ["Gross margin (%)", "27.0"], "Gross margin was 27.0% in Q3 2024."),
         ("($ in millions)", ["", "2024"], ["EPS", "$1.20"], "EPS was $1.20 in 2024."),
+        ("", ["% of revenue", "FY24"], ["R&D", "16.1"], "R&D was 16.1% of revenue in FY24."),
         ("Results for 2024", ["Metric", "Value"], ["Sales", "$5M"], "Sales was $5M."),
         ("", ["Company", "Sales 2024"], ["Alder", "$5M"], "Alder Sales 2024 was $5M."),
     ],

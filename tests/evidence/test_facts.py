@@ -170,6 +170,7 @@ def test_a_part_is_known_by_adding_up_to_the_revenue_or_by_a_revenue_of_its_own(
     [
         ("Sales were $5 million in 2024 and $4 million in 2023.", [2024, 2023]),
         ("In 2024 and 2023 sales were $5 million and $4 million, respectively.", [2024, 2023]),
+        ("Sales were $4 million and $5 million in 2023 and 2024.", [2023, 2024]),
         ("In 2024 sales rose 25% to $5 million, compared with $4 million.", [2024, 2024, None]),
         ("Sales rose 25% to $5 million, compared to $4 million in fiscal 2023.", [None, None, 2023]),
         ("Sales rose from $4 million to $5 million in 2024.", [None, 2024]),

@@ -28,6 +28,8 @@ class Candidate:
     others: tuple[Entry, ...] = ()
     """The calculation's other inputs."""
     name: str = ""
+    moved: float = 0
+    """How far a share or ratio is from the one that it would be compared with."""
 
     @cached_property
     def second(self) -> Row | None:
@@ -59,7 +61,7 @@ def in_one_row(row: Row, mention: Mention) -> Iterator[Candidate]:
         earlier = [e for e in named if e.months == entry.months and (e.time or 0) < (entry.time or 0)]
         for base in dict.fromkeys([*entry.bases, *earlier]):
             yield from _movements(entry, base, mention.figure)
-        if earlier and entry in named:
+        if earlier and (entry in named or len(named) == 1):  # "Since 2020" names one end.
             yield from _over_time(entry, min(earlier, key=lambda e: e.time or 0), mention)
 
 
@@ -127,15 +129,17 @@ def _quotients(pairs: Sequence[tuple[Entry, Entry]], mention: Mention) -> Iterat
     unit = mention.figure.unit
     quotients = {a: (b, _size(a) / abs(b.quantity.value)) for a, b in pairs}
     for a, (b, quotient) in quotients.items():
+        moves = {base: abs(quotient) - abs(quotients[base][1]) for base in a.bases if base in quotients}
+        base, moved = next(iter(moves.items()), (None, 0))
+        trend = moved if all(move * moved > 0 for move in moves.values()) else 0
         if unit not in ("%", "pp"):
-            yield Candidate("ratio", a, Quantity(quotient, 0, None, unit), (b,))
+            yield Candidate("ratio", a, Quantity(quotient, 0, None, unit), (b,), moved=trend)
         elif abs(quotient) < 3:
             if unit == "%":
-                yield Candidate("share", a, Quantity(100 * quotient, 0, None, "%"), (b,))
-            base = next((e for e in a.bases if e in quotients), None)
+                yield Candidate("share", a, Quantity(100 * quotient, 0, None, "%"), (b,), moved=trend)
             if base and (unit == "pp" or mention.role == "change"):
-                moved = Quantity(100 * (abs(quotient) - abs(quotients[base][1])), 0, None, "pp")
-                yield Candidate("margin change", a, moved, (b, base, quotients[base][0]))
+                points = Quantity(100 * moved, 0, None, "pp")
+                yield Candidate("margin change", a, points, (b, base, quotients[base][0]))
 
 
 def _size(entry: Entry) -> float:

@@ -24,6 +24,8 @@ _PAUSE = re.compile(
 _ENDS_A_TAIL = re.compile(
     rf"{_PAUSE.pattern}|\)|\b(?:and|or|plus|less|minus|on(?! an? [\w-]+ basis| hand))\b"
 )
+# "$12bn of cash and marketable securities, ..." names one thing.
+_A_PAIR = re.compile(r" (?:of|in|on)(?: [a-z-]+){1,2} and(?: [a-z-]+){1,2}(?=[,.;]| against| v\w*s\b)")
 _COMPARISON = re.compile(
     r"(?i)\b(?:from|vs\.?|versus|against|compared (?:with|to)|than|previously|(?<=\()was)"
     r"(?P<after>(?: [\w'’]+){0,4}?) ?$"
@@ -38,6 +40,14 @@ _BASE = re.compile(
 )
 _QUALIFIES = re.compile(r"(?i)\W*(?:per|an?|at|on|under|for|during|excluding|before|in the)\b")
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|it|its|they|these|those|the same)\b")
+_LENGTHS = {
+    3: re.compile(r"(?i)\bquarter(?:ly)?\b(?! of (?!fiscal|\d))|\bqtr|three months|\b(?:q[1-4]|[1-4]q)"),
+    6: re.compile(r"(?i)\b(?:first|second|the)[ -]half\b|half[ -]year|six months|\b(?:h[12]|[12]h)"),
+    9: re.compile(r"(?i)nine months|\b9m"),
+    12: re.compile(
+        r"(?i)\bannual\b|full[ -]year|\b(?:for|in|over|during) the year\b(?! ago)|the year's|\bfy ?\d"
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +92,8 @@ def _clause(
     opens = sentence[start : figure.start].strip() in ("", ";") or sentence.endswith(
         "spent ", 0, figure.start
     )
-    stop = (_PAUSE if opens else _ENDS_A_TAIL).search(sentence, figure.end, limit)
+    paired = _A_PAIR.match(sentence, figure.end, limit)
+    stop = (_PAUSE if opens else _ENDS_A_TAIL).search(sentence, paired.end() if paired else figure.end, limit)
     end = stop.start() if stop else limit
     head, tail = sentence[start : figure.start][-400:], sentence[figure.end : end][:200]
     nearest, clause = (_last_named(breaks.split(head)) for breaks in (_PAUSE, _NEW_CLAUSE))
@@ -91,10 +102,15 @@ def _clause(
     compares = (cue and words_of(cue["after"]) <= words_of(inherited)) or _EARLIER.search(
         f"{head[-20:] if before else ''} {tail}"
     )
-    is_comparison = stated.role == "from" or (stated.role != "change" and bool(compares))
+    # "Against $2bn of debt" sets two things side by side, and not two periods.
+    is_another_thing = tail.startswith(" of ") and not words_of(tail) <= words_of(inherited)
+    is_comparison = stated.role == "from" or bool(
+        stated.role != "change" and compares and not is_another_thing
+    )
     # In "$1.5bn of buybacks" the name comes after the figure. In "5% of sales" it does not.
     named_after = figure.unit not in ("%", "pp", "x") and words_of(tail) and not _QUALIFIES.match(tail)
-    goes_on = (is_comparison and len(words_of(clause)) < 3) or not (named_after or clause)
+    is_named = clause or (named_after and stated.role != "to")
+    goes_on = (is_comparison and len(words_of(clause)) < 3) or not is_named
     subject = f"{inherited * goes_on}; {clause}; {tail}"
     dated = _date(sentence, stated, (start, end), is_comparison, dates)
     if before and goes_on and not (dated or is_comparison or before.is_comparison):
@@ -102,6 +118,11 @@ def _clause(
     refers_back = before.refers_back and goes_on if before else goes_on or bool(_REFERS_BACK.search(head))
     own, wider = f"{nearest}; {tail}", f"{inherited}; {head}; {tail}"
     return Clause(stated, start, end, own, subject, wider, is_comparison, dated, refers_back)
+
+
+def months_in(texts: Sequence[str]) -> int | None:
+    """The first length of period that the texts speak of."""
+    return next((months for text in texts for months, words in _LENGTHS.items() if words.search(text)), None)
 
 
 def _last_named(pieces: Sequence[str]) -> str:

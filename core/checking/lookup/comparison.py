@@ -3,10 +3,12 @@
 import math
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from core.checking.agreement import agreement
 from core.checking.lookup.candidates import MOVEMENTS, Candidate
+from core.checking.lookup.clauses import Clause
 from core.checking.lookup.entries import SIGNED
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.words import words_of
@@ -17,6 +19,14 @@ Result = Literal["agrees", "unclear", "direction", "sign", "points", "scale", "d
 
 _NET_LOSS = re.compile(r"(?i)\b(?:net|operating) loss\b")
 _NET_PROFIT = re.compile(r"(?i)\b(?:net|operating) (?:income|profit|earnings)\b")
+_ADDS = re.compile(
+    r"(?i)\b(?:tailwind|helped|boost(?:ed)?|favou?rabl[ey]|positive(?:ly)?|benefited|a benefit|inflow"
+    r"|generated|provided)\b"
+)
+_TAKES = re.compile(
+    r"(?i)\b(?:headwind|hurt|drag|unfavou?rabl[ey]|negative(?:ly)?|adverse(?:ly)?|outflow|burn(?:ed|t)"
+    r"|consumed|used (?:in|by|for))\b"
+)
 
 
 def compare(mention: Mention, candidate: Candidate) -> Result:
@@ -28,13 +38,15 @@ def compare(mention: Mention, candidate: Candidate) -> Result:
         return "unit"
     if result == "differs":
         return _slip(figure, given) if candidate.kind == "level" else "differs"
-    if result == "unclear":
+    overshoots = figure.hedge == "nearly" and abs(given.value) > 1.02 * abs(figure.value)
+    if result == "unclear" or overshoots:
         return "unclear"
     if figure.unit == "%" and candidate.kind != "level" and candidate.quantity.unit == "pp":
         return "points"
     if _goes_the_other_way(mention, candidate):
         return "direction"
-    return "sign" if _has_the_other_sign(mention, candidate) else "agrees"
+    is_opposed = _effect_claimed(mention) * effect_of(candidate) < 0
+    return "sign" if is_opposed or _has_the_other_sign(mention, candidate) else "agrees"
 
 
 def _is_far(figure: Quantity, given: Quantity) -> bool:
@@ -96,7 +108,7 @@ def direction_of(candidate: Candidate) -> int:
         # "Losses rose" and "income fell" are the same news.
         return 0 if is_a_loss and candidate.others[0].quantity.value < 0 else _sign(value)
     if candidate.others:
-        return 0
+        return 0 if is_a_loss else _sign(candidate.moved)
     if entry.direction or entry.row.is_change or is_a_loss:
         return entry.direction
     moves = {_sign(abs(value) - base.quantity.value * _sign(value)) for base in entry.bases}
@@ -111,6 +123,35 @@ def _goes_the_other_way(mention: Mention, candidate: Candidate) -> bool:
         # "Growth was 3%" and "growth slowed to 3%" say that it went up.
         said = -1 if mention.figure.number < 0 else int("growth" in mention.clause.subject.lower())
     return mention.role != "from" and said * direction_of(candidate) < 0
+
+
+def effect_of(candidate: Candidate) -> int:
+    """1 if the source has it adding to a result or to cash, -1 if taking away, 0 if it does not say."""
+    entry = candidate.entry
+    if candidate.kind != "level":
+        return 0
+    said = _effect_in(entry.row.title, entry.clause) if entry.clause else _effect(entry.row.title)
+    if entry.quantity.value > 0:
+        return said
+    # Brackets round a cost, or round a benefit among costs, are presentation.
+    is_signed = entry.row.is_signed or entry.row.is_change or (entry.clause and not said)
+    return -1 if said < 0 or is_signed else 0
+
+
+def _effect_claimed(mention: Mention) -> int:
+    """Neither "helped by 3% lower costs" nor "generated a loss of $2m" says that the figure is positive."""
+    is_signed = mention.clause.stated.direction or mention.figure.number < 0
+    said = 0 if is_signed else _effect_in(mention.text, mention.clause)
+    return min(said, 0) if mention.says_loss else said
+
+
+def _effect_in(sentence: str, clause: Clause) -> int:
+    return _effect(sentence[max(clause.start, clause.stated.quantity.start - 60) : clause.end])
+
+
+@lru_cache(maxsize=8192)
+def _effect(text: str) -> int:
+    return bool(_ADDS.search(text)) - bool(_TAKES.search(text))
 
 
 def _has_the_other_sign(mention: Mention, candidate: Candidate) -> bool:

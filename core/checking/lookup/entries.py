@@ -9,7 +9,7 @@ from typing import Literal
 
 from core.analysis.working import Worked, printed
 from core.checking.agreement import as_quantity
-from core.checking.lookup.clauses import Clause, clauses_of
+from core.checking.lookup.clauses import Clause, clauses_of, months_in
 from core.checking.lookup.words import Words, items_of, words_of
 from core.evidence import units
 from core.evidence.facts import facts_of
@@ -79,6 +79,13 @@ class Entry:
     @property
     def months(self) -> int | None:
         return self.period.months if self.period else None
+
+    @cached_property
+    def likely_months(self) -> int | None:
+        """An undated number in prose is for the period that its sentence or heading speaks of."""
+        if self.months is not None or self.clause is None:
+            return self.months
+        return months_in([self.row.title, *self.row.fact.headings[:-3:-1]])
 
     @property
     def is_comparison(self) -> bool:

@@ -13,21 +13,31 @@ from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Mention
 from core.checking.lookup.naming import Features
 from core.checking.lookup.search import Anchors, Search
+from core.checking.lookup.words import words_of
 from core.evidence import units
 from core.evidence.terms import terms
 
 Support = dict[str, dict[Hashable, float]]
 """For each way of being alike, how sure some other figure is to stand for such an entry."""
 
-AT_ODDS = ("other period named", "part for the whole", "reported for adjusted", "adjusted for reported")
+AT_ODDS = (
+    "other period named",
+    "part for the whole",
+    "reported for adjusted",
+    "adjusted for reported",
+    "per cent for a margin's points",
+    "basic for diluted",
+    "point for a guided range",
+)
 
 _KINSHIPS: dict[str, Callable[[Entry], Hashable]] = {
     "row": lambda entry: entry.row,
     "name": lambda entry: (entry.row.name, entry.row.fact.scope),
     "page": lambda entry: entry.row.fact.page or entry.row.fact.passage_id,
     "scope": lambda entry: entry.row.fact.scope or "",
-    "length": lambda entry: entry.months,
+    "length": lambda entry: entry.likely_months,
 }
+_RATES = words_of("margin rate")
 _CUES = {
     "share": re.compile(
         r"(?i)\b(?:margin|share of|portion|mix|account\w+ for|represent|ma[kd]es? up|contribut)"
@@ -43,16 +53,27 @@ def features(
 ) -> list[Features]:
     """A set for each candidate in turn, and a last one for "none of them"."""
     mention, digits = search.mention, digits_of(search.mention.figure) / 3
-    support = {"peers": _support([peer.anchors for peer in peers]), "earlier": _support(recent)}
+    support = {
+        "peers": _support([peer.anchors for peer in peers]),
+        "partners": _support([peer.anchors for peer in peers if _are_partners(mention, peer.mention)]),
+        "earlier": _support(recent),
+    }
     copies = Counter(_value(candidate) for candidate in search.results if candidate.kind == "level")
     agreeing = [c for c, result in search.results.items() if result == "agrees" and c.second is None]
     taken = {
         (c.kind, _value(c)) for peer in peers for c, result in peer.results.items() if result == "agrees"
     }
     cues = {kind for kind, words in _CUES.items() if words.search(mention.text, 0, mention.clause.end)}
+    cues |= {"sum"} if " and " in mention.clause.own else set()
     rough, size = search.naming.rough, math.log(len(index.rows) + 1) / 8
     best = max((rough(candidate.entry.row) for candidate in search.results), default=0)
 
+    in_points = any(c.quantity.unit == "pp" for c, result in search.results.items() if result == "agrees")
+    wants_points = mention.figure.unit == "pp" and bool(mention.subject & _RATES) and not in_points
+    crowd = math.log(len({candidate.entry.row.name for candidate in agreeing}) + 1) / 3
+    in_passage: dict[str, float] = {}
+    for row in {candidate.entry.row for candidate in search.results}:
+        in_passage[row.fact.passage_id] = max(rough(row), in_passage.get(row.fact.passage_id, 0))
     wholes = {
         c.entry.row.name
         for c in search.results
@@ -62,6 +83,11 @@ def features(
     @cache
     def of_entry(entry: Entry) -> Features:
         found = {"rough naming": rough(entry.row) / 3, "worse named": min(best - rough(entry.row), 2) / 2}
+        behind = in_passage[entry.row.fact.passage_id] - rough(entry.row)
+        found |= {
+            "worse named in its passage": min(2 * behind, 1),
+            "best named in its passage": behind < 0.01,
+        }
         named = search.naming.features(entry.row)
         is_a_part = named["scope unnamed"] or named["scope for the whole named"]
         found["part for the whole"] = is_a_part and entry.row.name in wholes
@@ -82,6 +108,8 @@ def features(
             "calculation named": bool(candidate.name) or candidate.kind in cues,
             "fact for a sum": candidate.kind == "level" and bool(cues & {"sum", "difference"}),
             "few rows": 1 - size,
+            "many agree": crowd * (result == "agrees"),
+            "per cent for a margin's points": wants_points and candidate.quantity.unit == "%",
         }
         for candidate, result in search.results.items()
     ]
@@ -94,6 +122,11 @@ def features(
             "none, percent": mention.figure.unit == "%",
         },
     ]
+
+
+def _are_partners(one: Mention, other: Mention) -> bool:
+    """Whether two figures speak of one thing, as those of "rose 5% to $2bn" do."""
+    return one.subject <= other.subject or other.subject <= one.subject
 
 
 def _value(candidate: Candidate) -> float:
@@ -124,7 +157,7 @@ def _period(mention: Mention, entry: Entry, index: FactIndex) -> Features:
         "other period named": same is False,
         "undated": time is None,
         "undated, period named": dated and time is None,
-    } | _length(mention, entry.months)
+    } | _length(mention, entry.likely_months)
     return (
         found
         if dated
@@ -184,6 +217,9 @@ def _role(mention: Mention, candidate: Candidate) -> Features:
         "per cent for points": (figure.unit, candidate.quantity.unit) == ("%", "pp"),
         "points for per cent": (figure.unit, candidate.quantity.unit) == ("pp", "%"),
         "growth of a rate": candidate.kind == "growth" and entry.row.kind == "percent",
+        "point for a guided range": mention.looks_ahead
+        and bool(figure.upper)
+        and not candidate.quantity.upper,
         "range for a point": (figure.upper is None) != (candidate.quantity.upper is None),
     }
 
@@ -211,13 +247,18 @@ def _second_row(search: Search, candidate: Candidate, support: dict[str, Support
 def _value_features(
     mention: Mention, candidate: Candidate, result: Result, digits: float, agreeing: Sequence[Candidate]
 ) -> Features:
+    said, size = abs(mention.figure.value), _value(candidate)
     if result != "differs":
+        is_an_end = result == "agrees" and candidate.quantity.upper is not None
+        gap = abs(said - size) / said if said and result == "agrees" else 0
         return {
+            "same value": result == "agrees" and gap < 1e-6,
+            "loosely rounded": min(10 * gap, 1) * (not is_an_end),
+            "end of a range": is_an_end,
             result: 1,
             "same digits": result != "unclear",
             "digits shared": digits * (result != "unclear"),
         }
-    said, size = abs(mention.figure.value), _value(candidate)
     distance = abs(math.log10(said / size)) if said and size else 2
     row = candidate.entry.row
     alike = [other.entry.row for other in agreeing if other.kind == candidate.kind]

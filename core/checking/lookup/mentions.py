@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from core.checking.lookup.clauses import Clause, clauses_of
+from core.checking.lookup.clauses import Clause, clauses_of, months_in
 from core.checking.lookup.index import FactIndex
 from core.checking.lookup.words import Words, items_of
 from core.evidence.basis import basis_named
@@ -16,21 +16,15 @@ from core.schemas.facts import Period
 
 Said = TypeVar("Said")
 
-_LENGTHS = {
-    3: re.compile(r"(?i)\bquarter(?:ly)?\b(?! of (?!fiscal|\d))|three months|\b(?:q[1-4]|[1-4]q)"),
-    6: re.compile(r"(?i)\b(?:first|second|the)[ -]half\b|half[ -]year|six months|\b(?:h[12]|[12]h)"),
-    9: re.compile(r"(?i)nine months|\b9m"),
-    12: re.compile(
-        r"(?i)\bannual\b|full[ -]year|\b(?:for|in|over|during) the year\b(?! ago)|the year's|\bfy ?\d"
-    ),
-}
 _AHEAD = re.compile(
     r"(?i)\b(?:expect|guid|outlook|forecast|project(?:s|ed|ion)|anticipat|plan(?:s|ned)\b|target|budget"
     r"|(?:will|should|could|seen)\b|ahead$)"
 )
 _LOSS = re.compile(r"(?i)\b(?:loss(?:es)?|lost|deficit|negative|outflow|burn\w*|used|drag|headwind)\b")
 _A_RATE_OF_CHANGE = re.compile(r"(?i)\b(?:growth|change|y/y|yoy|q/q|increase|cagr)\b")
-_ADJUSTED = re.compile(r"(?i)\b(?:core|underlying|excluding|ex|strip\w*|cc|constant)\b")
+_TO_A_LEVEL = re.compile(r",? to (?:[$€£¥]|[\d.,]+ ?[a-z])")
+_ADJUSTED = re.compile(r"(?i)\b(?:adjusted|non-gaap|core|underlying|excluding|ex|strip\w*|cc|constant)\b")
+_AS_REPORTED = re.compile(r" (?:as reported|reported|rptd)\b(?! [a-z]{3})")
 _IN_MILLIONS = re.compile(r"(?i)\bin (?:\$ ?|USD )?(?:thousands|millions|billions)\b")
 _OF_A_DOLLAR = re.compile(r"(?: of [\w ]{1,25})? (?:of|on|in) (?:each|every|the) (?:\w+ )?dollar")
 
@@ -75,8 +69,8 @@ class Mention:
     """By id, for each source that it may be about."""
     months: tuple[int | None, int | None, int | None]
     """The length of period that its sentence speaks of, the sentences before it, and its headings."""
-    scopes: tuple[Words | None, Words | None]
-    """The segment that its sentence speaks of, and the text before it. Empty for the whole company."""
+    scopes: tuple[Words | None, Words | None, Words | None]
+    """The segment that its sentence speaks of, those before it, and its headings. Empty for the company."""
     basis: str | None
     looks_ahead: bool
     says_loss: bool
@@ -95,9 +89,12 @@ def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> M
     subject = words(clause.subject)
     wider = subject.union(words(clause.wider), *(words(earlier.subject) for earlier in last[:1]))
     sentence = wider | words(text)
-    months = _months([text[clause.start : clause.end], so_far, text]), _months(before), _months(headings)
+    own, near = text[clause.start : clause.end], text[max(clause.start, figure.start - 40) : clause.end]
+    as_reported = _AS_REPORTED.match(text, figure.end) or "reported growth" in clause.own.lower()
+    months = months_in([own, so_far, text]), months_in(before), months_in(headings)
     companies = index.names.companies(clause.subject) or index.names.companies(so_far) or context.companies
-    is_change = figure.unit == "pp" or (figure.unit == "%" and _A_RATE_OF_CHANGE.search(clause.subject))
+    is_a_rate = _A_RATE_OF_CHANGE.search(clause.subject) or _TO_A_LEVEL.match(text, figure.end)
+    is_change = figure.unit == "pp" or (figure.unit == "%" and is_a_rate)
     return Mention(
         text=text,
         clause=clause,
@@ -116,12 +113,13 @@ def _mention(text: str, clause: Clause, context: Context, index: FactIndex) -> M
         },
         months=months,
         scopes=(
-            _first(map(index.names.scope, (clause.subject, clause.wider, so_far))),
-            _first(map(index.names.scope, (*before, *headings))),
+            _scope(text, clause, index),
+            _first(map(index.names.scope, before)),
+            index.names.scope_over(context.headings),
         ),
-        basis=_first(map(_basis, (clause.own, clause.subject))),
+        basis="" if as_reported else _first(map(_basis, (clause.own, clause.subject))),
         looks_ahead=any(map(_AHEAD.search, (so_far, *headings[:3]))),
-        says_loss=bool(_LOSS.search(text, max(clause.start, figure.start - 40), clause.end)),
+        says_loss=bool(_LOSS.search(f"{near} {clause.subject * (clause.stated.role in ('to', 'from'))}")),
     )
 
 
@@ -133,6 +131,14 @@ def _as_meant(figure: Quantity, text: str, earlier: Sequence[str]) -> Quantity:
     return replace(figure, unit="") if is_as_printed and figure.unit == "$" and not figure.scale else figure
 
 
+def _scope(text: str, clause: Clause, index: FactIndex) -> Words | None:
+    """In "76% of the group's sales", the group is what it is a share of, and not what it is about."""
+    figure = clause.stated.quantity
+    named = _first(map(index.names.scope, (clause.subject, clause.wider, text[: clause.end])))
+    is_a_share = figure.unit == "%" and text.startswith(" of ", figure.end)
+    return index.names.scope(text[: figure.start]) if is_a_share and not named else named
+
+
 def _first(said: Iterable[Said | None]) -> Said | None:
     return next((one for one in said if one is not None), None)
 
@@ -140,10 +146,6 @@ def _first(said: Iterable[Said | None]) -> Said | None:
 def _basis(text: str) -> str | None:
     basis = basis_named(text)
     return basis if basis not in (None, "guidance") else "adjusted" if _ADJUSTED.search(text) else None
-
-
-def _months(texts: Sequence[str]) -> int | None:
-    return _first(months for text in texts for months, words in _LENGTHS.items() if words.search(text))
 
 
 def _timing(text: str, clause: Clause, headings: Sequence[str], months: int | None, source: Source) -> Timing:

@@ -21,10 +21,16 @@ class Names:
     def __init__(self, excerpts: Sequence[Excerpt], rows: Sequence[Row]) -> None:
         self._excerpts, self._rows = excerpts, rows
         self._issuers = [source for source in dict.fromkeys(e.source for e in excerpts) if source.entity]
-        self.of_companies = frozenset().union(*(words_of(source.entity or "") for source in self._issuers))
+        self.of_companies = frozenset().union(*(self._of_company(source) for source in self._issuers))
         self.words = lru_cache(maxsize=4096)(self._words)
         self.is_strange = lru_cache(maxsize=4096)(self._is_strange)
         self.scope = lru_cache(maxsize=4096)(self._scope)
+
+    @staticmethod
+    def _of_company(source: Source) -> Words:
+        """A company that is named after its segments leaves their names to them."""
+        name = words_of(source.entity or "")
+        return name.difference(*(part for part in map(words_of, source.segments) if part < name))
 
     def companies(self, text: str) -> tuple[Source, ...]:
         """The sources whose issuers the text names."""
@@ -39,7 +45,24 @@ class Names:
         """The text's words, with what its abbreviations stand for and without the company's name."""
         unknown = (short for short in _CAPITALS.findall(text) if words_of(short) and not items_of(short))
         spelt = (self._abbreviations.get(short.replace("&", ""), "") for short in unknown)
-        return words_of(text).union(*map(words_of, spelt)) - self.of_companies
+        found = words_of(text).union(*map(words_of, spelt)) - self.of_companies
+        return frozenset(map(self._in_full, found))
+
+    def _in_full(self, word: str) -> str:
+        """A word that the sources lack may be clipped from one in their labels, as "vol" from "volume"."""
+        if len(word) < 3 or word in self._used or items_of(word):
+            return word
+        return next((label for label in self._in_labels if label.startswith(word)), word)
+
+    @cached_property
+    def _used(self) -> Words:
+        return frozenset().union(*(row.name | row.beside for row in self._rows))
+
+    @cached_property
+    def _in_labels(self) -> list[str]:
+        """The commonest first."""
+        uses = Counter(word for row in self._rows if row.form == "cell" for word in row.name | row.beside)
+        return sorted(uses, key=lambda word: (-uses[word], word))
 
     def _scope(self, text: str) -> Words | None:
         """The segment that the text names most fully. A capital tells "Display" from "display"."""
@@ -50,7 +73,19 @@ class Names:
             if (scope <= words and (len(scope) > 1 or scope & proper)) or first & proper
         }
         best = max(shares, key=lambda scope: (shares[scope], len(scope)), default=None)
-        return best or (frozenset() if _WHOLE.search(text) else None)
+        within = [scope for scope in self._segments if words and words == proper and words < scope]
+        return (
+            best
+            or (within[0] if len(within) == 1 else None)
+            or (frozenset() if _WHOLE.search(text) else None)
+        )
+
+    def scope_over(self, headings: Sequence[str]) -> Words | None:
+        """The nearest heading's. A memo's title may mention a segment without being about it."""
+        named = [(self.scope(heading), self.words(heading)) for heading in headings]
+        titled = [scope for scope, words in named[:1] if len(words - (scope or words)) <= 3]
+        found = reversed([*titled, *(scope for scope, _ in named[1:])])
+        return next((scope for scope in found if scope is not None), None)
 
     def of_scope(self, scope: str | None) -> Words:
         """The words that tell a segment from the company."""

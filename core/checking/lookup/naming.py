@@ -13,6 +13,8 @@ Features = dict[str, float]
 
 _PROPER = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|[A-Z]\w+(?=['’]s?\s| [A-Z][a-z]| [a-z]+ed [a-z])")
 _ADJUSTED = words_of("adjusted organic constant")
+_SHARE_COUNTS = words_of("basic diluted")
+_EXCLUDING = words_of("excluding")
 
 
 class Naming:
@@ -80,6 +82,7 @@ class Naming:
             "words beside it": share(self._wanted, beside),
             "words around it": share(self._wanted, around),
             "wider words beside it": share(self._wider, beside),
+            "label words in its name": share(self._labels, name),
             "label words beside it": share(self._labels, beside),
             "label words left over": self._weight(self._labels - around),
             "own words left over": self._weight(self._own - around),
@@ -125,7 +128,8 @@ class Naming:
         }
 
     def _scope_features(self, name: str | None) -> Features:
-        scope, (own, before) = self._names.of_scope(name), self._mention.scopes
+        scope, (own, last, over) = self._names.of_scope(name), self._mention.scopes
+        before = over if last is None else last
         inherited = before if own is None else None
 
         def suits(wanted: Words | None) -> bool:
@@ -139,8 +143,10 @@ class Naming:
             "scope for the whole named": own is not None and bool(scope) and not (own or is_named),
             "scope of the text": suits(inherited),
             "other scope of the text": bool(inherited) and not (suits(inherited) or is_named),
+            "scope of the heading": suits(over) and own is None,
+            "other scope of the heading": bool(over) and own is None and not (suits(over) or is_named),
             "scope unnamed": bool(scope)
-            and not (is_named or scope & self._mention.sentence or suits(before)),
+            and not (is_named or scope & self._mention.sentence or suits(before) or suits(over)),
         }
 
     def _basis(self, row: Row) -> Features:
@@ -149,11 +155,15 @@ class Naming:
         is_adjusted = bool(
             _ADJUSTED & (row.name | row.column) if is_guidance else basis or _ADJUSTED & row.column
         )
+        claimed = _SHARE_COUNTS & self._mention.subject
+        counted = _SHARE_COUNTS & row.name or _SHARE_COUNTS & row.beside
+        is_qualified = row.form == "cell" and not is_guidance and row.beside >= _EXCLUDING
         return {
             "basis named": bool(said) and is_adjusted,
-            "reported for adjusted": bool(said) and not is_adjusted,
-            "adjusted for reported": said == "" and is_adjusted,
+            "reported for adjusted": bool(said) and not (is_adjusted or is_qualified),
+            "adjusted for reported": said == "" and (is_adjusted or is_qualified),
             "basis unnamed": said is None and is_adjusted,
+            "basic for diluted": len(counted) == len(claimed) == 1 and counted != claimed,
             "guidance named": is_guidance and ahead,
             "guidance unnamed": is_guidance and not ahead,
             "actual for guidance": ahead and not is_guidance,

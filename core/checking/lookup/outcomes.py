@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.checking.agreement import shown, worked_out, written_like
 from core.checking.lookup.candidates import Candidate, working_of
 from core.checking.lookup.clauses import LONGEST_SENTENCE
-from core.checking.lookup.comparison import Result, direction_of, in_terms_of, is_movement
+from core.checking.lookup.comparison import Result, direction_of, effect_of, in_terms_of, is_movement
 from core.checking.lookup.entries import Row
 from core.checking.lookup.mentions import Mention
 from core.checking.stated import figures_in
@@ -16,7 +16,7 @@ from core.evidence.quantities import Quantity
 from core.schemas.claims import Outcome, Tie
 
 # How sure the scorer must be. Calling a right figure wrong costs more than leaving a wrong one in doubt.
-SURE_OF_A_TIE = 0.7
+SURE_OF_A_TIE = 0.72
 SURE_OF_A_FAULT = 0.5
 ODDS_AGAINST = 8
 """A figure is wrong only if one other value is this many times as likely as its being right."""
@@ -216,6 +216,8 @@ def _right(mention: Mention, option: Option) -> str:
     if option.result == "direction":
         way = _WAYS[direction_of(candidate)]
         return f"{way} {'' if is_movement(candidate) else 'to '}{written_like(figure, abs(value))}"
+    if option.result == "sign" and (effect := effect_of(candidate)):
+        return "+" * (effect > 0) + written_like(figure, abs(value) * effect)
     if figure.number < 0 and is_movement(candidate):
         return written_like(figure, abs(value) * (direction_of(candidate) or -1))
     by_size = figure.number >= 0 and option.result != "sign"

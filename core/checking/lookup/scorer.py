@@ -1,4 +1,4 @@
-"""Turns candidates' features into probabilities. benchmarks/memos_fit.py fits the weights."""
+"""Turns candidates' features into probabilities. benchmarks/memos/fit.py fits the weights."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -17,6 +17,9 @@ _SHORTHAND = Phrases(
         "revenue": "rev;revs;takings",
         "operating": "op",
         "operating income": "oi",
+        "net income": "ni",
+        "average": "avg",
+        "shares": "shs",
         "gross margin": "gm",
         "long-term": "lt",
         "short-term": "st",
@@ -73,7 +76,7 @@ _FRAMING = frozenset(
         q quarter reach respectively rise rose roughly second since six slightly still stood third thousand
         three total twelve unaudited under up versus vs week y year yoy ly qoq against change company
         whole wide across pcp following table present follows gaap reported basis
-        between yet further also off out
+        between yet further also off out qtr qtrly yr rptd went took
     """)
 )
 _ASIDE = re.compile(

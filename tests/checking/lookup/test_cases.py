@@ -46,6 +46,26 @@ def test_a_wrong_figure_gets_the_right_value_and_the_likely_slip(claim, right, s
     assert slip in tie.reason
 
 
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        (
+            "Net cash used in operating activities was $178.5 million in 2024.",
+            "Operating activities consumed $178.5 million of cash in 2024.",
+            "Operating activities generated $178.5 million of cash in 2024.",
+        ),
+        (
+            PASSAGES["income_statement"]["text"],
+            "Research and development fell to 10.0% of net sales in 2024.",
+            "Research and development rose to 10.0% of net sales in 2024.",
+        ),
+    ],
+)
+def test_the_right_number_with_the_wrong_meaning_is_not_tied(source, true, false):
+    outcomes = [ties_by_value(claim, [text_excerpt(source)])[0].outcome for claim in (true, false)]
+    assert [outcome == "tied" for outcome in outcomes] == [True, False]
+
+
 def test_a_hidden_fact_confirms_nothing():
     shown = text_excerpt("Revenue was $412.6 million in 2025.")
     hidden = Excerpt(passage=shown.passage.model_copy(update={"hidden": True}), source=shown.source)
