@@ -1,5 +1,6 @@
 """Looks up claims in the order in which they are read, so that each has the context of those before."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,6 +13,7 @@ from core.checking.lookup.scorer import Scorer, as_table, fitted
 from core.checking.lookup.search import Anchors, Search, neighbours, searches
 
 _CLAIMS_REMEMBERED = 6
+_AMOUNT = re.compile(r"[$€£]?\d[\d,]*(?:\.\d+)?(?: \w+illion)?")
 _FIGURES_REMEMBERED = 3
 
 
@@ -35,9 +37,19 @@ class Lookup:
             Option(candidate, result, chance, candidate.kind != "span" and any(map(its.get, AT_ODDS)))
             for (candidate, result), chance, its in zip(results, chances, self.features, strict=False)
         ]
+        found = [one._replace(is_at_odds=True) if self._is_displaced(one) else one for one in found]
         if quoted := next(filter(self._is_quoted, found), None):
             return [quoted._replace(probability=1)]
         return sorted(found, key=lambda option: -option.probability)
+
+    def _is_displaced(self, option: Option) -> bool:
+        """The claim repeats the source's sentence, but has this number in another's place."""
+        entry, mention = option.candidate.entry, self.mention
+        if option.result != "agrees" or option.candidate.kind != "level" or entry.clause is None:
+            return False
+        ours = _around(mention.text, mention.figure.start)
+        theirs = _around(entry.row.title, entry.clause.stated.quantity.start)
+        return ours != theirs and "".join(ours) == "".join(theirs)
 
     def _is_quoted(self, option: Option) -> bool:
         """A claim that repeats the source's sentence about the whole company leaves nothing to weigh."""
@@ -45,6 +57,11 @@ class Lookup:
         in_place = entry.clause is not None and entry.clause.stated.quantity.start == mention.figure.start
         is_plain = option.candidate.kind == "level" and not (option.is_at_odds or entry.row.fact.scope)
         return option.result == "agrees" and is_plain and in_place and entry.row.title == mention.text
+
+
+def _around(text: str, place: int) -> tuple[str, str]:
+    """The words before and after a place, without the amounts."""
+    return _AMOUNT.sub("", text[:place]), _AMOUNT.sub("", text[place:])
 
 
 @dataclass

@@ -100,3 +100,10 @@ def test_every_figure_gets_one_tie_with_a_reason(words, name):
     ties = ties_by_value(text, [excerpt(name)])
     assert [tie.figure for tie in ties] == [stated.quantity.text for stated in figures_in(text)]
     assert all(tie.reason.endswith(".") and (tie.facts or tie.outcome == "not_found") for tie in ties)
+
+
+def test_two_amounts_exchanged_in_a_copied_sentence_are_not_tied():
+    said = "Snack sales for 2019 were {}, a decrease of {} compared to 2018."
+    source = text_excerpt(said.format("$4.12 billion", "$6.3 million"))
+    ties = ties_by_value(said.format("$6.3 million", "$4.12 billion"), [source])
+    assert len(ties) == 2 and "tied" not in {tie.outcome for tie in ties}
