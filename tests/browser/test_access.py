@@ -10,6 +10,7 @@ from core.ui.gate import COOKIE, browser_owner
 from tests.browser.steps import LARKSPUR, ask, button, expect_reports, go, parameter
 from tests.browser.stored import store_run
 from tests.reports import sample_report
+from tests.simulator import Failing
 
 OWN_KEY = "sk-proj-the-visitors-own-key"
 
@@ -21,6 +22,9 @@ def test_a_share_link_opens_for_a_colleague_until_it_is_revoked(app, page, ident
     )
     page.goto(f"/?conversation={run.conversation_id}")
     button(page, "Share").click()
+    promise = page.get_by_text("The link shows this report")
+    expect(promise).to_contain_text("its cited passages and the PDF pages that they are on")
+    expect(promise).to_contain_text("does not show other pages, whole files, other turns")
     button(page, "Create a link").click()
     link = page.get_by_test_id("stCode").inner_text().strip()
 
@@ -63,14 +67,18 @@ def expect_kept_out(stranger, conversation_id, run_id):
             expect(hidden).to_have_count(0)
 
 
-def test_a_run_stays_its_owners_across_a_restart_which_forgets_their_key(app, page, visit, model, hold):
-    release = hold("SummaryText")
+def ask_with_own_key(page):
     page.goto("/settings")
     page.get_by_label("API key", exact=True).fill(OWN_KEY)
     button(page, "Use this key").click()
     expect(page.get_by_text("Your runs use your key")).to_be_visible()
     go(page, "Research")
     ask(page, "What was Larkspur's revenue?", LARKSPUR)
+
+
+def test_a_run_stays_its_owners_across_a_restart_which_forgets_their_key(app, page, visit, model, hold):
+    release = hold("SummaryText")
+    ask_with_own_key(page)
     conversation_id = parameter(page, "conversation")
     page.get_by_role("link", name="Watch the trace").click()
     run_id = parameter(page, "run")
@@ -97,3 +105,35 @@ def test_a_run_stays_its_owners_across_a_restart_which_forgets_their_key(app, pa
     button(page, "Resume").click()
     expect_reports(page, 1)
     assert {request.key for request in model.requests} == {OWN_KEY}
+
+
+def test_retry_and_resume_ask_for_the_key_that_a_restart_forgot(app, visit, model, hold):
+    failed, stopped = visit(), visit()
+    model.script["Routing"] = lambda request: Failing(400)
+    ask_with_own_key(failed)
+    expect(failed.get_by_text("This run failed")).to_be_visible()
+    del model.script["Routing"]
+    release = hold("SummaryText")
+    ask_with_own_key(stopped)
+    expect(stopped.locator(".claim").first).to_be_visible()
+    button(stopped, "Stop").click()
+    expect_reports(stopped, 1)
+    release()
+
+    ways_on = [(failed, failed.url, "Retry"), (stopped, stopped.url, "Resume")]
+    for tab in (failed, stopped):
+        tab.goto("about:blank")
+    app.stop()
+    app.start()
+    for tab, address, way_on in ways_on:
+        model.requests.clear()
+        tab.goto(address)
+        button(tab, way_on).click()
+        dialog = tab.get_by_role("dialog")
+        expect(dialog).to_contain_text("Paste your key again")
+        assert model.requests == []
+        dialog.get_by_label("API key", exact=True).fill(OWN_KEY)
+        button(dialog, "Resume").click()
+        expect(tab.get_by_test_id("stAlert")).to_have_count(0)
+        expect_reports(tab, 1)
+        assert {request.key for request in model.requests} == {OWN_KEY}

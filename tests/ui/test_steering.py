@@ -1,5 +1,6 @@
 """Runs that wait for their owner, with the simulated model."""
 
+from core.models.local import machine, weights
 from core.schemas.query import Query
 from core.schemas.runs import Upload
 from core.service import get_service
@@ -88,6 +89,17 @@ def test_a_key_is_offered_when_the_local_model_fails(analyst, monkeypatch):
     page = opened(analyst, run)
     assert "too little memory" in page.error[0].value
     assert labelled(page.button, "Use this key")
+
+
+def test_the_front_page_offers_a_key_when_the_machine_cannot_run_the_local_model(analyst, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_MODEL", "local")
+    monkeypatch.setattr(weights, "on_disk", lambda source: None)
+    monkeypatch.setattr(machine, "memory", lambda: 10**8)
+    page = analyst.open("research")
+    assert "this machine has 100 MB" in page.warning[0].value
+    labelled(page.text_input, "API key").set_value(GOOD)
+    assert not click(page, "Use this key").warning
+    assert holds_a_key(analyst)
 
 
 def test_a_claim_that_quotes_an_attack_can_be_challenged(analyst, monkeypatch):
