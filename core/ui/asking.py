@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.schemas.errors import FootnoteError
 from core.schemas.query import Query
+from core.schemas.record import content_id
 from core.schemas.runs import Run, Upload
 from core.service import get_service
 from core.ui.gate import Visitor
@@ -90,7 +91,7 @@ def entry_box(visitor: Visitor, latest: Run | None = None) -> Query:
     with st.container(horizontal=bool(latest), wrap=not latest, vertical_alignment="center", gap="xsmall"):
         entry = st.chat_input(
             "Ask a follow-up" if latest else "Ask a question, with files if you like",
-            key=_box_key(scope),
+            key=_box_key(visitor, scope),
             accept_file="multiple",
             disabled=bool(latest and (latest.active or latest.status in ("needs_review", "needs_answer"))),
         )
@@ -128,8 +129,9 @@ def _unsent_files(scope: str) -> list[Upload]:
     return files
 
 
-def _box_key(scope: str) -> str:
-    return f"question-{scope}-{st.session_state.get('put_back', 0)}"
+def _box_key(visitor: Visitor, scope: str) -> str:
+    """page.js keeps unsent words under this name, so it differs for the next visitor in the same tab."""
+    return f"question-{content_id(visitor.owner, scope)}-{st.session_state.get('put_back', 0)}"
 
 
 def _show_unsent(visitor: Visitor, scope: str) -> None:
@@ -137,7 +139,7 @@ def _show_unsent(visitor: Visitor, scope: str) -> None:
         request, obstacle = unsent
         # The browser ignores a box that is given the same words as last time, so it gets a new box.
         st.session_state.put_back = st.session_state.get("put_back", 0) + 1
-        st.session_state[_box_key(scope)] = request.query.text
+        st.session_state[_box_key(visitor, scope)] = request.query.text
         if isinstance(obstacle, Run):
             _offer(visitor, request, obstacle)
         else:

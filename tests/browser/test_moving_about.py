@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from core.store.attempts import Ending
 from core.teams import PRESETS
 from core.ui.gate import browser_owner
-from tests.browser.steps import LARKSPUR, ask, button, download, expect_idle, expect_reports, go
+from tests.browser.steps import LARKSPUR, ask, attach, button, download, expect_idle, expect_reports, go
 from tests.browser.stored import store_run
 from tests.reports import sample_report
 
@@ -70,6 +70,48 @@ def test_esc_on_the_offer_of_a_recent_report_keeps_the_question_and_its_files(pa
     button(page, "Research again").click()
     expect(page.locator(".question")).to_contain_text(LARKSPUR.name)
     expect_reports(page, 1)
+
+
+def test_an_unsent_question_stays_in_its_own_box_until_it_is_sent(page):
+    box = page.get_by_test_id("stChatInputTextArea")
+
+    def expect_after_reloads(text):
+        for _ in range(2):
+            page.reload()
+            expect(box).to_be_enabled()
+            expect_idle(page)
+            expect(box).to_have_value(text)
+
+    question = "What was Larkspur's revenue?\nAnd its margin?"
+    page.goto("/")
+    box.fill(question)
+    expect_after_reloads(question)
+    attach(page, page.get_by_test_id("stChatInput"), LARKSPUR)
+    page.get_by_test_id("stChatInputSubmitButton").click()
+    expect_reports(page, 1)
+    expect(page.locator(".question")).to_contain_text(question)
+
+    box.fill("And in 2024?")
+    expect_after_reloads("And in 2024?")
+    button(page, "New question").click()
+    expect(page.get_by_text("What do you need to know?")).to_be_visible()
+    expect_after_reloads("")
+    page.go_back()
+    expect_reports(page, 1)
+    expect(box).to_have_value("And in 2024?")
+    box.press("Enter")
+    expect_reports(page, 2)
+    expect_after_reloads("")
+
+
+def test_an_unsent_question_is_not_shown_to_the_next_visitor_in_the_tab(page):
+    box = page.get_by_test_id("stChatInputTextArea")
+    page.goto("/")
+    box.fill("Should we bid for Tidewell?")
+    page.context.clear_cookies()
+    page.reload()
+    expect(box).to_be_enabled()
+    expect(box).to_have_value("")
 
 
 def test_a_team_is_typed_reloaded_saved_replaced_and_deleted(page):

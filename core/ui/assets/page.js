@@ -29,4 +29,24 @@ if (!window.footnoteReady) {
     clearTimeout(timer);
     timer = setTimeout(() => target.dispatchEvent(send), 500);
   });
+
+  // The question box tells the server nothing until it is sent, so the tab itself keeps its words.
+  const known = new WeakSet();
+  const keepQuestions = () => {
+    for (const box of document.querySelectorAll('[class*="st-key-question-"] textarea')) {
+      const [name] = box.closest('[class*="st-key-question-"]').className.match(/question-\w+/);
+      if (!known.has(box) && !box.value && sessionStorage[name]) {
+        // React overlooks a value that is assigned in the usual way.
+        Reflect.set(HTMLTextAreaElement.prototype, "value", sessionStorage[name], box);
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+      known.add(box);
+      if (box.value) sessionStorage[name] = box.value;
+      else delete sessionStorage[name];
+    }
+  };
+  addEventListener("input", keepQuestions);
+  // Neither a box's arrival nor its emptying on being sent has an event.
+  new MutationObserver(keepQuestions).observe(document.body, { childList: true, subtree: true });
+  keepQuestions();
 }
