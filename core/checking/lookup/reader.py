@@ -1,9 +1,11 @@
 """Looks up claims in the order in which they are read, so that each has the context of those before."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from core.checking.lookup.candidates import Candidate
 from core.checking.lookup.features import AT_ODDS, features
 from core.checking.lookup.index import FactIndex
 from core.checking.lookup.mentions import Context, Mention, mentions_in
@@ -37,10 +39,20 @@ class Lookup:
             Option(candidate, result, chance, candidate.kind != "span" and any(map(its.get, AT_ODDS)))
             for (candidate, result), chance, its in zip(results, chances, self.features, strict=False)
         ]
-        found = [one._replace(is_at_odds=True) if self._is_displaced(one) else one for one in found]
+        measures = [one.candidate for one in found if self._is_named_measure(one.candidate)]
+        found = [
+            one._replace(is_at_odds=True)
+            if self._is_displaced(one) or _inverts(one.candidate, measures)
+            else one
+            for one in found
+        ]
         if quoted := next(filter(self._is_quoted, found), None):
             return [quoted._replace(probability=1)]
         return sorted(found, key=lambda option: -option.probability)
+
+    def _is_named_measure(self, candidate: Candidate) -> bool:
+        row = candidate.entry.row
+        return candidate.kind == "level" and row.form == "measure" and row.name <= self.mention.subject
 
     def _is_displaced(self, option: Option) -> bool:
         """The claim repeats the source's sentence, but has this number in another's place."""
@@ -57,6 +69,13 @@ class Lookup:
         in_place = entry.clause is not None and entry.clause.stated.quantity.start == mention.figure.start
         is_plain = option.candidate.kind == "level" and not (option.is_at_odds or entry.row.fact.scope)
         return option.result == "agrees" and is_plain and in_place and entry.row.title == mention.text
+
+
+def _inverts(candidate: Candidate, measures: Sequence[Candidate]) -> bool:
+    """Whether it is one of the ratios upside down."""
+    return candidate.kind == "ratio" and any(
+        math.isclose(candidate.quantity.value * measure.quantity.value, 1) for measure in measures
+    )
 
 
 def _around(text: str, place: int) -> tuple[str, str]:

@@ -107,3 +107,13 @@ def test_two_amounts_exchanged_in_a_copied_sentence_are_not_tied():
     source = text_excerpt(said.format("$4.12 billion", "$6.3 million"))
     ties = ties_by_value(said.format("$6.3 million", "$4.12 billion"), [source])
     assert len(ties) == 2 and "tied" not in {tie.outcome for tie in ties}
+
+
+def test_a_standard_ratio_upside_down_is_not_tied():
+    source = text_excerpt(
+        "Consolidated balance sheets (in millions)\n\n| | 2024 | 2023 |\n|---|---|---|\n"
+        "| Total current assets | $ 3,120 | $ 3,300 |\n| Total current liabilities | 4,430 | 3,910 |"
+    )
+    said = "Current assets of $3,120m against current liabilities of $4,430m give a current ratio of {}."
+    ties = (ties_by_value(said.format(ratio), [source])[-1] for ratio in ("0.70x", "1.42x"))
+    assert [tie.outcome == "tied" for tie in ties] == [True, False]
