@@ -133,7 +133,7 @@ def _readings(reference: str, mention: Mention, excerpts: Sequence[Excerpt]) -> 
 def _calculated(formula: Formula, mention: Mention, unit: str) -> Candidate:
     first = formula.facts[0]
     is_change = mention.role == "change"
-    in_points = is_change and first.unit == "%" and "/" not in formula.expression
+    in_points = formula.is_in_points or (is_change and first.unit == "%" and "/" not in formula.expression)
     unit = "pp" if in_points else unit
     value = formula.value(unit)
     scale = first.scale if units.kind(unit) in ("money", "") and abs(value) >= (first.scale or 1) else None

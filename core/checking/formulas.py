@@ -44,6 +44,12 @@ class Formula:
     def has_constants(self) -> bool:
         return bool(set(re.findall(r"(?<![\w.])[\d.]+", self.expression)) - {"1", "2"})
 
+    @property
+    def is_in_points(self) -> bool:
+        """Whether it takes one period's percentage from another's."""
+        operators = set(self.expression) & set("+-*/")
+        return operators == {"-"} and self.facts[0].unit == "%" and bool(self.direction())
+
     def value(self, unit: str) -> float:
         """In whole units of `unit`, or per cent. Raises FootnoteError if it cannot be worked out."""
         result = self._result([1] * len(self.facts))

@@ -82,6 +82,7 @@ def objection(
     if not figure.formula.is_a_fact:
         return (
             _against_definition(figure)
+            or _against_points(figure)
             or _against_years(figure)
             or _against_direction(figure)
             or _against_sign(figure)
@@ -141,6 +142,15 @@ def _against_period(figure: Pointed, facts: Sequence[Fact]) -> Tie | None:
                 slip = f"{figure.stated.quantity.text} is for {fact.period}"
                 return tie_of(meant, "wrong", f"{meant.source_gives}; {slip}.")
     return None
+
+
+def _against_points(figure: Pointed) -> Tie | None:
+    claimed = figure.stated.quantity
+    if claimed.unit != "%" or not figure.formula.is_in_points:
+        return None
+    right = worked_out(abs(figure.value.value), "pp").text
+    reason = f"{figure.formula.printed} is a change of {right}, not of {claimed.text}."
+    return tie_of(figure, "wrong", reason).model_copy(update={"right": right})
 
 
 def _against_years(figure: Pointed) -> Tie | None:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from core.evidence.passages import cut
 from core.runs.drafts import check_with_model
 from core.settings import load_settings
 from core.sources.files import read_file
@@ -86,3 +87,11 @@ def test_a_direction_is_wrong_only_if_the_model_finds_it_so(model, filing):
     assert checked(memo, filing)[0].figures == "unconfirmed"
     says(model, lambda request: cell(request, "Net income"), opposite=[1])
     assert checked(memo, filing)[0].figures == "mismatch"
+
+
+def test_a_change_in_a_percentage_is_in_points_whatever_the_verb(model):
+    table = b"| | 2024 | 2023 |\n|---|---|---|\n| Gross margin | 43.1% | 45.5% |"
+    source = cut(read_file("margins.md", table))
+    says(model, "P1.r1c1 - P1.r1c2")
+    parts = (checked(f"Gross margin eroded by {size}.", source)[0] for size in ("2.4%", "2.4 points"))
+    assert [part.figures for part in parts] == ["mismatch", "match"]

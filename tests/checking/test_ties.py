@@ -29,6 +29,7 @@ In millions of US dollars
 | Operating income | 930 | 1,350 | (340) |
 | Interest expense | (110) | (120) | (115) |
 | Net income | 690 | 1,000 | (260) |
+| Effective tax rate | 21.5% | 23.0% | 19.0% |
 
 ## Consolidated Balance Sheets
 
@@ -234,3 +235,9 @@ def test_references_survive_being_shown_under_other_labels():
     text, references = split_references("Up 5%{P1.r2c1 / r2c2 - 1} to $7m{P2}.", {"P1": "aa", "P2": "bb"}.get)
     shown = with_references(Cited(text, (), references), {"aa": "P8", "bb": "P9"}.get)
     assert (text, shown) == ("Up 5% to $7m.", "Up 5%{P8.r2c1 / P8.r2c2 - 1} to $7m{P9}.")
+
+
+def test_a_change_in_a_percentage_is_in_points():
+    said = "The tax rate shed {}{{P1.r6c2 - P1.r6c1}}."
+    assert outcomes(said.format("1.5%")) == [("wrong", "1.5 percentage points")]
+    assert outcomes(said.format("150 basis points")) == ["tied"]
