@@ -25,8 +25,10 @@ def read_mail(content: bytes, read: Callable[[str, bytes], Reading]) -> Mail:
     """`read` reads an attachment. One that it refuses is named in a caveat."""
     mail = Mail([], [], [])
     attachments: list[tuple[str, bytes]] = []
-    # A server may pad a line that the encoding has broken in the middle of a figure.
-    content = re.sub(rb"=[ \t]+(?=[\r\n])", b"=", content.removeprefix(b"\xef\xbb\xbf"))
+    # A server may pad the line that names the encoding, or one that it has broken within a figure.
+    content = re.sub(
+        rb"(?i)(=|quoted-printable|base64)[ \t]+(?=[\r\n])", rb"\1", content.removeprefix(b"\xef\xbb\xbf")
+    )
     content = content if b"\n" in content else content.replace(b"\r", b"\n")
     for message in _messages(email.message_from_bytes(content, policy=email.policy.default)):
         body = message.get_body(("html", "plain"))

@@ -29,8 +29,10 @@ def test_a_message_reads_the_same_however_it_was_encoded(name, cte, charset):
 
 @pytest.mark.parametrize("newline", [b"\r\n", b"\r", b"  \n"])
 def test_a_line_broken_inside_a_figure_is_joined_whatever_ends_it(newline):
-    head = b"To: desk@fund.example\nContent-Transfer-Encoding: quoted-printable\n\n"
-    saved = head.replace(b"\n", newline.lstrip(b" ")) + b"Sales were $412=" + newline + b".6 million."
+    head = b"To: desk@fund.example\nContent-Transfer-Encoding: quoted-printable\n"
+    saved = (
+        head.replace(b"\n", newline) + newline.lstrip(b" ") + b"Sales were $412=" + newline + b".6 million."
+    )
     assert read_file("results.eml", saved).blocks[-1].text == "Sales were $412.6 million."
 
 
