@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import takewhile
 
 from core.schemas.evidence import Block, Cell, Grid, Table, Tag
 from core.sources.reading.number_formats import shifted
@@ -11,6 +12,7 @@ from core.sources.sheets.numbers import is_year
 from core.sources.sheets.tables import FoundTable
 
 _WIDEST = 8
+_MOST_KEYS = 4
 _NOTES_A_BLOCK = 160
 _LONGEST_CELL = 1000
 
@@ -48,7 +50,7 @@ def row_blocks(found: FoundTable, limit: int) -> Iterator[Block]:
     keys = _key_columns(table)
     rows = list(zip(found.sheet_rows, found.printed_rows[:limit], strict=False))
     for group in _column_groups(table, keys):
-        shown = sorted({*keys, *group})
+        shown = [*keys, *group]
         is_whole = len(shown) == len(table.columns)
         wanted = {number: row for number, row in rows if is_whole or any(row[i] is not None for i in group)}
         if wanted:
@@ -71,18 +73,28 @@ def _tags(found: FoundTable, rows: Mapping[int, Sequence[Cell]], shown: Sequence
 
 
 def _key_columns(table: Table) -> list[int]:
+    """Those that name the rows: the first few, unless the table opens with amounts."""
     sample = [[cell for cell in column if cell is not None] for column in zip(*table.rows[:50], strict=True)]
-    keys = [0]
-    for index, cells in enumerate(sample[1:4], 1):
-        if not all(is_year(cell) or (isinstance(cell, str) and len(cell) < 60) for cell in cells):
-            break
-        keys.append(index)
-    return keys
+    naming = [index for index, cells in enumerate(sample) if all(map(_is_a_name, cells))]
+    if sample and _are_amounts(sample[0]) and (elsewhere := [index for index in naming if sample[index]]):
+        return elsewhere[:_MOST_KEYS]
+    return [0, *takewhile(naming.__contains__, range(1, _MOST_KEYS))]
+
+
+def _is_a_name(cell: Cell) -> bool:
+    return is_year(cell) or (isinstance(cell, str) and len(cell) < 60)
+
+
+def _are_amounts(cells: Sequence[Cell]) -> bool:
+    """Not years, nor ranks or serial numbers, which are whole and rise."""
+    numbers = [cell for cell in cells if isinstance(cell, int | float)]
+    is_serial = numbers == sorted(numbers) and all(number % 1 == 0 for number in numbers)
+    return len(numbers) == len(cells) and not is_serial and not all(map(is_year, cells))
 
 
 def _column_groups(table: Table, keys: list[int]) -> list[list[int]]:
     groups: list[list[int]] = [[]]
-    for index in range(len(keys), len(table.columns)):
+    for index in (index for index in range(len(table.columns)) if index not in keys):
         last = groups[-1]
         notes = sum(len(table.notes[i]) for i in (*last, index))
         if last and (len(last) == _WIDEST or notes > _NOTES_A_BLOCK):

@@ -159,3 +159,18 @@ def test_a_text_box_is_read():
     said = "The order backlog was $73.4 million."
     content = xlsx("Mill", 5, "0", lambda book, sheet: sheet.insert_textbox("E9", said))
     assert said in [block.text for block in read_file("mill.xlsx", content).blocks]
+
+
+@given(st.permutations(range(3)))
+def test_the_order_of_columns_changes_no_fact(order):
+    rows = [("Region", "Revenue ($m)", "Margin"), ("North", "1204", "12.5%"), ("West", "980", "9.1%")]
+    saved = "\n".join(",".join(row[n] for n in order) for row in rows)
+    document = cut(read_file("regions.csv", saved.encode()))
+    found = [fact for p in document.passages for fact in facts_of(Excerpt(passage=p, source=document.source))]
+    revenue, margin = ("ABC"[order.index(n)] for n in (1, 2))
+    assert {(fact.label, fact.value, fact.unit, fact.cell) for fact in found} == {
+        ("North", 1204e6, "$", f"{revenue}2"),
+        ("West", 980e6, "$", f"{revenue}3"),
+        ("North", 12.5, "%", f"{margin}2"),
+        ("West", 9.1, "%", f"{margin}3"),
+    }
