@@ -22,7 +22,7 @@ from core.store.columns import as_json
 from core.store.database import connect, database_url, open_database
 from core.teams import parse_team
 from tests.databases import either_database  # noqa: F401
-from tests.releases.write import FILE, OWNER, STYLE, TEAM, TITLE
+from tests.releases.write import COLLEAGUE, FILE, OWNER, STYLE, TEAM, TITLE, WORK
 from tests.waiting import settled
 
 RECORDS = {
@@ -82,10 +82,12 @@ def test_every_row_and_field_survives(restored):
     with closing(sqlite3.connect(restored.data_dir / "footnote.db")) as old:
         names = {name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         counts = {name: old.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in names}
+        holder = "files" if "files" in names else "uploads"
+        contents = {content for (content,) in old.execute(f"SELECT content FROM {holder}")}
     assert [name for name, count in counts.items() if not count] == ["workers"]
     with closing(open_database(restored)) as database, database.read() as db:
         assert {name: db.scalar(sa.text(f"SELECT count(*) FROM {name}")) for name in names} == counts
-        assert set(db.scalars(sa.select(tables.files.c.content))) == {FILE.content}
+        assert set(db.scalars(sa.select(tables.files.c.content))) == contents
         for column, record in RECORDS.items():
             for stored in db.scalars(sa.select(column).where(column.is_not(None))):
                 read = as_json(record.model_validate_json(stored))
@@ -107,6 +109,13 @@ def test_its_owner_can_go_on_where_they_were(restored):
         assert [settled(service, OWNER, run).status for run in (cut, approved, third)] == ["completed"] * 3
 
 
+def test_its_checks_spreads_redlines_and_grids_open_and_stay_shared(restored, backup):
+    with closing(Service(restored)) as service:
+        runs = [service.turns(COLLEAGUE, line.id)[0] for line in service.history(COLLEAGUE)[0]]
+        assert {run.query.work for run in runs} == (set() if backup.stem == "0.1.0" else set(WORK))
+        assert all(service.shared(run.share_token) == run.report for run in runs)
+
+
 def test_its_reports_are_searched_whole_and_open_their_files(restored):
     with closing(Service(restored)) as service:
         (done,), _ = service.history(OWNER, "timber chisels")
@@ -122,7 +131,9 @@ def test_a_file_uploaded_again_gets_todays_reading_and_old_reports_stay_as_they_
         service.library.add(OWNER, FILE)
         assert service.turns(OWNER, before[0].conversation_id) == before
     with closing(open_database(restored)) as database, database.read() as db:
-        (document,) = db.scalars(sa.select(tables.files.c.document))
+        (document,) = set(
+            db.scalars(sa.select(tables.files.c.document).where(tables.files.c.content == FILE.content))
+        )
     assert any(passage.grid for passage in Document.model_validate_json(document).passages)
 
 

@@ -27,6 +27,26 @@ TITLE = "Brindle’s year"
 STYLE = "British spelling."
 TEAM = "our-brief"
 FILE = Upload(name="brindle.md", content=ANNUAL_REPORT.encode())
+COLLEAGUE = "colleague"
+ACCOUNTS = Upload(
+    name="accounts.md",
+    content=ANNUAL_REPORT.replace("## Results", "## Consolidated statements of income")
+    .replace("steel", "ash")
+    .encode(),
+)
+MEMO = Upload(
+    name="memo.md", content=b"Revenue was $412.6 million in 2024. Operating profit was $44.5 million in 2024."
+)
+WORK = {"check": [MEMO, ACCOUNTS], "spread": [ACCOUNTS], "diff": [FILE, ACCOUNTS], "grid": [ACCOUNTS]}
+
+
+def fill_with_work(service):
+    """A shared run of each kind that answers no question."""
+    for work, files in WORK.items():
+        query = Query(text=work, work=work, web=False, questions=(QUESTION,) if work == "grid" else ())
+        run = settled(service, COLLEAGUE, service.ask(COLLEAGUE, query, files))
+        assert run.status == "completed", run.message
+        service.share(COLLEAGUE, run.id)
 
 
 def fill(service, model):
@@ -57,6 +77,7 @@ def main():
         os.environ.update(model.environment())
         settings = Settings(data_dir=folder, web=False)
         with closing(Service(settings)) as service:
+            fill_with_work(service)
             conversation_id = fill(service, model)
         with closing(open_database(settings)) as database:
             StoredCache(database, Redactor(), conversation_id).put("a search", "[]", 3600)
