@@ -8,7 +8,7 @@ from core.schemas.errors import FootnoteError
 from core.schemas.runs import Upload
 from core.ui.checked import start_check
 from core.ui.gate import Visitor
-from core.ui.kept import kept
+from core.ui.kept import kept, kept_switch
 from core.ui.markup import plain
 from core.ui.navigation import explained
 from core.ui.picker import as_uploads, pick_files
@@ -19,7 +19,7 @@ def show_draft_check(visitor: Visitor, examples: Path) -> None:
     st.write(
         "Give a memo and its sources. Footnote finds the evidence for each claim and checks each figure."
     )
-    paste, upload = st.tabs(["Paste the draft", "Upload the draft"])
+    paste, upload = st.tabs(["Paste the draft", "Upload the draft"], key="draft-tabs", on_change="rerun")
     text = paste.text_area(
         "Draft",
         height=200,
@@ -39,28 +39,24 @@ def show_draft_check(visitor: Visitor, examples: Path) -> None:
         )
     use_model = st.toggle(
         "Also judge the wording with a model",
-        not visitor.runs_locally,
-        persist_state="session",
         help="Figures are always checked by code, with no model.",
-        key="draft-model",
+        **kept_switch(visitor.visit, "draft-model", not visitor.runs_locally),
     )
     if use_model and visitor.runs_locally:
         show_model_notice(visitor)
     row = st.container(horizontal=True)
     checked = row.button("Check the draft", type="primary", key="draft-start")
-    sample = row.button("Try the sample memo", key="draft-sample")
+    sample = row.button("Try the example memo", key="draft-sample")
     with explained():
         if sample:
             check_example(visitor, examples, use_model)
         if checked:
-            memo = _one_draft(text, as_uploads([file] if file else []))
+            # The other tab may still hold the last draft, out of sight.
+            if not (file if upload.open else text.strip()):
+                raise FootnoteError("Paste a draft or upload one.")
+            pasted = Upload(name="pasted draft.md", content=text.encode())
+            memo = as_uploads([file])[0] if file and upload.open else pasted
             last[:] = files.uploads() or last
             if not last:
                 raise FootnoteError("Add the source files that the draft should be checked against.")
             start_check(visitor, memo, last, use_model)
-
-
-def _one_draft(text: str, uploaded: list[Upload]) -> Upload:
-    if bool(uploaded) == bool(text.strip()):
-        raise FootnoteError(f"Paste a draft or upload one{', but not both' if uploaded else ''}.")
-    return uploaded[0] if uploaded else Upload(name="pasted draft.md", content=text.encode())

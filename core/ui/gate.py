@@ -34,6 +34,8 @@ class Visit:
     key_refused: bool = False
     typed: dict[str, str] = field(default_factory=dict, repr=False)
     """Unsaved text, by the name of its box."""
+    switches: dict[str, bool] = field(default_factory=dict)
+    """Switches that were turned, by name."""
     options: dict[str, Query] = field(default_factory=dict, repr=False)
     """Options chosen for a question that has not been asked yet, by its box."""
 

@@ -8,7 +8,7 @@ from core.schemas.errors import FootnoteError
 from core.service import get_service
 from core.ui.asking import Request, start
 from core.ui.gate import Visitor
-from core.ui.kept import kept
+from core.ui.kept import kept, kept_switch
 from core.ui.markup import plain
 from core.ui.navigation import explained
 from core.ui.picker import Picked, pick_files
@@ -27,7 +27,9 @@ def show_grid_form(visitor: Visitor) -> None:
         **kept(visitor.visit, "grid-questions"),
     )
     questions = [line for line in (typed or "").splitlines() if line.strip()]
-    by_company = st.toggle("One row for each company, from all its files", key="grid-by-company")
+    by_company = st.toggle(
+        "One row for each company, from all its files", **kept_switch(visitor.visit, "grid-by-company")
+    )
     # Typed text reaches the page only when its box is left, so the first click may only bring the estimate.
     estimated = st.session_state.get("grid-estimated")
     with explained():

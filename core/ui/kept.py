@@ -1,4 +1,4 @@
-"""Boxes whose unsaved text survives a reload, and a visit to another page."""
+"""Boxes and switches whose state survives a reload, and a visit to another page."""
 
 from typing import Any
 
@@ -16,6 +16,15 @@ def kept(visit: Visit, name: str, saved: str = "") -> dict[str, Any]:
         visit.typed[name] = st.session_state[key]
 
     return {"key": key, "value": visit.typed.get(name, saved), "on_change": remember}
+
+
+def kept_switch(visit: Visit, name: str, usual: bool = False) -> dict[str, Any]:
+    """The arguments that make a switch stay as it was last turned, or else be `usual`."""
+
+    def remember() -> None:
+        visit.switches[name] = st.session_state[name]
+
+    return {"key": name, "value": visit.switches.get(name, usual), "on_change": remember}
 
 
 def forget(visit: Visit, *names: str) -> None:

@@ -44,6 +44,7 @@ def test_the_owner_gets_their_own_word_file_back_and_a_colleague_only_what_the_p
 
     (tmp_path / "memo.docx").write_bytes(word(memo))
     open_form(page)
+    write(page.get_by_placeholder("Paste your memo here"), "An earlier draft, left in the other tab.")
     page.get_by_role("tab", name="Upload the draft").click()
     attach(page, page.locator(".st-key-draft-file"), tmp_path / "memo.docx")
     button(page, "Check the draft").click()
