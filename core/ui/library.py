@@ -8,6 +8,7 @@ import streamlit as st
 from core.schemas.library import LibraryFile
 from core.schemas.record import content_id
 from core.service import get_service
+from core.settings import load_settings
 from core.ui import library_dialogs as dialogs
 from core.ui.asking import FIRST
 from core.ui.gate import Visitor
@@ -52,7 +53,9 @@ def show_library(visitor: Visitor) -> None:
     ticked = _show_table(shown)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _offer_uses(visitor, ticked or shown, None if ticked else collection)
-        _offer_changes(visitor, ticked, files)
+        st.space("stretch")
+        with st.container(horizontal=True, width="content"):
+            _offer_changes(visitor, ticked, files)
     st.caption(dotted(count(len(shown), "file"), _storage(visitor), "Tick files to use or change only those"))
 
 
@@ -86,7 +89,8 @@ def _choose_collection(files: Sequence[LibraryFile]) -> str | None:
 def _offer_to_add(visitor: Visitor, files: Sequence[LibraryFile], collection: str | None) -> None:
     if st.button("Add files", icon=":material/upload:", type="primary"):
         add_files(visitor, files, collection)
-    if st.button("Add from EDGAR", icon=":material/account_balance:"):
+    why_not = None if load_settings().web else "Switched off for this deployment by `FOOTNOTE_WEB`."
+    if st.button("Add from EDGAR", icon=":material/account_balance:", help=why_not, disabled=bool(why_not)):
         add_from_edgar(visitor, files, collection)
 
 
@@ -131,7 +135,6 @@ def _offer_changes(visitor: Visitor, ticked: Sequence[LibraryFile], files: Seque
             label, icon=f":material/{icon}:", size="small", type="tertiary", disabled=not possible
         )
 
-    st.space("stretch")
     if offered("Collections", "folder", bool(ticked)):
         dialogs.change_collections(visitor, ticked, dialogs.collections_of(files))
     if offered("Correct", "edit", len(ticked) == 1):

@@ -78,7 +78,10 @@ def delete(visitor: Visitor, files: Sequence[LibraryFile]) -> None:
     with explained():
         _show_citing(visitor, files)
         row = st.container(horizontal=True)
-        deleted, kept = row.button("Delete for good", type="primary"), row.button("Keep")
+        deleted, kept = (
+            row.button("Delete for good", type="primary"),
+            row.button("Keep it" if len(files) == 1 else "Keep them"),
+        )
         if deleted:
             library.delete(visitor.owner, [file.id for file in files])
         if deleted or kept:

@@ -70,7 +70,7 @@ def _snippet(text: str, wanted: Collection[str]) -> list[str]:
     return ["… " * bool(start), Markup(" ").join(shown), " …" * (end < len(words))]
 
 
-@st.dialog("Passage", width="large", on_dismiss="rerun")
+@st.dialog("Passage", width=740, on_dismiss="rerun")
 def _open(visitor: Visitor, match: LibraryMatch, wanted: Collection[str]) -> None:
     file, passage = match.file, match.passage
     st.markdown(f"**{plain(file.name)}** :small[:gray[{plain(described(file))}]]")

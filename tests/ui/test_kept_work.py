@@ -82,3 +82,18 @@ def test_a_team_runs_with_the_options_that_were_chosen(analyst, monkeypatch):
     assert [(query.web, query.focus, query.team) for query in asked] == [
         (False, ("liability", "term"), PRESETS["market-brief"])
     ]
+
+
+@pytest.mark.parametrize(("name", "label"), [("check", "Also judge"), ("grid", "One row for each")])
+def test_a_switch_stays_as_it_was_turned_after_a_reload(analyst, name, label):
+    for _ in range(2):
+        switch = labelled(analyst.open(name).toggle, label)
+        turned = not switch.value
+        switch.set_value(turned).run()
+        assert labelled(analyst.open(name).toggle, label).value is turned
+
+
+@pytest.mark.parametrize("web", [True, False])
+def test_edgar_is_offered_only_with_the_web_on(analyst, web, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_WEB", str(web))
+    assert labelled(analyst.open("library").button, "Add from EDGAR").disabled is not web
