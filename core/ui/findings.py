@@ -20,7 +20,8 @@ def finding(claim: Claim, opened: int | None = None) -> list[Markup]:
         # An opened figure that is at fault gives its own reason, just below.
         faults = [tie.reason for n, tie in enumerate(claim.ties) if n == opened and tie.outcome != "tied"]
         said = claim.reason.replace(faults[0], "").strip() if faults else claim.reason
-        reason = dotted(not claim.challenge and f"{claim.confidence.capitalize()} confidence", said)
+        sure = f"{claim.confidence.capitalize()} confidence in this verdict"
+        reason = dotted(not claim.challenge and sure, said)
     else:
         reason = claim.reason or "Reasoning, which takes no verdict"
     return [
@@ -46,9 +47,11 @@ def figure_card(tie: Tie, focus: Focus, excerpts: Mapping[str, Excerpt]) -> Mark
         tag("p.byline", tag("span.amount", tie.figure), OUTCOMES[tie.outcome].chip, right),
         tag("p.note", tie.reason) if tie.reason and not (tie.formula and tie.outcome == "tied") else "",
     ]
+    # A growth rate uses its base twice, which is still one input.
+    places = [tie.facts.index(fact) for fact in tie.facts]
     if tie.formula:
         shown = (
-            term if isinstance(term, str) else _input(term.size, "fig", term.number, focus)
+            term if isinstance(term, str) else _input(term.size, "fig", places[term.number], focus)
             for term in readable(tie)
         )
         name = (
@@ -59,7 +62,8 @@ def figure_card(tie: Tie, focus: Focus, excerpts: Mapping[str, Excerpt]) -> Mark
         lines.append(tag("p.formula", name, *shown))
     if tie.formula or len(tie.facts) > 1:
         several = len({fact.source_id for fact in tie.facts}) > 1
-        for index, fact in enumerate(tie.facts):
+        for index in dict.fromkeys(places):
+            fact = tie.facts[index]
             excerpt = excerpts.get(fact.passage_id) if several else None
             lines.append(_input(_input_line(fact, excerpt), "input", index, focus))
     return tag("section.card", *lines)
@@ -74,7 +78,7 @@ def _input(shown: str, style: str, index: int, focus: Focus) -> Markup:
 
 def _input_line(fact: Fact, excerpt: Excerpt | None) -> Markup:
     where = dotted(
-        fact.scope,
+        fact.scope != fact.label and fact.scope,
         fact.period or fact.column,
         excerpt and excerpt.source.title,
         page_name(excerpt.source.title if excerpt else "", fact.page),
