@@ -49,8 +49,9 @@ def show_conversation(visitor: Visitor, turns: Sequence[Run]) -> None:
 
 def _show_question(run: Run, scroll_to: bool) -> None:
     query = run.query
+    unnamed = [name for name in run.files if f" {name} " not in f"{query.text} "]
     details = dotted(
-        *(run.files if len(run.files) <= FILES_NAMED else [count(len(run.files), "file")]),
+        *(unnamed if len(run.files) <= FILES_NAMED else [count(len(run.files), "file")]),
         query.team and f"Team: {parse_team(query.team).name}",
         query.focus and f"Focus: {', '.join(query.focus)}",
         query.clarification,

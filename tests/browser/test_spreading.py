@@ -17,6 +17,7 @@ def test_a_filing_is_spread_and_each_cell_opens(page, model):
     attach(page, page.get_by_test_id("stFileUploader"), LARKSPUR)
     button(page, "Spread the filings").click()
     expect(page.get_by_role("button", name="482.6")).to_be_visible()
+    expect(page.locator(".question")).to_have_text(f"Spread {LARKSPUR.name}")
     page.reload()
     choose(page, "Measures")
     page.get_by_role("button", name="27.0%").click()
