@@ -11,7 +11,7 @@ from core.schemas.claims import Metric
 from core.ui.markup import plain
 from core.ui.wording import dotted
 
-_LABEL_GREY = "#7b8288"  # readable on both themes; the default is always black
+_LABEL_GREY = "#7b8288"  # for a saved picture; page.css gives labels the theme's colour
 
 
 def _specification(chart: Chart) -> dict[str, Any]:

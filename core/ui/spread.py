@@ -67,7 +67,9 @@ def _pick(label: str, names: Sequence[str], key: str) -> int:
         return 0
     if st.session_state.get(key) not in options:
         st.session_state[key] = options[0]
-    chosen = st.segmented_control(label, options, required=True, label_visibility="collapsed", key=key)
+    chosen = st.segmented_control(
+        label, options, required=True, wrap=True, label_visibility="collapsed", key=key
+    )
     return options.index(chosen or options[0])
 
 

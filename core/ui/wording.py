@@ -99,10 +99,10 @@ def cost(usage: Usage) -> str:
 
 
 def moment(when: datetime) -> str:
-    """In the browser's time zone."""
+    """In the browser's time zone, and on one line."""
     zone = timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
     local = when.replace(tzinfo=when.tzinfo or UTC).astimezone(zone)
-    return f"{local.day} {local:%b %Y, %H:%M}"
+    return f"{local.day} {local:%b %Y, %H:%M}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def shorten(text: str, length: int) -> str:
