@@ -43,6 +43,7 @@ _SLIPS = {
     "unit": "the unit differs",
 }
 _WAYS = {1: "up", -1: "down", 0: "the other way"}
+_WAYS_TO = {1: "a rise to", -1: "a fall to", 0: "a move the other way, to"}
 
 
 class Option(NamedTuple):
@@ -214,8 +215,8 @@ def _right(mention: Mention, option: Option) -> str:
         )
     value = in_terms_of(figure, candidate).value
     if option.result == "direction":
-        way = _WAYS[direction_of(candidate)]
-        return f"{way} {'' if is_movement(candidate) else 'to '}{written_like(figure, abs(value))}"
+        way = (_WAYS if is_movement(candidate) else _WAYS_TO)[direction_of(candidate)]
+        return f"{way} {written_like(figure, abs(value))}"
     if option.result == "sign" and (effect := effect_of(candidate)):
         return "+" * (effect > 0) + written_like(figure, abs(value) * effect)
     if figure.number < 0 and is_movement(candidate):

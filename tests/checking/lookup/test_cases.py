@@ -38,6 +38,7 @@ def test_each_claim_about_a_passage_gets_its_status(name):
         ("Gross profit was $1,580 million in 2024.", "$1,850 million", "digits may be swapped"),
         ("Gross profit was $1.85 million in 2024.", "$1,850.0 million", "the scale differs"),
         ("Gross profit fell 23.3% in 2024.", "up 23.3%", "it went up"),
+        ("Gross profit fell to $1,850 million in 2024.", "a rise to $1,850 million", "it went up"),
     ],
 )
 def test_a_wrong_figure_gets_the_right_value_and_the_likely_slip(claim, right, slip):
