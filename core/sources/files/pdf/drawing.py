@@ -23,7 +23,8 @@ _THICKEST_RULE = 2.5
 def by_address(function: Any, returns: Any = ctypes.c_int) -> Callable[..., Any]:
     """PDFium's function over plain addresses: they can be compared, and a page has thousands of objects."""
     arguments = (ctypes.c_int if kind is ctypes.c_int else ctypes.c_void_p for kind in function.argtypes)
-    return ctypes.cast(function, ctypes.CFUNCTYPE(returns, *arguments))
+    # Unlike CFUNCTYPE this keeps the interpreter's lock, which saves a third of such brief calls' time.
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(returns, *arguments))
 
 
 _page_object = by_address(raw.FPDFPage_GetObject, ctypes.c_void_p)
