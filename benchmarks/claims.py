@@ -1,4 +1,4 @@
-"""Balanced accuracy of the full claim check on Factcheck-GPT pairs. docs/claim-check.md gives the method."""
+"""Balanced accuracy of the full claim check on Factcheck-GPT pairs. docs/benchmarks.md gives the method."""
 
 import argparse
 import asyncio
