@@ -80,7 +80,7 @@ class Fetcher:
     async def _send(self, request: httpx.Request, seconds: float) -> httpx.Response:
         if not within(str(request.url), ["sec.gov"]):
             return await send(self.client, request, seconds)
-        # The SEC blocks for ten minutes at ten requests a second. The other half is for its data service.
+        # The SEC blocks for ten minutes at ten requests a second. The rest is for its data service.
         async with shared_pace("sec.gov", SEC_RATE).turn(seconds):
             return await send(self.client, request, seconds)
 

@@ -19,8 +19,8 @@ from core.sources.http.services import Endpoint
 from core.sources.web import Web
 
 SERVICE = "SEC EDGAR"
-REQUESTS_A_SECOND = 5
-"""Half of the SEC's limit, which counts all of an operator's machines together."""
+REQUESTS_A_SECOND = 4
+"""With the 5 for its pages, under the SEC's limit of 10, which counts all of an operator's machines."""
 MOST_FILINGS = 8
 SEARCHABLE_SINCE = 2001
 PRIMARY = Credibility(score=0.95, reasons=("Primary source: filed with the SEC",))
