@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from core.sources.html import Scope, WebPage
 
-INSTALL = 'Install Chromium and the browser extra: pip install ".[browser]".'
+INSTALL = 'Install Chromium and the browser extra: pip install "footnote[browser]".'
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 FLAGS = [
     # Whatever escapes the routing below (prefetch, a worker's socket, WebRTC) finds no host.

@@ -17,7 +17,7 @@ from core.ui.gate import Visitor
 from core.ui.markup import plain
 from core.ui.wording import dotted, shorten
 
-DEPTHS = "Quick asks 2 or 3 sub-questions, standard 5 to 7, and deep up to 12."
+DEPTHS = "Quick asks 2 or 3 sub-questions, standard up to 6, and deep up to 12."
 STANDARD = "The standard research team"
 RECENCY = {"day": "Past day", "week": "Past week", "month": "Past month", "year": "Past year"}
 
@@ -66,9 +66,7 @@ def _depth(usual: Depth, scope: str) -> Depth:
 
 
 def _choices(visitor: Visitor, usual: Query, scope: str, for_team: bool = False) -> Query:
-    st.caption(
-        "A deep run adds a table of metrics, and debates sources that disagree." if for_team else DEPTHS
-    )
+    st.caption("A deep run also debates sources that disagree." if for_team else DEPTHS)
     focus = st.text_input(
         "Focus areas", ", ".join(usual.focus), placeholder="margins, regulation", key=f"focus-{scope}"
     )
