@@ -52,10 +52,12 @@ def show_draft_check(visitor: Visitor, examples: Path) -> None:
             check_example(visitor, examples, use_model)
         if checked:
             # The other tab may still hold the last draft, out of sight.
-            if not (file if upload.open else text.strip()):
+            if upload.open and file:
+                memo = as_uploads([file])[0]
+            elif not upload.open and text.strip():
+                memo = Upload(name="pasted draft.md", content=text.encode())
+            else:
                 raise FootnoteError("Paste a draft or upload one.")
-            pasted = Upload(name="pasted draft.md", content=text.encode())
-            memo = as_uploads([file])[0] if file and upload.open else pasted
             last[:] = files.uploads() or last
             if not last:
                 raise FootnoteError("Add the source files that the draft should be checked against.")

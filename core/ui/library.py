@@ -16,7 +16,7 @@ from core.ui.library_intake import add_files, add_from_edgar, show_outcome
 from core.ui.library_search import show_matches
 from core.ui.navigation import CHECK, RESEARCH
 from core.ui.picker import choose
-from core.ui.wording import count, dotted
+from core.ui.wording import WEB_IS_OFF, count, dotted
 
 # Each as (label, icon, page, the scope of that page's picker).
 USES = (
@@ -89,7 +89,7 @@ def _choose_collection(files: Sequence[LibraryFile]) -> str | None:
 def _offer_to_add(visitor: Visitor, files: Sequence[LibraryFile], collection: str | None) -> None:
     if st.button("Add files", icon=":material/upload:", type="primary"):
         add_files(visitor, files, collection)
-    why_not = None if load_settings().web else "Switched off for this deployment by `FOOTNOTE_WEB`."
+    why_not = None if load_settings().web else WEB_IS_OFF
     if st.button("Add from EDGAR", icon=":material/account_balance:", help=why_not, disabled=bool(why_not)):
         add_from_edgar(visitor, files, collection)
 

@@ -15,7 +15,7 @@ from core.service import get_service
 from core.settings import load_settings
 from core.ui.gate import Visitor
 from core.ui.markup import plain
-from core.ui.wording import dotted, shorten
+from core.ui.wording import WEB_IS_OFF, dotted, shorten
 
 DEPTHS = "Quick asks 2 or 3 sub-questions, standard up to 6, and deep up to 12."
 STANDARD = "The standard research team"
@@ -74,7 +74,7 @@ def _choices(visitor: Visitor, usual: Query, scope: str, for_team: bool = False)
     plans = not (for_team or team)
     review = plans and st.toggle("Review the plan first", usual.review_plan, key=f"review-{scope}")
     allowed = load_settings().web
-    why_not = None if allowed else "Switched off for this deployment by `FOOTNOTE_WEB`."
+    why_not = None if allowed else WEB_IS_OFF
     web = st.toggle("Search the web", allowed and usual.web, f"web-{scope}", why_not, disabled=not allowed)
     options = visitor.visit.options[scope] = Query(
         text="",

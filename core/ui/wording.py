@@ -30,6 +30,7 @@ class Label(NamedTuple):
         return f":{self.colour}-badge[{self.text}]"
 
 
+WEB_IS_OFF = "Switched off for this deployment by `FOOTNOTE_WEB`."
 VERDICTS: dict[Verdict | None, Label] = {
     "verified": Label("Verified", "green"),
     "needs_context": Label("Needs context", "orange"),

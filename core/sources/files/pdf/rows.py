@@ -31,6 +31,7 @@ _NIL = re.compile(rf"{_CURRENCY}? ?(?:[-–—−]+|n/?[am]|n\.[am]\.|\*+) ?%?",
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([a-z\d]\)|\*+)*|\d\d?\.\d\d?\.\d{4}")
 _SPACED_SIGN = re.compile(rf"^((?:{_CURRENCY} ?)?[-−–+]) (?={_CURRENCY}? ?\d[\d.,]* ?\S{{0,3}}$)")
 _LEFT = attrgetter("left")
+# Plain literals are searched for much faster than counted repeats.
 _LEADER = re.compile(r"\.\.\.|…|___|===|----")
 
 
