@@ -45,6 +45,12 @@ def backup(request):
 
 
 @pytest.fixture
+def stored_work(backup):
+    """Release 0.1.0 kept no checks, spreads, redlines or grids."""
+    return {} if backup.stem == "0.1.0" else WORK
+
+
+@pytest.fixture
 def restored(backup, either_database, tmp_path, model):  # noqa: F811
     """Restored as a backup is: the one file in an empty folder."""
     shutil.copy(backup, tmp_path / "footnote.db")
@@ -78,12 +84,11 @@ def kept(stored, read):
     return stored == read
 
 
-def test_every_row_and_field_survives(restored):
+def test_every_row_and_field_survives(restored, stored_work):
+    contents = {FILE.content, *(file.content for files in stored_work.values() for file in files)}
     with closing(sqlite3.connect(restored.data_dir / "footnote.db")) as old:
         names = {name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         counts = {name: old.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in names}
-        holder = "files" if "files" in names else "uploads"
-        contents = {content for (content,) in old.execute(f"SELECT content FROM {holder}")}
     assert [name for name, count in counts.items() if not count] == ["workers"]
     with closing(open_database(restored)) as database, database.read() as db:
         assert {name: db.scalar(sa.text(f"SELECT count(*) FROM {name}")) for name in names} == counts
@@ -109,10 +114,10 @@ def test_its_owner_can_go_on_where_they_were(restored):
         assert [settled(service, OWNER, run).status for run in (cut, approved, third)] == ["completed"] * 3
 
 
-def test_its_checks_spreads_redlines_and_grids_open_and_stay_shared(restored, backup):
+def test_its_checks_spreads_redlines_and_grids_open_and_stay_shared(restored, stored_work):
     with closing(Service(restored)) as service:
         runs = [service.turns(COLLEAGUE, line.id)[0] for line in service.history(COLLEAGUE)[0]]
-        assert {run.query.work for run in runs} == (set() if backup.stem == "0.1.0" else set(WORK))
+        assert {run.query.work for run in runs} == set(stored_work)
         assert all(service.shared(run.share_token) == run.report for run in runs)
 
 
@@ -131,9 +136,7 @@ def test_a_file_uploaded_again_gets_todays_reading_and_old_reports_stay_as_they_
         service.library.add(OWNER, FILE)
         assert service.turns(OWNER, before[0].conversation_id) == before
     with closing(open_database(restored)) as database, database.read() as db:
-        (document,) = set(
-            db.scalars(sa.select(tables.files.c.document).where(tables.files.c.content == FILE.content))
-        )
+        (document,) = db.scalars(sa.select(tables.files.c.document).where(tables.files.c.owner == OWNER))
     assert any(passage.grid for passage in Document.model_validate_json(document).passages)
 
 
