@@ -2,11 +2,10 @@ import re
 
 import pytest
 
-from core.evidence.passages import cut
 from core.runs.drafts import check_with_model
 from core.settings import load_settings
 from core.sources.files import read_file
-from tests.documents import annual_report
+from tests.documents import annual_report, document
 
 
 @pytest.fixture(scope="module")
@@ -90,8 +89,8 @@ def test_a_direction_is_wrong_only_if_the_model_finds_it_so(model, filing):
 
 
 def test_a_change_in_a_percentage_is_in_points_whatever_the_verb(model):
-    table = b"| | 2024 | 2023 |\n|---|---|---|\n| Gross margin | 43.1% | 45.5% |"
-    source = cut(read_file("margins.md", table))
+    table = "| | 2024 | 2023 |\n|---|---|---|\n| Gross margin | 43.1% | 45.5% |"
+    source = document(table, "margins.md")
     says(model, "P1.r1c1 - P1.r1c2")
     parts = (checked(f"Gross margin eroded by {size}.", source)[0] for size in ("2.4%", "2.4 points"))
     assert [part.figures for part in parts] == ["mismatch", "match"]

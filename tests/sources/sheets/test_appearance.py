@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.evidence.facts import facts_of
+from core.evidence.library import whole
 from core.evidence.passages import cut
 from core.schemas.errors import UnreadableFile
 from core.schemas.evidence import Excerpt
@@ -165,8 +166,9 @@ def test_a_text_box_is_read():
 def test_the_order_of_columns_changes_no_fact(order):
     rows = [("Region", "Revenue ($m)", "Margin"), ("North", "1204", "12.5%"), ("West", "980", "9.1%")]
     saved = "\n".join(",".join(row[n] for n in order) for row in rows)
-    document = cut(read_file("regions.csv", saved.encode()))
-    found = [fact for p in document.passages for fact in facts_of(Excerpt(passage=p, source=document.source))]
+    found = [
+        fact for excerpt in whole(cut(read_file("regions.csv", saved.encode()))) for fact in facts_of(excerpt)
+    ]
     revenue, margin = ("ABC"[order.index(n)] for n in (1, 2))
     assert {(fact.label, fact.value, fact.unit, fact.cell) for fact in found} == {
         ("North", 1204e6, "$", f"{revenue}2"),
