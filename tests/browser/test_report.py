@@ -18,7 +18,8 @@ from core.ui.gate import browser_owner
 from tests.browser.steps import button, download
 from tests.browser.stored import store_run
 from tests.documents import pdf
-from tests.reports import INCOME, SERVICES, cell, sample_report, tabulated, tie, tied, tied_report
+from tests.reports import sample_report
+from tests.tied_reports import INCOME, SERVICES, cell, tabulated, tie, tied, tied_report
 
 PHONE = {"width": 390, "height": 844}
 

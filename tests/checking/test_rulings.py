@@ -3,7 +3,8 @@ from core.export.markdown import report_markdown
 from core.export.wording import tally
 from core.schemas.report import Debate
 from core.workflow.debates import challenged
-from tests.reports import sample_report, tied_report
+from tests.reports import sample_report
+from tests.tied_reports import tied_report
 
 
 def debate(ruling, motion=""):

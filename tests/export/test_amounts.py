@@ -6,7 +6,8 @@ from core.checking.calculator import calculate
 from core.export.amounts import amount, period
 from core.export.untied import metric_claim, with_ties
 from core.export.workings import in_numbers, terms
-from tests.reports import REVENUE, cell, claim, margin, metric, sample_report, tie
+from tests.reports import REVENUE, claim, metric, sample_report
+from tests.tied_reports import cell, margin, tie
 
 
 @pytest.mark.parametrize(

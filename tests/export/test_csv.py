@@ -7,15 +7,8 @@ from hypothesis import strategies as st
 
 from core.export.csv import claims_csv, draft_csv, metrics_csv, sources_csv
 from core.export.formats import FORMATS, SITE_TABLE, formats_for
-from tests.reports import (
-    REVENUE,
-    hostile_report,
-    metric,
-    sample_draft,
-    sample_report,
-    site_report,
-    tied_report,
-)
+from tests.reports import REVENUE, hostile_report, metric, sample_report, site_report
+from tests.tied_reports import sample_draft, tied_report
 
 
 def records(content):

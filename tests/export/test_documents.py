@@ -23,16 +23,13 @@ from tests.reports import (
     RIVAL,
     SERVICE,
     TRADE,
-    cell,
     claim,
     hostile_report,
     sample_report,
     sample_run,
     site_report,
-    tie,
-    tied,
-    tied_report,
 )
+from tests.tied_reports import cell, tie, tied, tied_report
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("reference")
 MARKUP = [*"\\`*_[]()<>!#|~$&:-+=. \n", "a", "1", "http://x.example", "&amp;", "<b>", "[^1]", "---"]

@@ -5,16 +5,8 @@ import pytest
 
 from core.export.excel import report_excel
 from core.export.live import shown_number
-from tests.reports import (
-    cell,
-    hostile_report,
-    margin,
-    sample_report,
-    site_report,
-    tabulated,
-    tie,
-    tied_report,
-)
+from tests.reports import hostile_report, sample_report, site_report
+from tests.tied_reports import cell, margin, tabulated, tie, tied_report
 
 
 def workbook(report, **options):

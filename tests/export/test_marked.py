@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from core.export.marked import marked_draft
 from tests.documents import add_table, word
-from tests.reports import SOURCES, cell, checked_draft, tie, tied
+from tests.reports import SOURCES
+from tests.tied_reports import cell, checked_draft, tie, tied
 
 RIGHT = tied("Revenue was $351.0 million in 2023.", tie("$351.0 million", cell(0, 2)))
 WRONG = tied(

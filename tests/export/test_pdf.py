@@ -3,7 +3,8 @@ import pytest
 
 from core.export.pdf import report_pdf
 from core.schemas.report import ReportTable
-from tests.reports import claim, hostile_report, sample_report, site_report, tied_report
+from tests.reports import claim, hostile_report, sample_report, site_report
+from tests.tied_reports import tied_report
 
 
 def text(report):

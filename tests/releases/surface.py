@@ -9,7 +9,8 @@ from core.export import csv
 from core.schemas.report import Report
 from core.settings import Settings
 from core.workflow import team_api
-from tests.reports import sample_draft, sample_report, site_report
+from tests.reports import sample_report, site_report
+from tests.tied_reports import sample_draft
 
 
 def surface():

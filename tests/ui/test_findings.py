@@ -1,6 +1,6 @@
 from core.ui.findings import figure_card
 from core.ui.focus import Focus
-from tests.reports import cell, tie
+from tests.tied_reports import cell, tie
 
 
 def test_an_input_that_a_formula_uses_twice_is_listed_once():
